@@ -1,0 +1,1 @@
+"""The rating arithmetic. Plain Python: no Django, no database, no clock."""
