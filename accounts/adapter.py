@@ -1,0 +1,38 @@
+import logging
+from typing import Any
+
+from allauth.account.adapter import DefaultAccountAdapter
+from django.contrib import messages
+from django.db import transaction
+from django.http import HttpRequest
+from django.utils.translation import gettext as _
+
+from accounts.models import Player, User
+
+logger = logging.getLogger(__name__)
+
+_NEEDLESS_MESSAGES = {"account/messages/logged_in.txt", "account/messages/logged_out.txt"}
+
+
+class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
+    @transaction.atomic
+    def save_user(self, request: HttpRequest, user: User, form: Any, commit: bool = True) -> User:
+        super().save_user(request, user, form)
+        Player.objects.create(user=user, name=form.cleaned_data["name"])
+        return user
+
+    def add_message(
+        self, request: HttpRequest, level: int, template: str = "", *args: Any, **kwargs: Any
+    ) -> None:
+        template = kwargs.pop("message_template", template)
+        if template not in _NEEDLESS_MESSAGES:
+            super().add_message(request, level, template, *args, **kwargs)
+
+    def send_mail(self, template_prefix: str, email: str, context: dict[str, Any]) -> None:
+        try:
+            super().send_mail(template_prefix, email, context)
+        except OSError as error:
+            logger.error("Could not send mail: %s", error)
+            messages.error(
+                self.request, _("The e-mail could not be sent. Try again later, or tell the host.")
+            )

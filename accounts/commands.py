@@ -1,0 +1,58 @@
+"""What the commands of every app share."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import partial
+from typing import Any
+
+import psycopg
+from django.conf import settings
+from django.core.exceptions import PermissionDenied, ValidationError
+from django.core.management import BaseCommand, CommandError, call_command
+from django.db import Error as DatabaseError
+from django.db import connection
+from django.db.migrations.executor import MigrationExecutor
+from filelock import FileLock
+from rich.console import Console
+from rich.progress import MofNCompleteColumn, Progress
+
+Advance = Callable[[int], None]
+
+
+class DatabaseCommand(BaseCommand):
+    """Creates or upgrades the database first, and fails with one message instead of a traceback."""
+
+    requires_system_checks: list[str] = []
+
+    def execute(self, *args: Any, **options: Any) -> str | None:
+        try:
+            self.prepare(**options)
+            return super().execute(*args, **options)
+        except ValidationError as error:
+            raise CommandError(" ".join(error.messages)) from error
+        except PermissionDenied as error:
+            raise CommandError(error) from error
+        except (DatabaseError, psycopg.Error) as error:
+            where = "DATABASE_URL" if settings.DATABASE_URL else connection.settings_dict["NAME"]
+            raise CommandError(f"The database ({where}) failed: {' '.join(str(error).split())}") from error
+
+    def prepare(self, **options: Any) -> None:
+        if connection.vendor == "postgresql":
+            # The pool would hide the reason for a failure behind a time-out.
+            psycopg.connect(**connection.get_connection_params()).close()
+        with FileLock(settings.DATA_DIR / "migrate.lock"):
+            executor = MigrationExecutor(connection)
+            if executor.migration_plan(executor.loader.graph.leaf_nodes()):
+                call_command("migrate", verbosity=0, interactive=False)
+
+    def warn(self, message: str) -> None:
+        self.stderr.write(message, self.style.WARNING)
+
+
+@contextmanager
+def progress(description: str, total: int) -> Iterator[Advance]:
+    """A bar on standard error, if that is a terminal."""
+    console = Console(stderr=True)
+    columns = *Progress.get_default_columns(), MofNCompleteColumn()
+    with Progress(*columns, console=console, transient=True, disable=not console.is_terminal) as bar:
+        yield partial(bar.advance, bar.add_task(description, total=total))

@@ -1,0 +1,49 @@
+from typing import Any
+
+from django import forms
+from django.http import HttpRequest
+from django.utils.translation import gettext_lazy as _
+
+from accounts.models import Privacy, User
+from accounts.names import LONGEST_NAME, clean_name
+
+
+class NameField(forms.CharField):
+    def __init__(self, **kwargs: Any) -> None:
+        super().__init__(max_length=LONGEST_NAME, **kwargs)
+
+    def clean(self, value: Any) -> str:
+        typed = super().clean(value)
+        return clean_name(typed) if typed else ""
+
+
+class SignupNameForm(forms.Form):
+    """The field that Rookery adds to allauth's sign-up form."""
+
+    field_order = ["name", "username", "email", "password1"]
+
+    name = NameField(
+        label=_("Your name"),
+        help_text=_("As people at the club know you."),
+        widget=forms.TextInput({"autocomplete": "name"}),
+    )
+
+    def signup(self, request: HttpRequest, user: User) -> None:
+        """Required by allauth. The adapter makes the player, in one transaction with the login."""
+
+
+class ProfileForm(forms.Form):
+    name = NameField(label=_("Name"))
+    privacy = forms.ChoiceField(
+        label=_("Who sees the rating"),
+        widget=forms.RadioSelect,
+        choices=[
+            (Privacy.CASTLES, _("My Castles: the people I play with")),
+            (Privacy.ONLY_ME, _("Only me: not even organizers")),
+            (Privacy.PUBLIC, _("Public: anyone on the web")),
+        ],
+    )
+
+
+class TokenForm(forms.Form):
+    name = NameField(label=_("What the token is for"))

@@ -1,0 +1,55 @@
+"""The host: whoever runs the installation."""
+
+from datetime import timedelta
+
+from allauth.account.forms import default_token_generator
+from allauth.account.utils import user_pk_to_url_str
+from django.core import signing
+from django.core.exceptions import PermissionDenied
+from django.db.models import Q, QuerySet
+from django.urls import reverse
+from django.utils.translation import gettext as _
+
+from accounts.models import Player, User
+from accounts.names import search_form
+
+_SETUP_LINK_LASTS = timedelta(hours=24)
+
+
+def has_host() -> bool:
+    return User.objects.filter(is_superuser=True).exists()
+
+
+def setup_path() -> str:
+    return reverse("setup", args=[_signer().sign("host")])
+
+
+def opens_setup(token: str) -> bool:
+    """A link works until it expires or someone has become the host."""
+    try:
+        _signer().unsign(token, max_age=_SETUP_LINK_LASTS)
+    except signing.BadSignature:
+        return False
+    return not has_host()
+
+
+def require_host(actor: Player) -> None:
+    if not (actor.user and actor.user.is_superuser):
+        raise PermissionDenied(_("Only the host of this installation can do that."))
+
+
+def logins_for(host: Player, search: str = "") -> QuerySet[User]:
+    require_host(host)
+    wanted = search_form(search)
+    users = User.objects.filter(Q(username__icontains=wanted) | Q(player__search_name__contains=wanted))
+    return users.select_related("player").order_by("player__search_name", "pk")
+
+
+def password_reset_path(user: User) -> str:
+    """The link dies when it is used, or after Django's PASSWORD_RESET_TIMEOUT."""
+    token = {"uidb36": user_pk_to_url_str(user), "key": default_token_generator.make_token(user)}
+    return reverse("account_reset_password_from_key", kwargs=token)
+
+
+def _signer() -> signing.TimestampSigner:
+    return signing.TimestampSigner(salt="rookery.setup", sep=".")

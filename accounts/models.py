@@ -1,0 +1,98 @@
+from typing import Any, ClassVar
+
+from django.contrib.auth import models as auth
+from django.db import models
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from accounts.names import LONGEST_NAME, search_form
+
+
+class UserManager(auth.UserManager["User"]):
+    def create_superuser(self, *args: Any, **kwargs: Any) -> "User":
+        """Every login has a player, even one made by Django's own command."""
+        user = super().create_superuser(*args, **kwargs)
+        Player.objects.create(user=user, name=user.username[:LONGEST_NAME])
+        return user
+
+
+class User(auth.AbstractUser):
+    """A way to sign in. The superuser is the installation's host."""
+
+    objects: ClassVar[UserManager] = UserManager()
+
+
+class Privacy(models.TextChoices):
+    CASTLES = "castles", _("My Castles")
+    ONLY_ME = "only_me", _("Only me")
+    PUBLIC = "public", _("Public")
+
+
+class Player(models.Model):
+    """A person who plays. Children, guests and imported names have no login."""
+
+    name = models.CharField(max_length=LONGEST_NAME)
+    search_name = models.TextField(editable=False)
+    user = models.OneToOneField(User, models.PROTECT, null=True, blank=True, related_name="player")
+    guardian = models.ForeignKey("self", models.PROTECT, null=True, blank=True, related_name="wards")
+    privacy = models.CharField(max_length=10, choices=Privacy, default=Privacy.CASTLES)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        constraints = [
+            models.CheckConstraint(condition=~models.Q(guardian=models.F("id")), name="not_own_guardian"),
+            models.CheckConstraint(condition=models.Q(privacy__in=Privacy.values), name="known_privacy"),
+        ]
+
+    def __str__(self) -> str:
+        return self.name
+
+    def save(self, *args: Any, **kwargs: Any) -> None:
+        self.search_name = search_form(self.name)
+        super().save(*args, **kwargs)
+
+    def get_absolute_url(self) -> str:
+        return reverse("player", args=[self.pk])
+
+    @property
+    def has_login(self) -> bool:
+        return self.user_id is not None
+
+    @property
+    def has_voice(self) -> bool:
+        """Whether someone can sign in and answer for this player."""
+        return self.has_login or self.guardian_id is not None
+
+    def acts_for(self, player: "Player") -> bool:
+        return self.pk in (player.pk, player.guardian_id)
+
+
+class ApiToken(models.Model):
+    user = models.ForeignKey(User, models.CASCADE, related_name="tokens")
+    name = models.CharField(max_length=LONGEST_NAME)
+    digest = models.CharField(max_length=64, unique=True)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        ordering = ["-id"]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class AnsweredRequest(models.Model):
+    """The reply to an API request that carried an idempotency key."""
+
+    user = models.ForeignKey(User, models.CASCADE, related_name="+")
+    key = models.CharField(max_length=255)
+    fingerprint = models.CharField(max_length=64)
+    status = models.PositiveSmallIntegerField(default=0)
+    body = models.TextField(blank=True)
+    created_at = models.DateTimeField(default=timezone.now, db_index=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["user", "key"], name="one_answer_per_key")]
+
+    def __str__(self) -> str:
+        return self.key

@@ -1,0 +1,33 @@
+"""Names as people type them: how they are stored, compared and searched."""
+
+import unicodedata
+
+from anyascii import anyascii
+from django.core.exceptions import ValidationError
+from django.utils.translation import gettext as _
+
+LONGEST_NAME = 80
+_TEXT_DIRECTION_CONTROLS = frozenset("\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069")
+
+
+def clean_name(typed: str) -> str:
+    name = " ".join(unicodedata.normalize("NFC", typed).split())
+    if all(unicodedata.category(letter) in ("Cf", "Zs") for letter in name):
+        raise ValidationError(_("A name cannot be empty."), code="bad_name")
+    if len(name) > LONGEST_NAME:
+        raise ValidationError(
+            _("A name can have at most %(most)d characters.") % {"most": LONGEST_NAME}, code="bad_name"
+        )
+    if any(unicodedata.category(c) in ("Cc", "Cs") or c in _TEXT_DIRECTION_CONTROLS for c in name):
+        raise ValidationError(_("A name cannot hold control characters."), code="bad_name")
+    return name
+
+
+def search_form(text: str) -> str:
+    """Łukasz becomes lukasz."""
+    return " ".join(anyascii(text.replace("\0", "")).lower().split())
+
+
+def as_spreadsheet_text(name: str) -> str:
+    """A spreadsheet would run a cell that starts like a formula."""
+    return f"'{name}" if name.startswith(("=", "+", "-", "@")) else name

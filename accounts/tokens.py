@@ -1,0 +1,26 @@
+"""API tokens. Only a digest is stored, so a token is shown once."""
+
+import secrets
+from hashlib import sha256
+
+from django.shortcuts import get_object_or_404
+
+from accounts.models import ApiToken, User
+from accounts.names import clean_name
+
+
+def digest(*parts: object) -> str:
+    return sha256("\0".join(map(str, parts)).encode(errors="backslashreplace")).hexdigest()
+
+
+def issue_token(*, user: User, name: str) -> tuple[ApiToken, str]:
+    secret = f"rk_{secrets.token_urlsafe(32)}"
+    return ApiToken.objects.create(user=user, name=clean_name(name), digest=digest(secret)), secret
+
+
+def revoke_token(*, user: User, token_id: int) -> None:
+    get_object_or_404(user.tokens, pk=token_id).delete()
+
+
+def user_with_token(secret: str) -> User | None:
+    return User.objects.filter(tokens__digest=digest(secret), is_active=True).select_related("player").first()

@@ -1,0 +1,34 @@
+from allauth.account import views as allauth
+from django.urls import path, re_path
+
+from accounts import views
+from accounts.views import needs_mail
+
+# allauth's pages are listed one by one, so that an upgrade of it adds no route.
+urlpatterns = [
+    path("sign-up/", allauth.signup, name="account_signup"),
+    path("sign-in/", allauth.login, name="account_login"),
+    path("sign-in/code/", needs_mail(allauth.request_login_code), name="account_request_login_code"),
+    path("sign-in/code/enter/", needs_mail(allauth.confirm_login_code), name="account_confirm_login_code"),
+    path("sign-in/closed/", allauth.account_inactive, name="account_inactive"),
+    path("sign-out/", allauth.logout, name="account_logout"),
+    path("password/reset/", views.forgot_password, name="account_reset_password"),
+    path("password/reset/sent/", needs_mail(allauth.password_reset_done), name="account_reset_password_done"),
+    path(
+        "password/reset/done/",
+        allauth.password_reset_from_key_done,
+        name="account_reset_password_from_key_done",
+    ),
+    re_path(
+        r"^password/reset/(?P<uidb36>[0-9A-Za-z]+)-(?P<key>[\w-]+)/$",
+        allauth.password_reset_from_key,
+        name="account_reset_password_from_key",
+    ),
+    path("confirm-email/<str:key>/", needs_mail(allauth.confirm_email), name="account_confirm_email"),
+    path("settings/", views.profile, name="settings"),
+    path("settings/email/", needs_mail(allauth.email), name="account_email"),
+    path("settings/password/", allauth.password_change, name="account_change_password"),
+    path("settings/password/new/", allauth.password_set, name="account_set_password"),
+    path("settings/tokens/", views.token_list, name="tokens"),
+    path("settings/tokens/<int:token_id>/revoke/", views.revoke_token, name="revoke_token"),
+]

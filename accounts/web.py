@@ -1,0 +1,78 @@
+"""Small things that the pages of every app need."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any, TypeVar
+
+from django.conf import settings
+from django.contrib import messages
+from django.core.exceptions import PermissionDenied, ValidationError
+from django.core.paginator import Page, Paginator
+from django.db.models import QuerySet
+from django.forms import BaseForm
+from django.http import HttpRequest, HttpResponse, QueryDict
+from django.shortcuts import redirect, render
+from django.utils.http import url_has_allowed_host_and_scheme
+
+from accounts.models import Player, User
+
+T = TypeVar("T")
+
+
+def user_of(request: HttpRequest) -> User:
+    if not isinstance(request.user, User):
+        raise PermissionDenied
+    return request.user
+
+
+def actor_of(request: HttpRequest) -> Player:
+    return user_of(request).player
+
+
+def viewer_of(request: HttpRequest) -> Player | None:
+    return actor_of(request) if request.user.is_authenticated else None
+
+
+def posted(request: HttpRequest) -> QueryDict | None:
+    """The data to bind a form to: none until it is sent."""
+    return request.POST if request.method == "POST" else None
+
+
+@contextmanager
+def refusals_on(form: BaseForm) -> Iterator[None]:
+    """Show a refused change on its form, which keeps what was typed."""
+    try:
+        yield
+    except ValidationError as error:
+        form.add_error(None, error)
+
+
+@contextmanager
+def refusals_as_messages(request: HttpRequest) -> Iterator[None]:
+    """Show a refused change on the next page, for a button that has no form to go back to."""
+    try:
+        yield
+    except ValidationError as error:
+        messages.error(request, " ".join(error.messages))
+
+
+def form_page(
+    request: HttpRequest, form: BaseForm | None, *, title: str, button: str, **more: Any
+) -> HttpResponse:
+    return render(request, "form_page.html", {"form": form, "title": title, "button": button, **more})
+
+
+def go_back(request: HttpRequest, otherwise: Any) -> HttpResponse:
+    """Redirect to the page that the button was on."""
+    target = request.POST.get("next", "")
+    is_ours = target.startswith("/") and url_has_allowed_host_and_scheme(target, allowed_hosts=None)
+    return redirect(target if is_ours else otherwise)
+
+
+def page_of(request: HttpRequest, items: "Sequence[T] | QuerySet[Any, T]", size: int = 50) -> Page[T]:
+    return Paginator(items, size).get_page(request.GET.get("page"))
+
+
+def shareable_url(request: HttpRequest, path: str) -> str:
+    """A link for someone else's phone, where "localhost" would be of no use."""
+    return settings.PUBLIC_URL + path if settings.PUBLIC_URL else request.build_absolute_uri(path)

@@ -1,0 +1,93 @@
+"""Fetch things for a viewer. What they may not know of is missing, exactly like what does not exist."""
+
+from django.core.exceptions import PermissionDenied
+from django.db.models import Q, QuerySet
+from django.shortcuts import get_object_or_404
+from django.utils.translation import gettext as _
+
+from accounts.models import Player, Privacy
+from accounts.names import search_form
+from castles.models import Castle, Invitation, Membership
+
+
+def castles_of(player: Player | None) -> QuerySet[Castle]:
+    if player is None:
+        return Castle.objects.none()
+    return Castle.objects.filter(pk__in=player.memberships.admitted().values("castle")).order_by("name", "pk")
+
+
+def castles_run_by(player: Player) -> QuerySet[Castle]:
+    return Castle.objects.filter(pk__in=player.memberships.organizers().values("castle"))
+
+
+def castle_for_member(viewer: Player, slug: str) -> Castle:
+    return get_object_or_404(castles_of(viewer), slug=slug)
+
+
+def castle_for_organizer(viewer: Player, slug: str) -> Castle:
+    castle = castle_for_member(viewer, slug)
+    require_organizer(viewer, castle)
+    return castle
+
+
+def is_member(player: Player, castle: Castle) -> bool:
+    return castle.memberships.admitted().filter(player=player).exists()
+
+
+def is_organizer(player: Player, castle: Castle) -> bool:
+    return castle.memberships.organizers().filter(player=player).exists()
+
+
+def require_organizer(actor: Player, castle: Castle) -> None:
+    if not is_organizer(actor, castle):
+        raise PermissionDenied(_("Only an organizer of this Castle can do that."))
+
+
+def members_of(castle: Castle, search: str = "") -> QuerySet[Player]:
+    players = Player.objects.filter(pk__in=castle.memberships.admitted().values("player"))
+    return players.filter(search_name__contains=search_form(search)).order_by("search_name", "pk")
+
+
+def current_memberships(castle: Castle) -> QuerySet[Membership]:
+    """Members and applicants."""
+    return (
+        castle.memberships.exclude(status=Membership.Status.LEFT)
+        .select_related("player")
+        .order_by("player__search_name", "pk")
+    )
+
+
+def memberships_of(player: Player) -> QuerySet[Membership]:
+    """Where they are a member, or have asked to be."""
+    return player.memberships.exclude(status=Membership.Status.LEFT).select_related("castle").order_by("pk")
+
+
+def applicants_for(organizer: Player) -> QuerySet[Membership]:
+    asking = Membership.objects.filter(castle__in=castles_run_by(organizer), status=Membership.Status.ASKED)
+    return asking.select_related("player", "castle").order_by("pk")
+
+
+def membership_for(actor: Player, slug: str, player_id: int) -> Membership:
+    """One's own membership, even before admission; or, for an organizer, anyone's in their Castle."""
+    own = Membership.objects.filter(Q(player=actor) | Q(player__guardian=actor), castle__slug=slug)
+    if found := own.exclude(status=Membership.Status.LEFT).filter(player=player_id).first():
+        return found
+    return get_object_or_404(current_memberships(castle_for_organizer(actor, slug)), player=player_id)
+
+
+def invitation_with(code: str) -> Invitation:
+    typed = "".join(filter(str.isalnum, code.upper()))
+    return get_object_or_404(Invitation.objects.select_related("castle"), code=typed)
+
+
+def players_known_to(viewer: Player | None) -> QuerySet[Player]:
+    """Public players, one's own, and those who are or were in one's Castles."""
+    known = Q(privacy=Privacy.PUBLIC) & (Q(user__isnull=False) | Q(guardian__isnull=False))
+    if viewer:
+        alongside = Membership.objects.filter(castle__in=castles_of(viewer), joined_at__isnull=False)
+        known |= Q(pk=viewer.pk) | Q(guardian=viewer) | Q(pk__in=alongside.values("player"))
+    return Player.objects.filter(known)
+
+
+def player_for(viewer: Player | None, player_id: int) -> Player:
+    return get_object_or_404(players_known_to(viewer), pk=player_id)

@@ -1,0 +1,145 @@
+"""Who belongs to a Castle. Each function is one change, with its permission check and its log entry."""
+
+from django.core.exceptions import PermissionDenied, ValidationError
+from django.db import transaction
+from django.shortcuts import get_object_or_404
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from accounts.models import Player
+from accounts.names import clean_name
+from castles.access import members_of, require_organizer
+from castles.audit import Action, log
+from castles.models import Castle, Invitation, Membership
+
+Status, Role = Membership.Status, Membership.Role
+
+
+def lock_castle(castle: Castle) -> None:
+    """One change to a Castle's people at a time, so that its last two organizers cannot both go."""
+    Castle.objects.select_for_update(no_key=True).get(pk=castle.pk)
+
+
+@transaction.atomic
+def invite(*, actor: Player, castle: Castle) -> Invitation:
+    require_organizer(actor, castle)
+    log(castle, actor, Action.INVITED)
+    return Invitation.objects.create(castle=castle)
+
+
+@transaction.atomic
+def revoke_invitation(*, actor: Player, castle: Castle, code: str) -> None:
+    require_organizer(actor, castle)
+    get_object_or_404(castle.invitations, code=code).delete()
+    log(castle, actor, Action.REVOKED)
+
+
+@transaction.atomic
+def ask_to_join(*, actor: Player, invitation: Invitation) -> Membership:
+    lock_castle(invitation.castle)
+    membership, _created = Membership.objects.get_or_create(
+        castle=invitation.castle, player=actor, defaults={"status": Status.LEFT}
+    )
+    if membership.status == Status.LEFT:
+        membership.status = Status.ASKED
+        membership.save()
+        log(invitation.castle, actor, Action.ASKED)
+    return membership
+
+
+@transaction.atomic
+def admit(*, actor: Player, membership: Membership) -> None:
+    _lock(membership)
+    require_organizer(actor, membership.castle)
+    if membership.status == Status.LEFT:
+        raise ValidationError(_("They are no longer asking to join."), code="not_asking")
+    if membership.status == Status.ASKED:
+        membership.status, membership.joined_at, membership.left_at = Status.ADMITTED, timezone.now(), None
+        membership.save()
+        log(membership.castle, actor, Action.ADMITTED, membership.player)
+
+
+@transaction.atomic
+def end_membership(*, actor: Player, membership: Membership) -> None:
+    """Leave, remove a member, or turn an applicant away. Their games stay."""
+    _lock(membership)
+    if not actor.acts_for(membership.player):
+        require_organizer(actor, membership.castle)
+    if membership.status == Status.LEFT:
+        return
+    _keep_an_organizer(membership)
+    if membership.status == Status.ADMITTED:
+        membership.left_at = timezone.now()
+    membership.status, membership.role = Status.LEFT, Role.MEMBER
+    membership.save()
+    if actor == membership.player:
+        log(membership.castle, actor, Action.LEFT)
+    else:
+        log(membership.castle, actor, Action.REMOVED, membership.player)
+
+
+@transaction.atomic
+def set_role(*, actor: Player, membership: Membership, role: str) -> None:
+    _lock(membership)
+    require_organizer(actor, membership.castle)
+    if membership.role == role:
+        return
+    if membership.status != Status.ADMITTED or not membership.player.has_login:
+        raise ValidationError(_("Only an admitted member with a login can organize."), code="cannot_organize")
+    _keep_an_organizer(membership)
+    membership.role = role
+    membership.save()
+    log(
+        membership.castle,
+        actor,
+        Action.PROMOTED if membership.is_organizer else Action.DEMOTED,
+        membership.player,
+    )
+
+
+@transaction.atomic
+def add_player(*, actor: Player, castle: Castle, name: str) -> Membership:
+    """Add someone who has no login."""
+    lock_castle(castle)
+    require_organizer(actor, castle)
+    player = Player.objects.create(name=_unused_name(castle, name))
+    log(castle, actor, Action.ADDED, player)
+    return Membership.objects.create(
+        castle=castle, player=player, status=Status.ADMITTED, joined_at=timezone.now()
+    )
+
+
+@transaction.atomic
+def rename_player(*, actor: Player, membership: Membership, name: str) -> None:
+    _lock(membership)
+    require_organizer(actor, membership.castle)
+    player = membership.player
+    if player.has_voice:
+        raise PermissionDenied(_("A player with a login or a guardian chooses their own name."))
+    if player.name != name:
+        player.name = _unused_name(membership.castle, name, apart_from=player)
+        player.save()
+        log(membership.castle, actor, Action.RENAMED, player)
+
+
+def _lock(membership: Membership) -> None:
+    lock_castle(membership.castle)
+    membership.refresh_from_db()
+
+
+def _keep_an_organizer(leaving: Membership) -> None:
+    if leaving.is_organizer and leaving.castle.memberships.organizers().count() == 1:
+        raise ValidationError(
+            _("A Castle needs an organizer. Promote someone else first."), code="last_organizer"
+        )
+
+
+def _unused_name(castle: Castle, typed: str, apart_from: Player | None = None) -> str:
+    name = clean_name(typed)
+    if any(p.name.casefold() == name.casefold() and p != apart_from for p in members_of(castle, name)):
+        raise ValidationError(
+            _("%(name)s is a member already. If this is someone else, add an initial or a nickname.")
+            % {"name": name},
+            code="name_taken",
+        )
+    return name

@@ -1,0 +1,162 @@
+import secrets
+from datetime import date, datetime, time, timedelta
+from zoneinfo import ZoneInfo
+
+from django.db import models
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from accounts.models import Player
+from accounts.names import LONGEST_NAME
+
+DAY_ENDS_AT = timedelta(hours=5)
+
+
+class Discipline(models.TextChoices):
+    CHESS = "chess", _("Chess")
+    GO = "go", _("Go")
+    SHOGI = "shogi", _("Shogi")
+
+
+def only_chess() -> list[str]:
+    return [Discipline.CHESS.value]
+
+
+class Castle(models.Model):
+    """A club that meets in person."""
+
+    slug = models.SlugField(unique=True)
+    name = models.CharField(max_length=LONGEST_NAME)
+    time_zone = models.CharField(max_length=64, default="UTC")
+    disciplines = models.JSONField(default=only_chess)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("castle", args=[self.slug])
+
+    @property
+    def zone(self) -> ZoneInfo:
+        return ZoneInfo(self.time_zone)
+
+    @property
+    def main_discipline(self) -> str:
+        return str(self.disciplines[0])
+
+    def day_of(self, moment: datetime) -> date:
+        """The club day: it ends at 05:00 by the wall clock, so 00:20 belongs to the evening before."""
+        return (moment.astimezone(self.zone) - DAY_ENDS_AT).date()
+
+    def end_of(self, day: date) -> datetime:
+        return datetime.combine(day, time(), self.zone) + timedelta(days=1) + DAY_ENDS_AT
+
+
+class MembershipQuerySet(models.QuerySet["Membership"]):
+    def admitted(self) -> "MembershipQuerySet":
+        return self.filter(status=Membership.Status.ADMITTED)
+
+    def organizers(self) -> "MembershipQuerySet":
+        return self.filter(role=Membership.Role.ORGANIZER)
+
+
+class Membership(models.Model):
+    class Status(models.TextChoices):
+        ASKED = "asked", _("Waiting to be admitted")
+        ADMITTED = "admitted", _("Admitted")
+        LEFT = "left", _("Left")
+
+    class Role(models.TextChoices):
+        MEMBER = "member", _("Member")
+        ORGANIZER = "organizer", _("Organizer")
+
+    castle = models.ForeignKey(Castle, models.CASCADE, related_name="memberships")
+    player = models.ForeignKey(Player, models.CASCADE, related_name="memberships")
+    status = models.CharField(max_length=10, choices=Status)
+    role = models.CharField(max_length=10, choices=Role, default=Role.MEMBER)
+    joined_at = models.DateTimeField(null=True, blank=True)
+    left_at = models.DateTimeField(null=True, blank=True)
+
+    objects = MembershipQuerySet.as_manager()
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["castle", "player"], name="one_membership"),
+            models.CheckConstraint(
+                condition=models.Q(role="member") | models.Q(role="organizer", status="admitted"),
+                name="organizers_are_admitted",
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.player} at {self.castle}"
+
+    @property
+    def is_organizer(self) -> bool:
+        return self.role == self.Role.ORGANIZER
+
+    def covers(self, moment: datetime) -> bool:
+        """Whether the player belonged to the Castle on that club day, in their latest spell there."""
+        day_of = self.castle.day_of
+        if self.joined_at is None or day_of(moment) < day_of(self.joined_at):
+            return False
+        return self.left_at is None or day_of(moment) <= day_of(self.left_at)
+
+
+def new_invitation_code() -> str:
+    # No 0, O, 1, I or L: people read the code off a poster.
+    return "".join(secrets.choice("23456789ABCDEFGHJKMNPQRSTUVWXYZ") for _ in range(10))
+
+
+class Invitation(models.Model):
+    """Lets its holder ask to join, and nothing more: an organizer still admits them."""
+
+    castle = models.ForeignKey(Castle, models.CASCADE, related_name="invitations")
+    code = models.CharField(max_length=20, unique=True, default=new_invitation_code)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        ordering = ["-id"]
+
+    def __str__(self) -> str:
+        return self.code
+
+    def get_absolute_url(self) -> str:
+        return reverse("join", args=[self.code])
+
+
+class AuditEntry(models.Model):
+    """Who did what outside a game. A game keeps its own record."""
+
+    class Action(models.TextChoices):
+        FOUNDED = "founded", _("founded the Castle")
+        CHANGED = "changed", _("changed the Castle's settings")
+        INVITED = "invited", _("made an invitation")
+        REVOKED = "revoked", _("revoked an invitation")
+        ASKED = "asked", _("asked to join")
+        ADMITTED = "admitted", _("admitted")
+        ADDED = "added", _("added")
+        RENAMED = "renamed", _("renamed")
+        LEFT = "left", _("left")
+        REMOVED = "removed", _("removed")
+        PROMOTED = "promoted", _("made an organizer of")
+        DEMOTED = "demoted", _("took the organizer's role from")
+        LEVEL_SET = "level_set", _("set the starting level of")
+        LEVEL_DECLINED = "level_declined", _("declined a new starting level for")
+        IMPORTED = "imported", _("imported games")
+        RESET_LINK = "reset_link", _("issued a password-reset link for")
+
+    castle = models.ForeignKey(Castle, models.CASCADE, null=True, blank=True, related_name="log")
+    # No actor means the host, on the command line.
+    actor = models.ForeignKey(Player, models.PROTECT, null=True, blank=True, related_name="+")
+    action = models.CharField(max_length=30, choices=Action)
+    player = models.ForeignKey(Player, models.PROTECT, null=True, blank=True, related_name="+")
+    at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        ordering = ["-id"]
+
+    def __str__(self) -> str:
+        return f"{self.actor} {self.action}"

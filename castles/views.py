@@ -1,0 +1,146 @@
+"""The pages that run a Castle."""
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
+
+from accounts.names import search_form
+from accounts.web import (
+    actor_of,
+    form_page,
+    go_back,
+    page_of,
+    posted,
+    refusals_as_messages,
+    refusals_on,
+    shareable_url,
+)
+from castles import membership as changes
+from castles.access import castle_for_organizer, current_memberships, membership_for, memberships_of
+from castles.forms import CastleForm, NewCastleForm, PlayerNameForm
+from castles.founding import change_castle, found_castle
+
+
+def castle_list(request: HttpRequest) -> HttpResponse:
+    return render(request, "castles/list.html", {"memberships": memberships_of(actor_of(request))})
+
+
+def found(request: HttpRequest) -> HttpResponse:
+    form = NewCastleForm(posted(request))
+    if form.is_valid():
+        castle = found_castle(actor=actor_of(request), **form.cleaned_data)
+        return redirect("invitations", castle.slug)
+    intro = _("A Castle is a club that meets in person. You will be its first organizer.")
+    return form_page(request, form, title=_("Found a Castle"), button=_("Found it"), intro=intro)
+
+
+def castle_settings(request: HttpRequest, slug: str) -> HttpResponse:
+    actor = actor_of(request)
+    castle = castle_for_organizer(actor, slug)
+    form = CastleForm(posted(request), initial={"name": castle.name, "time_zone": castle.time_zone})
+    if form.is_valid():
+        change_castle(actor=actor, castle=castle, **form.cleaned_data)
+        messages.success(request, _("Saved."))
+        return redirect("manage", slug)
+    return form_page(request, form, title=_("Castle settings"), button=_("Save"), back=castle)
+
+
+def manage(request: HttpRequest, slug: str) -> HttpResponse:
+    castle = castle_for_organizer(actor_of(request), slug)
+    people = current_memberships(castle).filter(
+        player__search_name__contains=search_form(request.GET.get("q", ""))
+    )
+    context = {"castle": castle, "is_organizer": True, "page": page_of(request, people)}
+    return render(request, "castles/manage.html", context)
+
+
+def audit_log(request: HttpRequest, slug: str) -> HttpResponse:
+    castle = castle_for_organizer(actor_of(request), slug)
+    entries = castle.log.select_related("actor", "player")
+    return render(request, "castles/log.html", {"castle": castle, "page": page_of(request, entries)})
+
+
+def invitations(request: HttpRequest, slug: str) -> HttpResponse:
+    actor = actor_of(request)
+    castle = castle_for_organizer(actor, slug)
+    if request.method == "POST":
+        changes.invite(actor=actor, castle=castle)
+        return redirect("invitations", slug)
+    links = [(each, shareable_url(request, each.get_absolute_url())) for each in castle.invitations.all()]
+    only_here = any("//localhost" in url or "//127." in url for _each, url in links)
+    return render(
+        request, "castles/invitations.html", {"castle": castle, "links": links, "only_here": only_here}
+    )
+
+
+@require_POST
+def revoke_invitation(request: HttpRequest, slug: str, code: str) -> HttpResponse:
+    actor = actor_of(request)
+    changes.revoke_invitation(actor=actor, castle=castle_for_organizer(actor, slug), code=code)
+    messages.success(request, _("That link and its QR code no longer work."))
+    return redirect("invitations", slug)
+
+
+def add_player(request: HttpRequest, slug: str) -> HttpResponse:
+    actor = actor_of(request)
+    castle = castle_for_organizer(actor, slug)
+    form = PlayerNameForm(posted(request))
+    if form.is_valid():
+        with refusals_on(form):
+            added = changes.add_player(actor=actor, castle=castle, **form.cleaned_data)
+            messages.success(request, _("%(name)s can play now.") % {"name": added.player})
+            return redirect("member", slug, added.player_id)
+    intro = _("For a child, a guest or anyone else without a login. A name is all they need.")
+    return form_page(request, form, title=_("Add a player"), button=_("Add"), intro=intro, back=castle)
+
+
+def member(request: HttpRequest, slug: str, player_id: int) -> HttpResponse:
+    actor = actor_of(request)
+    membership = get_object_or_404(current_memberships(castle_for_organizer(actor, slug)), player=player_id)
+    form = PlayerNameForm(posted(request), initial={"name": membership.player.name})
+    if form.is_valid():
+        with refusals_on(form):
+            changes.rename_player(actor=actor, membership=membership, **form.cleaned_data)
+            messages.success(request, _("Saved."))
+            return redirect("member", slug, player_id)
+    context = {"castle": membership.castle, "membership": membership, "form": form}
+    return render(request, "castles/member.html", context)
+
+
+@require_POST
+def admit(request: HttpRequest, slug: str, player_id: int) -> HttpResponse:
+    actor = actor_of(request)
+    membership = membership_for(actor, slug, player_id)
+    with refusals_as_messages(request):
+        changes.admit(actor=actor, membership=membership)
+        messages.success(request, _("%(name)s is in.") % {"name": membership.player})
+    return go_back(request, membership.castle)
+
+
+@require_POST
+def set_role(request: HttpRequest, slug: str, player_id: int, role: str) -> HttpResponse:
+    actor = actor_of(request)
+    membership = membership_for(actor, slug, player_id)
+    with refusals_as_messages(request):
+        changes.set_role(actor=actor, membership=membership, role=role)
+        messages.success(request, f"{membership.player}: {membership.get_role_display()}")
+    return redirect(membership.castle)
+
+
+def end_membership(request: HttpRequest, slug: str, player_id: int) -> HttpResponse:
+    actor = actor_of(request)
+    membership = membership_for(actor, slug, player_id)
+    names = {"name": membership.player, "castle": membership.castle}
+    if request.method == "POST":
+        with refusals_as_messages(request):
+            changes.end_membership(actor=actor, membership=membership)
+            messages.success(request, _("%(name)s is not in %(castle)s now.") % names)
+        return go_back(request, "castles" if actor == membership.player else membership.castle)
+    if actor == membership.player:
+        title, button = _("Leave %(castle)s?") % names, _("Leave")
+    else:
+        title, button = _("Remove %(name)s?") % names, _("Remove")
+    intro = _("Games already played stay, and so does the rating. Coming back takes an invitation.")
+    return form_page(request, None, title=title, button=button, intro=intro, danger=True)
