@@ -1,0 +1,96 @@
+"""Reads and writes the engine's tuples as rows. Only the holder of the pool's lock may write."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import islice
+from typing import Any, TypeVar
+
+from django.db import connection
+from django.db.models import Q, QuerySet
+
+from ratings.engine.rules import Outcome, Played, Standing
+from ratings.models import Entry, Rating
+
+T = TypeVar("T")
+
+_STANDING = [field for field in Standing._fields if field != "at"]
+_COLUMNS = [*Played._fields, *(f"{side}_{field}" for side in ("first", "second") for field in _STANDING)]
+_FIRST, _SECOND = len(Played._fields), len(Played._fields) + len(_STANDING)
+_NO_STANDINGS = (None,) * (2 * len(_STANDING))
+
+
+def chunks(items: Iterable[T], size: int = 5000) -> Iterator[list[T]]:
+    """Keeps each query within the databases' limits on parameters, and each transaction short."""
+    remaining = iter(items)
+    while chunk := list(islice(remaining, size)):
+        yield chunk
+
+
+def read(entries: QuerySet[Entry]) -> Iterator[tuple[Played, Outcome]]:
+    return map(_unpack, entries.values_list(*_COLUMNS))
+
+
+def stream(discipline: str) -> Iterator[tuple[Played, Outcome]]:
+    """The whole pool in rating order, without holding it in memory."""
+    entries = Entry.objects.filter(discipline=discipline).order_by("at", "game_id")
+    return map(_unpack, entries.values_list(*_COLUMNS).iterator())
+
+
+def games_with_ids(game_ids: Iterable[int]) -> dict[int, Played]:
+    found = (read(Entry.objects.filter(game_id__in=chunk)) for chunk in chunks(game_ids))
+    return {game.game_id: game for rows in found for game, _outcome in rows}
+
+
+def entries_of(discipline: str, player_id: int) -> QuerySet[Entry]:
+    return Entry.objects.filter(Q(first_id=player_id) | Q(second_id=player_id), discipline=discipline)
+
+
+def standing_before(discipline: str, player_id: int, at: int) -> Standing | None:
+    # One query a side, so that each walks its own index backwards and stops at the first row.
+    counted = Entry.objects.filter(discipline=discipline, at__lt=at, first_games__isnull=False)
+    latest = [
+        outcome[index]
+        for index, side in enumerate(("first_id", "second_id"))
+        for _game, outcome in read(counted.filter(**{side: player_id}).order_by("-at", "-game_id")[:1])
+        if outcome
+    ]
+    return max(latest, key=lambda standing: standing.games, default=None)
+
+
+def replace_entries(discipline: str, old_ids: Iterable[int], new: Iterable[tuple[Played, Outcome]]) -> None:
+    for chunk in chunks(old_ids):
+        Entry.objects.filter(game_id__in=chunk).delete()
+    rows = (
+        (discipline, *game, *(outcome[0][:-1] + outcome[1][:-1] if outcome else _NO_STANDINGS))
+        for game, outcome in new
+    )
+    # bulk_create spends several times longer on making objects than the database does on storing them.
+    target = f"{Entry._meta.db_table} (discipline, {', '.join(_COLUMNS)})"
+    with connection.cursor() as cursor:
+        if connection.vendor == "postgresql":
+            with connection.wrap_database_errors, cursor.copy(f"COPY {target} FROM STDIN") as copy:
+                for row in rows:
+                    copy.write_row(row)
+        else:
+            cursor.executemany(f"INSERT INTO {target} VALUES (%s{', %s' * len(_COLUMNS)})", list(rows))
+
+
+def store_ratings(
+    discipline: str, standings: Mapping[int, Standing], levels: Mapping[int, float | None]
+) -> None:
+    Rating.objects.bulk_create(
+        (
+            Rating(player_id=player, discipline=discipline, level=levels.get(player), **standing._asdict())
+            for player, standing in standings.items()
+        ),
+        batch_size=1000,
+        update_conflicts=True,
+        unique_fields=["player", "discipline"],
+        update_fields=["level", *Standing._fields],
+    )
+
+
+def _unpack(row: Sequence[Any]) -> tuple[Played, Outcome]:
+    game = Played._make(row[:_FIRST])
+    if row[_FIRST] is None:
+        return game, None
+    return game, (Standing._make((*row[_FIRST:_SECOND], game.at)), Standing._make((*row[_SECOND:], game.at)))

@@ -1,0 +1,282 @@
+import django.db.models.deletion
+import django.utils.timezone
+from django.db import migrations, models
+
+import ratings.models
+
+
+class Migration(migrations.Migration):
+    initial = True
+
+    dependencies = [
+        ("accounts", "0001_initial"),
+    ]
+
+    operations = [
+        migrations.CreateModel(
+            name="Pool",
+            fields=[
+                (
+                    "discipline",
+                    models.CharField(
+                        choices=[("chess", "Chess"), ("go", "Go"), ("shogi", "Shogi")],
+                        max_length=10,
+                        primary_key=True,
+                        serialize=False,
+                    ),
+                ),
+                ("constants", models.JSONField(default=ratings.models.default_constants)),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Adjustment",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "discipline",
+                    models.CharField(
+                        choices=[("chess", "Chess"), ("go", "Go"), ("shogi", "Shogi")], max_length=10
+                    ),
+                ),
+                (
+                    "cause",
+                    models.CharField(
+                        choices=[
+                            ("entered", "An earlier game of yours was confirmed late"),
+                            ("corrected", "A game of yours was corrected"),
+                            ("voided", "A game of yours was voided"),
+                            ("level", "Your starting level was changed"),
+                            ("imported", "Earlier games of yours were imported"),
+                            ("knock_on", "A change to other players' earlier results reached you"),
+                            ("rebuilt", "The host recalculated all ratings"),
+                        ],
+                        max_length=10,
+                    ),
+                ),
+                ("change", models.IntegerField()),
+                ("game_id", models.BigIntegerField(blank=True, null=True)),
+                ("at", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "player",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="adjustments",
+                        to="accounts.player",
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["-id"],
+            },
+        ),
+        migrations.CreateModel(
+            name="Entry",
+            fields=[
+                (
+                    "discipline",
+                    models.CharField(
+                        choices=[("chess", "Chess"), ("go", "Go"), ("shogi", "Shogi")], max_length=10
+                    ),
+                ),
+                ("at", models.BigIntegerField()),
+                ("game_id", models.BigIntegerField(primary_key=True, serialize=False)),
+                ("first_id", models.BigIntegerField()),
+                ("second_id", models.BigIntegerField()),
+                ("score", models.FloatField()),
+                ("colours_known", models.BooleanField()),
+                ("handicap", models.CharField(blank=True, max_length=20)),
+                ("komi", models.FloatField(null=True)),
+                ("board_size", models.PositiveSmallIntegerField(null=True)),
+                ("castle_id", models.BigIntegerField()),
+                ("event", models.TextField()),
+                ("first_rating", models.FloatField(null=True)),
+                ("first_deviation", models.FloatField(null=True)),
+                ("first_volatility", models.FloatField(null=True)),
+                ("first_games", models.IntegerField(null=True)),
+                ("first_settled", models.BooleanField(null=True)),
+                ("first_before", models.FloatField(null=True)),
+                ("second_rating", models.FloatField(null=True)),
+                ("second_deviation", models.FloatField(null=True)),
+                ("second_volatility", models.FloatField(null=True)),
+                ("second_games", models.IntegerField(null=True)),
+                ("second_settled", models.BooleanField(null=True)),
+                ("second_before", models.FloatField(null=True)),
+            ],
+            options={
+                "indexes": [
+                    models.Index(fields=["first_id", "at", "game_id"], name="entries_of_first"),
+                    models.Index(fields=["second_id", "at", "game_id"], name="entries_of_second"),
+                ],
+            },
+        ),
+        migrations.CreateModel(
+            name="PendingChange",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "discipline",
+                    models.CharField(
+                        choices=[("chess", "Chess"), ("go", "Go"), ("shogi", "Shogi")], max_length=10
+                    ),
+                ),
+                ("game_id", models.BigIntegerField(blank=True, null=True, unique=True)),
+                ("game", models.JSONField(blank=True, null=True)),
+                ("player_id", models.BigIntegerField(blank=True, null=True)),
+                ("level", models.FloatField(blank=True, null=True)),
+                (
+                    "cause",
+                    models.CharField(
+                        choices=[
+                            ("entered", "An earlier game of yours was confirmed late"),
+                            ("corrected", "A game of yours was corrected"),
+                            ("voided", "A game of yours was voided"),
+                            ("level", "Your starting level was changed"),
+                            ("imported", "Earlier games of yours were imported"),
+                            ("knock_on", "A change to other players' earlier results reached you"),
+                            ("rebuilt", "The host recalculated all ratings"),
+                        ],
+                        max_length=10,
+                    ),
+                ),
+                ("bulk", models.BooleanField(default=False)),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+            ],
+            options={
+                "indexes": [models.Index(fields=["discipline", "bulk", "id"], name="pending_in_turn")],
+                "constraints": [
+                    models.UniqueConstraint(fields=("player_id", "discipline"), name="one_pending_level"),
+                    models.CheckConstraint(
+                        condition=models.Q(
+                            ("game_id__isnull", True), ("player_id__isnull", True), _connector="XOR"
+                        ),
+                        name="pending_game_or_level",
+                    ),
+                ],
+            },
+        ),
+        migrations.CreateModel(
+            name="LevelRequest",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "discipline",
+                    models.CharField(
+                        choices=[("chess", "Chess"), ("go", "Go"), ("shogi", "Shogi")], max_length=10
+                    ),
+                ),
+                (
+                    "level",
+                    models.CharField(
+                        choices=[
+                            ("unknown", "Not sure"),
+                            ("new", "New to the game"),
+                            ("casual", "Casual"),
+                            ("regular", "Regular"),
+                            ("club", "Club player"),
+                            ("strong", "Strong"),
+                        ],
+                        max_length=20,
+                    ),
+                ),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "player",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="level_requests",
+                        to="accounts.player",
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["id"],
+                "constraints": [
+                    models.UniqueConstraint(fields=("player", "discipline"), name="one_level_request")
+                ],
+            },
+        ),
+        migrations.CreateModel(
+            name="Rating",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "discipline",
+                    models.CharField(
+                        choices=[("chess", "Chess"), ("go", "Go"), ("shogi", "Shogi")], max_length=10
+                    ),
+                ),
+                ("level", models.FloatField(null=True)),
+                ("rating", models.FloatField()),
+                ("deviation", models.FloatField()),
+                ("volatility", models.FloatField()),
+                ("games", models.IntegerField()),
+                ("settled", models.BooleanField()),
+                ("before", models.FloatField()),
+                ("at", models.BigIntegerField()),
+                (
+                    "player",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="ratings",
+                        to="accounts.player",
+                    ),
+                ),
+            ],
+            options={
+                "constraints": [models.UniqueConstraint(fields=("player", "discipline"), name="one_rating")],
+            },
+        ),
+        migrations.CreateModel(
+            name="StartingLevel",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "discipline",
+                    models.CharField(
+                        choices=[("chess", "Chess"), ("go", "Go"), ("shogi", "Shogi")], max_length=10
+                    ),
+                ),
+                ("rating", models.FloatField()),
+                (
+                    "source",
+                    models.CharField(choices=[("chosen", "Chosen"), ("imported", "Imported")], max_length=10),
+                ),
+                (
+                    "player",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="levels",
+                        to="accounts.player",
+                    ),
+                ),
+            ],
+            options={
+                "constraints": [models.UniqueConstraint(fields=("player", "discipline"), name="one_level")],
+            },
+        ),
+    ]

@@ -1,0 +1,197 @@
+"""Inputs (starting levels, pending changes) and what the worker makes of them (the rest)."""
+
+from dataclasses import asdict
+
+from django.db import models
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from accounts.models import Player
+from castles.models import Discipline
+from ratings.engine.rules import Constants, Standing
+
+
+def default_constants() -> dict[str, float]:
+    return asdict(Constants())
+
+
+class Pool(models.Model):
+    """All the ratings of one discipline. It keeps the constants that it was made with."""
+
+    discipline = models.CharField(primary_key=True, max_length=10, choices=Discipline)
+    constants = models.JSONField(default=default_constants)
+
+    def __str__(self) -> str:
+        return self.discipline
+
+
+def constants_of(discipline: str) -> Constants:
+    return Constants(**Pool.objects.get_or_create(discipline=discipline)[0].constants)
+
+
+class Level(models.TextChoices):
+    UNKNOWN = "unknown", _("Not sure")
+    NEW = "new", _("New to the game")
+    CASUAL = "casual", _("Casual")
+    REGULAR = "regular", _("Regular")
+    CLUB = "club", _("Club player")
+    STRONG = "strong", _("Strong")
+
+
+class StartingLevel(models.Model):
+    """Where a player's rating begins. It has no date: it comes before all their games."""
+
+    class Source(models.TextChoices):
+        CHOSEN = "chosen"
+        IMPORTED = "imported"
+
+    player = models.ForeignKey(Player, models.CASCADE, related_name="levels")
+    discipline = models.CharField(max_length=10, choices=Discipline)
+    rating = models.FloatField()
+    source = models.CharField(max_length=10, choices=Source)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["player", "discipline"], name="one_level")]
+
+    def __str__(self) -> str:
+        return f"{self.player}'s level"
+
+
+class LevelRequest(models.Model):
+    """A new starting level, asked for after the player's first game. It waits for an organizer."""
+
+    player = models.ForeignKey(Player, models.CASCADE, related_name="level_requests")
+    discipline = models.CharField(max_length=10, choices=Discipline)
+    level = models.CharField(max_length=20, choices=Level)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        ordering = ["id"]
+        constraints = [models.UniqueConstraint(fields=["player", "discipline"], name="one_level_request")]
+
+    def __str__(self) -> str:
+        return f"{self.player}: {self.level}"
+
+
+class Cause(models.TextChoices):
+    """Why the past was replayed, as told to a player whose rating it moved."""
+
+    ENTERED = "entered", _("An earlier game of yours was confirmed late")
+    CORRECTED = "corrected", _("A game of yours was corrected")
+    VOIDED = "voided", _("A game of yours was voided")
+    LEVEL = "level", _("Your starting level was changed")
+    IMPORTED = "imported", _("Earlier games of yours were imported")
+    KNOCK_ON = "knock_on", _("A change to other players' earlier results reached you")
+    REBUILT = "rebuilt", _("The host recalculated all ratings")
+
+
+class PendingChange(models.Model):
+    """Work owed to the ledger, written in the transaction that caused it. It is about a game or a level."""
+
+    discipline = models.CharField(max_length=10, choices=Discipline)
+    game_id = models.BigIntegerField(null=True, blank=True, unique=True)
+    # The fields of `Played`, or none for a game that no longer stands.
+    game = models.JSONField(null=True, blank=True)
+    player_id = models.BigIntegerField(null=True, blank=True)
+    level = models.FloatField(null=True, blank=True)
+    cause = models.CharField(max_length=10, choices=Cause)
+    bulk = models.BooleanField(default=False)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        indexes = [models.Index(fields=["discipline", "bulk", "id"], name="pending_in_turn")]
+        constraints = [
+            models.UniqueConstraint(fields=["player_id", "discipline"], name="one_pending_level"),
+            models.CheckConstraint(
+                condition=models.Q(game_id__isnull=True) ^ models.Q(player_id__isnull=True),
+                name="pending_game_or_level",
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.cause} {self.game_id or self.player_id}"
+
+
+class Entry(models.Model):
+    """The ledger: a confirmed game for rating, and both players after it. A repeat has no standings.
+
+    The columns mirror `Played` and `Standing`. There are no foreign keys: they would slow bulk writes.
+    """
+
+    discipline = models.CharField(max_length=10, choices=Discipline)
+    at = models.BigIntegerField()
+    game_id = models.BigIntegerField(primary_key=True)
+    first_id = models.BigIntegerField()
+    second_id = models.BigIntegerField()
+    score = models.FloatField()
+    colours_known = models.BooleanField()
+    handicap = models.CharField(max_length=20, blank=True)
+    komi = models.FloatField(null=True)
+    board_size = models.PositiveSmallIntegerField(null=True)
+    castle_id = models.BigIntegerField()
+    event = models.TextField()
+
+    first_rating = models.FloatField(null=True)
+    first_deviation = models.FloatField(null=True)
+    first_volatility = models.FloatField(null=True)
+    first_games = models.IntegerField(null=True)
+    first_settled = models.BooleanField(null=True)
+    first_before = models.FloatField(null=True)
+
+    second_rating = models.FloatField(null=True)
+    second_deviation = models.FloatField(null=True)
+    second_volatility = models.FloatField(null=True)
+    second_games = models.IntegerField(null=True)
+    second_settled = models.BooleanField(null=True)
+    second_before = models.FloatField(null=True)
+
+    class Meta:
+        indexes = [
+            models.Index(fields=["first_id", "at", "game_id"], name="entries_of_first"),
+            models.Index(fields=["second_id", "at", "game_id"], name="entries_of_second"),
+        ]
+
+    def __str__(self) -> str:
+        return f"Game {self.game_id}"
+
+
+class Rating(models.Model):
+    """A player's standing after their last counted game, and the level that the ledger began them at."""
+
+    player = models.ForeignKey(Player, models.CASCADE, related_name="ratings")
+    discipline = models.CharField(max_length=10, choices=Discipline)
+    level = models.FloatField(null=True)
+    rating = models.FloatField()
+    deviation = models.FloatField()
+    volatility = models.FloatField()
+    games = models.IntegerField()
+    settled = models.BooleanField()
+    before = models.FloatField()
+    at = models.BigIntegerField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["player", "discipline"], name="one_rating")]
+
+    def __str__(self) -> str:
+        return f"{self.player}'s rating"
+
+    @property
+    def standing(self) -> Standing:
+        return Standing(*(getattr(self, field) for field in Standing._fields))
+
+
+class Adjustment(models.Model):
+    """A move in a current rating that came from replaying the past, not from a new game."""
+
+    player = models.ForeignKey(Player, models.CASCADE, related_name="adjustments")
+    discipline = models.CharField(max_length=10, choices=Discipline)
+    cause = models.CharField(max_length=10, choices=Cause)
+    change = models.IntegerField()
+    game_id = models.BigIntegerField(null=True, blank=True)
+    at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        ordering = ["-id"]
+
+    def __str__(self) -> str:
+        return f"{self.player}: {self.cause}"

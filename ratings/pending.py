@@ -1,0 +1,77 @@
+"""How the rest of Rookery tells the ratings of a change. Call these inside the change's own transaction.
+
+A game or level has one pending change at most, its latest, so the order of draining cannot matter.
+"""
+
+import logging
+from collections.abc import Iterable, Mapping
+from contextvars import ContextVar
+
+from django.db import transaction
+from kombu.exceptions import OperationalError
+
+from ratings import tasks
+from ratings.engine.rules import Played
+from ratings.ledger import chunks
+from ratings.models import Cause, PendingChange
+
+logger = logging.getLogger(__name__)
+_wake_is_owed = ContextVar("wake_is_owed", default=False)
+
+
+def game_stands(discipline: str, game: Played, cause: Cause) -> None:
+    _replace(PendingChange(discipline=discipline, game_id=game.game_id, game=game._asdict(), cause=cause))
+
+
+def game_withdrawn(discipline: str, game_id: int, cause: Cause) -> None:
+    _replace(PendingChange(discipline=discipline, game_id=game_id, cause=cause))
+
+
+def games_imported(discipline: str, games: Iterable[Played]) -> None:
+    """New games in bulk. They wake nobody: the importer or the sweep drains them, oldest first."""
+    for chunk in chunks(sorted(games)):
+        PendingChange.objects.bulk_create(
+            PendingChange(
+                discipline=discipline,
+                game_id=game.game_id,
+                game=game._asdict(),
+                cause=Cause.IMPORTED,
+                bulk=True,
+            )
+            for game in chunk
+        )
+
+
+def levels_changed(discipline: str, levels: Mapping[int, float | None], *, bulk: bool = False) -> None:
+    for players in chunks(levels):
+        PendingChange.objects.filter(discipline=discipline, player_id__in=players).delete()
+        PendingChange.objects.bulk_create(
+            PendingChange(
+                discipline=discipline, player_id=each, level=levels[each], cause=Cause.LEVEL, bulk=bulk
+            )
+            for each in players
+        )
+    if not bulk:
+        _wake_after_commit()
+
+
+def _replace(change: PendingChange) -> None:
+    PendingChange.objects.filter(game_id=change.game_id).delete()
+    change.save()
+    _wake_after_commit()
+
+
+def _wake_after_commit() -> None:
+    _wake_is_owed.set(True)
+    transaction.on_commit(_wake)
+
+
+def _wake() -> None:
+    # Once is enough for a transaction that changed many games.
+    if not _wake_is_owed.get():
+        return
+    _wake_is_owed.set(False)
+    try:
+        tasks.apply_changes.delay()
+    except OperationalError as error:
+        logger.warning("Could not wake the rating worker, so the next sweep will do this work: %s", error)

@@ -1,0 +1,16 @@
+"""A message is only a wake-up. The pending rows are the truth, so losing or doubling one is harmless."""
+
+from celery import shared_task
+
+from ratings import worker
+
+
+@shared_task
+def apply_changes() -> None:
+    """Sent after each change. When embedded it runs in the request, so it leaves bulk work alone."""
+    worker.drain(bulk=False)
+
+
+@shared_task
+def sweep() -> None:
+    worker.drain(bulk=True)

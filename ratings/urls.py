@@ -1,0 +1,27 @@
+from django.contrib.auth.decorators import login_not_required
+from django.shortcuts import render
+from django.urls import path
+from django.views.decorators.http import require_safe
+
+from ratings import views
+
+open_page = login_not_required(require_safe(render))
+
+urlpatterns = [
+    path("about/rating/", open_page, {"template_name": "ratings/about_rating.html"}, name="about_rating"),
+    path("about/privacy/", open_page, {"template_name": "ratings/about_privacy.html"}, name="about_privacy"),
+    path("c/<slug:slug>/", views.members, name="castle"),
+    path("players/<int:player_id>/level/", views.level, name="level"),
+    path(
+        "levels/<int:request_id>/approve/",
+        views.answer_level_request,
+        {"approve": True},
+        name="approve_level",
+    ),
+    path(
+        "levels/<int:request_id>/decline/",
+        views.answer_level_request,
+        {"approve": False},
+        name="decline_level",
+    ),
+]

@@ -1,0 +1,145 @@
+"""What a viewer may see of ratings. No other module hands a stored number to a page or the API."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import datetime
+
+from django.db.models import Q, QuerySet
+from django.utils import timezone
+
+from accounts.models import Player, Privacy
+from castles.access import castles_of
+from castles.models import Membership
+from ratings import ledger
+from ratings.engine.rules import GAMES_FOR_A_NUMBER, Standing, from_micros, is_settled, to_micros
+from ratings.models import Adjustment, Entry, PendingChange, Rating, constants_of
+
+
+def rated_players_shown_to(viewer: Player | None) -> QuerySet[Player]:
+    """The one rule for whose rating a viewer may see."""
+    has_voice = Q(user__isnull=False) | Q(guardian__isnull=False)
+    shown = has_voice & Q(privacy=Privacy.PUBLIC)
+    if viewer:
+        alongside = Membership.objects.admitted().filter(castle__in=castles_of(viewer)).values("player")
+        shown |= Q(pk=viewer.pk) | Q(guardian=viewer)
+        shown |= Q(pk__in=alongside) & (Q(privacy=Privacy.CASTLES) | ~has_voice)
+    return Player.objects.filter(shown)
+
+
+def may_see(viewer: Player | None, player: Player) -> bool:
+    return rated_players_shown_to(viewer).filter(pk=player.pk).exists()
+
+
+@dataclass(frozen=True)
+class Shown:
+    """A rating as it is shown: tally marks, then 1489?, then 1489."""
+
+    games: int = 0
+    number: int | None = None
+    settled: bool = False
+
+    @classmethod
+    def of(cls, standing: Standing, settled: bool) -> "Shown":
+        if standing.games < GAMES_FOR_A_NUMBER:
+            return cls(standing.games)
+        return cls(standing.games, round(standing.rating), settled)
+
+    @property
+    def text(self) -> str:
+        if self.number is None:
+            return ""
+        return f"{self.number}" if self.settled else f"{self.number}?"
+
+    @property
+    def games_to_go(self) -> int:
+        return max(0, GAMES_FOR_A_NUMBER - self.games)
+
+
+def shown_ratings(viewer: Player | None, discipline: str, players: Iterable[Player]) -> dict[int, Shown]:
+    """By player id. A player whose rating is hidden from this viewer is left out."""
+    visible = rated_players_shown_to(viewer).filter(pk__in=[player.pk for player in players])
+    shown = dict.fromkeys(visible.values_list("pk", flat=True), Shown())
+    constants, now = constants_of(discipline), to_micros(timezone.now())
+    for row in Rating.objects.filter(discipline=discipline, player__in=list(shown)):
+        shown[row.player_id] = Shown.of(row.standing, is_settled(constants, row.standing, now))
+    return shown
+
+
+def ranked(viewer: Player, discipline: str, players: Iterable[Player]) -> list[tuple[Player, Shown | None]]:
+    """Highest shown number first. Ties, and everyone without a shown number, go by name."""
+    by_name = sorted(players, key=lambda player: (player.search_name, player.pk))
+    shown = shown_ratings(viewer, discipline, by_name)
+    numbers = {player: each.number for player, each in shown.items() if each.number is not None}
+    in_order = sorted(by_name, key=lambda player: (player.pk not in numbers, -numbers.get(player.pk, 0)))
+    return [(player, shown.get(player.pk)) for player in in_order]
+
+
+@dataclass(frozen=True)
+class Effect:
+    """What a game did to one player's rating."""
+
+    after: Shown
+    # None until the player had a number to change.
+    change: int | None
+
+
+@dataclass(frozen=True)
+class Rated:
+    """What the ledger has made of one game. `effects` is by player id, and holds only what may be seen."""
+
+    pending: bool
+    repeat: bool
+    effects: dict[int, Effect]
+
+
+def rated_games(viewer: Player | None, game_ids: list[int]) -> dict[int, Rated]:
+    """A change tells of the opponent's rating too, so only its owner sees it without seeing both ratings."""
+    pending = set(PendingChange.objects.filter(game_id__in=game_ids).values_list("game_id", flat=True))
+    rows = list(ledger.read(Entry.objects.filter(game_id__in=set(game_ids) - pending)))
+    players = {player for game, _outcome in rows for player in (game.first_id, game.second_id)}
+    visible = rated_players_shown_to(viewer).filter(pk__in=players).only("guardian").in_bulk()
+    rated = {game_id: Rated(True, False, {}) for game_id in game_ids if game_id in pending}
+    for game, outcome in rows:
+        sides = game.first_id, game.second_id
+        sees_both = all(side in visible for side in sides)
+        effects = {
+            side: _effect(after)
+            for side, after in zip(sides, outcome or (), strict=False)
+            if sees_both or (viewer and side in visible and viewer.acts_for(visible[side]))
+        }
+        rated[game.game_id] = Rated(False, outcome is None, effects)
+    return rated
+
+
+def _effect(after: Standing) -> Effect:
+    # Rounded before subtracting, so that the changes add up to the number shown.
+    change = round(after.rating) - round(after.before) if after.games > GAMES_FOR_A_NUMBER else None
+    return Effect(Shown.of(after, after.settled), change)
+
+
+@dataclass(frozen=True)
+class Point:
+    at: datetime
+    games: int
+    rating: int
+    deviation: int
+
+
+def chart_points(viewer: Player | None, discipline: str, player: Player) -> list[Point]:
+    if not may_see(viewer, player):
+        return []
+    rows = ledger.read(ledger.entries_of(discipline, player.pk).order_by("at", "game_id"))
+    standings = (outcome[game.second_id == player.pk] for game, outcome in rows if outcome)
+    return [
+        Point(from_micros(each.at), each.games, round(each.rating), round(each.deviation))
+        for each in standings
+        if each.games >= GAMES_FOR_A_NUMBER
+    ]
+
+
+def adjustments_shown(viewer: Player | None, discipline: str, player: Player) -> QuerySet[Adjustment]:
+    """For the owner alone, and only while they have a number."""
+    has_number = player.ratings.filter(discipline=discipline, games__gte=GAMES_FOR_A_NUMBER)
+    if viewer and viewer.acts_for(player) and has_number.exists():
+        return player.adjustments.filter(discipline=discipline)
+    return Adjustment.objects.none()

@@ -1,0 +1,106 @@
+"""Applies pending changes to the ledger. A new game is the smallest case of a correction."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+
+from django.db import transaction
+from django.db.models import QuerySet
+
+from ratings import ledger
+from ratings.adjustments import adjustment
+from ratings.engine.ripple import Ripple
+from ratings.engine.rules import Outcome, Played, Standing, start
+from ratings.locks import pool_lock
+from ratings.models import Adjustment, Cause, PendingChange, Rating, constants_of
+
+BATCH_SIZE = 5000
+
+
+def drain(*, bulk: bool, wait: bool = False, advance: Callable[[int], None] = lambda count: None) -> None:
+    """Work until nothing is pending. Unless told to wait, leave a locked pool to the lock's holder."""
+    owed = PendingChange.objects.all() if bulk else PendingChange.objects.filter(bulk=False)
+    for discipline in list(owed.values_list("discipline", flat=True).distinct()):
+        in_pool = owed.filter(discipline=discipline)
+        # Checked after each release: whoever found the pool locked counted on us to see their change.
+        while in_pool.exists():
+            with pool_lock(discipline, wait=wait) as held:
+                if not held:
+                    break
+                changes = _next_batch(in_pool)
+                _Batch(discipline, changes).apply()
+            advance(len(changes))
+
+
+def _next_batch(owed: QuerySet[PendingChange]) -> list[PendingChange]:
+    in_turn = owed.order_by("id")
+    return list(in_turn.filter(bulk=False)[:BATCH_SIZE]) or list(in_turn[:BATCH_SIZE])
+
+
+class _Batch:
+    def __init__(self, discipline: str, changes: list[PendingChange]) -> None:
+        self.discipline = discipline
+        self.changes = changes
+        self.constants = constants_of(discipline)
+        self.removed = ledger.games_with_ids(each.game_id for each in changes if each.game_id)
+        self.added = {each.game_id: Played(**each.game) for each in changes if each.game_id and each.game}
+        self.levels = {each.player_id: each.level for each in changes if each.player_id}
+        self.were: dict[int, Standing] = {}
+
+    def apply(self) -> None:
+        ripple = Ripple(self.constants, self._load)
+        ripple.run(removed=self.removed.values(), added=self.added.values(), restarted=list(self.levels))
+        rows = [(row.game, row.outcome) for row in ripple.changed.values()]
+        standings = ripple.standings
+        with transaction.atomic():
+            ledger.replace_entries(self.discipline, {*self.removed, *ripple.changed}, rows)
+            ledger.store_ratings(self.discipline, standings, self.levels)
+            Adjustment.objects.bulk_create(self._adjustments(rows, standings))
+            # Exactly the ids that were read: a lower id may have been committed since.
+            PendingChange.objects.filter(pk__in=[each.pk for each in self.changes]).delete()
+
+    def _load(self, player: int, since: int) -> tuple[Standing, list[tuple[Played, Outcome]]]:
+        stored = Rating.objects.filter(discipline=self.discipline, player=player).first()
+        fresh = start(self.constants, self.levels.setdefault(player, stored.level if stored else None))
+        if stored is None or not stored.games:
+            return fresh, []
+        self.were[player] = stored.standing
+        rows = list(ledger.read(ledger.entries_of(self.discipline, player).filter(at__gte=since)))
+        if stored.at < since:
+            return stored.standing, rows
+        if sum(outcome is not None for _game, outcome in rows) == stored.games:
+            return fresh, rows
+        return ledger.standing_before(self.discipline, player, since) or fresh, rows
+
+    def _adjustments(
+        self, rows: list[tuple[Played, Outcome]], standings: dict[int, Standing]
+    ) -> Iterable[Adjustment]:
+        # A game that is new to the ledger shows its own change, so that part needs no other line.
+        earned: defaultdict[int, float] = defaultdict(float)
+        for game, outcome in rows:
+            if outcome and self._is_new(game.game_id):
+                for player, after in zip((game.first_id, game.second_id), outcome, strict=True):
+                    earned[player] += after.rating - after.before
+        causes = self._causes()
+        for player, was in self.were.items():
+            cause, game_id = causes.get(player, (Cause.KNOCK_ON, None))
+            now = standings[player]._replace(rating=round(standings[player].rating - earned[player], 3))
+            yield from adjustment(self.discipline, player, was, now, cause, game_id)
+
+    def _is_new(self, game_id: int) -> bool:
+        return game_id in self.added and game_id not in self.removed
+
+    def _causes(self) -> dict[int, tuple[str, int | None]]:
+        """For each player, the change of their own that best explains a move."""
+        causes: dict[int, tuple[str, int | None]] = {}
+        for change in sorted(
+            self.changes, key=lambda each: each.cause not in (Cause.ENTERED, Cause.IMPORTED)
+        ):
+            if change.player_id:
+                causes[change.player_id] = change.cause, None
+            for game in filter(None, (each.get(change.game_id or 0) for each in (self.removed, self.added))):
+                for player in game.first_id, game.second_id:
+                    was = self.were.get(player)
+                    # A new game at the end of a history moves nothing but itself.
+                    if not (was and self._is_new(game.game_id) and game.at > was.at):
+                        causes[player] = change.cause, None if change.bulk else game.game_id
+        return causes
