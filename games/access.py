@@ -1,0 +1,96 @@
+"""Who may see a game, speak in it and rule on it."""
+
+from collections.abc import Iterable
+
+from django.core.exceptions import PermissionDenied, ValidationError
+from django.db.models import Q
+from django.shortcuts import get_object_or_404
+from django.utils.translation import gettext as _
+
+from accounts.models import Player
+from castles.access import castles_of, castles_run_by, is_member, is_organizer
+from castles.models import Castle
+from games.models import Game, GameQuerySet, StatementQuerySet, StoredTerms
+from games.terms import Terms
+
+
+def own_games(player: Player) -> Q:
+    """Their games, and those of the players they look after."""
+    ids = [player.pk, *player.wards.values_list("pk", flat=True)]
+    return Q(first__in=ids) | Q(second__in=ids)
+
+
+def games_known_to(viewer: Player | None) -> GameQuerySet:
+    if viewer is None:
+        return Game.objects.none()
+    return Game.objects.filter(Q(castle__in=castles_of(viewer)) | own_games(viewer))
+
+
+def game_for(viewer: Player, game_id: int) -> Game:
+    return get_object_or_404(games_known_to(viewer).with_claims(), pk=game_id)
+
+
+def is_involved(person: Player, game: StoredTerms | Terms) -> bool:
+    return any(person.acts_for(player) for player in game.players)
+
+
+def may_rule(person: Player, game: Game) -> bool:
+    if is_involved(person, game):
+        return False
+    return is_organizer(person, game.castle) or (game.referee == person and is_member(person, game.castle))
+
+
+def games_to_rule_on(person: Player) -> Q:
+    as_referee = Q(first_nominee=person, second_nominee=person, castle__in=castles_of(person))
+    return (Q(castle__in=castles_run_by(person)) | as_referee) & ~own_games(person)
+
+
+def with_readable_record(viewer: Player, games: Iterable[Game]) -> set[int]:
+    """Other members see a game and its open claims, but not its record or the reasons that people gave."""
+    readable = Game.objects.filter(
+        own_games(viewer) | games_to_rule_on(viewer), pk__in=[game.pk for game in games]
+    )
+    return set(readable.values_list("pk", flat=True))
+
+
+def record_for(viewer: Player, game: Game) -> StatementQuerySet:
+    if not with_readable_record(viewer, [game]):
+        raise PermissionDenied(_("A game's record is for its players and organizers."))
+    return game.record.with_people()
+
+
+def sides_for(person: Player, game: Game) -> list[Player]:
+    """The players whose word this person may give now. They must be able to see the game."""
+    if is_involved(person, game):
+        sides = [player for player in game.players if person.acts_for(player)]
+    else:
+        sides = [player for player in game.players if _may_witness(person, game, player)]
+    # Nobody gives both words, and the one who ruled does not also accept the ruling.
+    for claim in game.claims:
+        if claim.by_id == person.pk:
+            sides = [side for side in sides if side not in claim.awaited and claim.player in (None, side)]
+    return sides
+
+
+def _may_witness(member: Player, game: Game, player: Player) -> bool:
+    word = game.word_of(player)
+    if player.has_voice or (word and word.by_id != member.pk):
+        return False
+    # Once a game is decided, a witness only answers the other player's request.
+    return not game.is_decided or game.word_of(game.opponent_of(player)) is not None
+
+
+def side_to_speak_for(actor: Player, game: Game, chosen: Player | None = None) -> Player:
+    sides = sides_for(actor, game) if is_involved(actor, game) or is_member(actor, game.castle) else []
+    if chosen:
+        sides = [side for side in sides if side == chosen]
+    if not sides:
+        raise PermissionDenied(_("You cannot speak for that player in this game."))
+    return next((side for side in sides if side == actor), sides[0])
+
+
+def require_members(castle: Castle, players: list[Player]) -> None:
+    for player in players:
+        if not is_member(player, castle):
+            message = _("%(name)s is not a member of %(castle)s.") % {"name": player, "castle": castle}
+            raise ValidationError(message, code="not_a_member")

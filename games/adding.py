@@ -1,0 +1,117 @@
+"""A new game, and the question that it raises: has someone added this one already?"""
+
+from dataclasses import replace
+from datetime import date, datetime, timedelta
+
+from django.core.exceptions import PermissionDenied, ValidationError
+from django.db import transaction
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from accounts.models import Player
+from accounts.tokens import digest
+from castles.access import is_organizer
+from castles.models import Castle
+from games.access import is_involved, may_rule, require_members
+from games.models import Game, Status
+from games.reporting import report
+from games.rulings import rule
+from games.terms import SCORES, Changes, Terms, time_played
+
+_SAME_EVENING = timedelta(hours=12)
+# Too soon for a rematch to have been played.
+_SAME_MOMENT = timedelta(minutes=3)
+# Soon enough to be a second tap from someone who thought that the first had failed.
+_JUST_NOW = timedelta(minutes=10)
+
+
+class SameGameOrRematchError(Exception):
+    """Ask, then call again with `same_as` one of these games, or `rematch_of` the first of them."""
+
+    def __init__(self, games: list[Game]) -> None:
+        self.games = games
+
+
+@transaction.atomic
+def add_game(
+    *,
+    actor: Player,
+    castle: Castle,
+    first: Player,
+    second: Player,
+    result: str,
+    played_at: date | datetime | None = None,
+    colours_known: bool = False,
+    friendly: bool = False,
+    key: str = "",
+    same_as: int | None = None,
+    rematch_of: int = 0,
+) -> Game:
+    """From a player, guardian or witness this is a report. From an uninvolved organizer it is a ruling."""
+    if first == second:
+        raise ValidationError(_("A game takes two different players."), code="same_player")
+    if result not in SCORES:
+        raise ValidationError(_("Say what the result was."), code="bad_result")
+    require_members(castle, [actor, first, second])
+    # Two phones adding the same game take turns here, so the second finds the first's.
+    list(Player.objects.select_for_update(no_key=True).filter(pk__in=[first.pk, second.pk]).order_by("pk"))
+    request = digest(
+        key, actor.pk, castle.pk, first.pk, second.pk, result, played_at, colours_known, friendly
+    )
+    if key and (earlier := Game.objects.filter(record__key=request).first()):
+        return earlier
+
+    organizes = is_organizer(actor, castle)
+    moment = time_played(castle, played_at, any_time_back=organizes)
+    terms = Terms(first, second, result, moment, colours_known, friendly)
+    if not (organizes or is_involved(actor, terms)) and first.has_voice and second.has_voice:
+        raise PermissionDenied(_("Both players have a login, so they report this game themselves."))
+
+    game = _same_game(actor, castle, terms, same_as, rematch_of, is_dated=played_at is not None)
+    if game is None:
+        unreported = vars(replace(terms, result=""))
+        game = castle.games.create(discipline=castle.main_discipline, day=castle.day_of(moment), **unreported)
+    # What the actor left unsaid is as the game has it.
+    changes = Changes(result=terms.winner or result, friendly=friendly or None)
+    if colours_known:
+        changes = replace(changes, first=first, colours_known=True)
+    (rule if may_rule(actor, game) else report)(
+        actor=actor, game=game, changes=changes, key=request if key else None
+    )
+    return game
+
+
+def _same_game(
+    actor: Player, castle: Castle, terms: Terms, same_as: int | None, rematch_of: int, *, is_dated: bool
+) -> Game | None:
+    theirs = castle.games.between(*terms.players).filter(discipline=castle.main_discipline).with_claims()
+    if same_as:
+        if game := theirs.filter(pk=same_as).first():
+            return game
+        raise ValidationError(_("That is not a game between these two players."), code="not_their_game")
+    window = terms.played_at - _SAME_EVENING, terms.played_at + _SAME_EVENING
+    nearby = theirs.filter(played_at__range=window, pk__gt=rematch_of).exclude(
+        status__in=[Status.VOID, Status.UNREPORTED]
+    )
+    doubts = [
+        game for game in nearby.prefetch_related("record").order_by("-pk") if is_dated or _may_be(actor, game)
+    ]
+    if len(doubts) == 1 and not is_dated and _is_surely(actor, doubts[0], terms):
+        return doubts[0]
+    if doubts:
+        raise SameGameOrRematchError(doubts)
+    return None
+
+
+def _may_be(actor: Player, game: Game) -> bool:
+    """Someone who saw a game settled a while ago, and now adds another, means another."""
+    spoke_at = [line.at for line in game.record.all() if line.by_id == actor.pk]
+    return not game.is_decided or not spoke_at or timezone.now() - max(spoke_at) < _JUST_NOW
+
+
+def _is_surely(actor: Player, game: Game, terms: Terms) -> bool:
+    if game.status != Status.WAITING or any(claim.by == actor for claim in game.claims):
+        return False
+    claim = game.claims[0]
+    is_simultaneous = abs(terms.played_at - claim.played_at) < _SAME_MOMENT
+    return is_simultaneous and claim.terms.matches(replace(terms, played_at=claim.played_at))

@@ -1,0 +1,1 @@
+"""Readers of the files that clubs have. Plain Python: no Django and no database."""

@@ -1,0 +1,199 @@
+import datetime as dt
+from typing import Any
+
+from django import forms
+from django.db.models import QuerySet
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+
+from accounts.models import Player
+from castles.access import members_of
+from castles.models import Castle
+from games.models import LONGEST_REASON, Game
+from games.terms import PLAYED_RESULTS, Changes, Result
+
+
+def _choose_player(label: Any, players: QuerySet[Player] | None = None, **options: Any) -> forms.Field:
+    return forms.ModelChoiceField(players, label=label, **{"empty_label": gettext_lazy("Choose…"), **options})
+
+
+class DatedForm(forms.Form):
+    date = forms.DateField(
+        label=gettext_lazy("Date"),
+        help_text=gettext_lazy("Leave it empty for just now."),
+        required=False,
+        widget=forms.DateInput({"type": "date"}, format="%Y-%m-%d"),
+    )
+    time = forms.TimeField(
+        label=gettext_lazy("Time"), required=False, widget=forms.TimeInput({"type": "time"}, format="%H:%M")
+    )
+    friendly = forms.BooleanField(label=gettext_lazy("Agreed as a friendly: not for rating"), required=False)
+
+    def clean(self) -> None:
+        if self.cleaned_data.get("time") and not self.cleaned_data.get("date") and "date" not in self.errors:
+            self.add_error("date", _("Give the date as well as the time."))
+
+    def played_at(self) -> dt.date | dt.datetime | None:
+        day: dt.date | None = self.cleaned_data["date"]
+        clock: dt.time | None = self.cleaned_data["time"]
+        return dt.datetime.combine(day, clock) if day and clock else day
+
+
+class NewGameForm(DatedForm):
+    """`key` is made when the form is shown. The last two answer "the same game, or a rematch?"."""
+
+    key = forms.CharField(max_length=64, required=False, widget=forms.HiddenInput)
+    same_as = forms.IntegerField(required=False, min_value=1)
+    rematch_of = forms.IntegerField(required=False, min_value=1)
+
+    def arguments(self) -> dict[str, Any]:
+        """For `add_game`."""
+        data = self.cleaned_data
+        return {
+            **{name: data[name] for name in ("result", "friendly", "key", "same_as")},
+            "rematch_of": data["rematch_of"] or 0,
+            "played_at": self.played_at(),
+        }
+
+
+class OwnGameForm(NewGameForm):
+    """The result is from the side of whoever fills it in."""
+
+    result = forms.ChoiceField(choices=PLAYED_RESULTS)
+    colour = forms.ChoiceField(
+        label=gettext_lazy("I played"),
+        required=False,
+        choices=[
+            ("first", gettext_lazy("White")),
+            ("second", gettext_lazy("Black")),
+            ("", gettext_lazy("Not said")),
+        ],
+        widget=forms.RadioSelect({"class": "pills"}),
+    )
+
+    def arguments_for(self, me: Player, opponent: Player) -> dict[str, Any]:
+        arguments = self.arguments() | {"first": me, "second": opponent}
+        arguments["colours_known"] = bool(self.cleaned_data["colour"])
+        if self.cleaned_data["colour"] == "second":
+            arguments |= {
+                "first": opponent,
+                "second": me,
+                "result": Result.reversed(self.cleaned_data["result"]),
+            }
+        return arguments
+
+
+class OthersGameForm(NewGameForm):
+    result = forms.ChoiceField(
+        label=gettext_lazy("Result"),
+        choices=[
+            (Result.FIRST_WON, gettext_lazy("White won")),
+            (Result.DRAW, gettext_lazy("Draw")),
+            (Result.SECOND_WON, gettext_lazy("Black won")),
+        ],
+        widget=forms.RadioSelect({"class": "pills"}),
+    )
+    colours_unknown = forms.BooleanField(label=gettext_lazy("I am not sure who had White"), required=False)
+
+    def __init__(self, data: Any, castle: Castle, **options: Any) -> None:
+        super().__init__(data, **options)
+        self.fields["first"] = _choose_player(_("White"), members_of(castle))
+        self.fields["second"] = _choose_player(_("Black"), members_of(castle))
+
+    def arguments(self) -> dict[str, Any]:
+        data = self.cleaned_data
+        sides = {
+            "first": data["first"],
+            "second": data["second"],
+            "colours_known": not data["colours_unknown"],
+        }
+        return super().arguments() | sides
+
+
+class ResultForm(forms.Form):
+    """A winner is sent as their id, which stays right if the colours are changed meanwhile."""
+
+    def __init__(self, data: Any, game: Game) -> None:
+        super().__init__(data)
+        self.outcomes: dict[str, Player | str] = {str(player.pk): player for player in game.players}
+        self.outcomes |= {Result.DRAW: Result.DRAW, Result.VOID: Result.VOID}
+        self.fields["result"] = forms.ChoiceField(choices=[(value, value) for value in self.outcomes])
+
+    def changes(self) -> Changes:
+        return Changes(result=self.outcomes[self.cleaned_data["result"]])
+
+
+class ChangeForm(DatedForm):
+    """All of a game's terms, filled in as they stand."""
+
+    reason = forms.CharField(label=gettext_lazy("Why"), max_length=LONGEST_REASON, required=False)
+
+    def __init__(self, data: Any, game: Game, *, may_replace_players: bool, needs_reason: bool) -> None:
+        self.terms = terms = game.latest_terms
+        local = terms.played_at.astimezone(game.castle.zone)
+        initial = {
+            "result": terms.result,
+            "white": "first" if terms.colours_known else "",
+            "date": local.date(),
+            "time": dt.time(local.hour, local.minute),
+            "friendly": terms.friendly,
+            "first": terms.first,
+            "second": terms.second,
+        }
+        super().__init__(data, initial=initial)
+        self.fields["date"].required, self.fields["date"].help_text = True, ""
+        self.fields["reason"].required = needs_reason
+        self.fields["result"] = forms.ChoiceField(
+            label=_("Result"),
+            widget=forms.RadioSelect,
+            choices=[
+                (Result.FIRST_WON, _("%(name)s won") % {"name": terms.first}),
+                (Result.DRAW, _("Draw")),
+                (Result.SECOND_WON, _("%(name)s won") % {"name": terms.second}),
+                (Result.VOID, _("Void: it should not count")),
+            ],
+        )
+        self.fields["white"] = forms.ChoiceField(
+            label=_("Who had White"),
+            required=False,
+            widget=forms.RadioSelect,
+            choices=[("first", terms.first.name), ("second", terms.second.name), ("", _("Not known"))],
+        )
+        # Sent back, so that the answers keep their meaning if the game changes while the form is open.
+        self.fields["seen"] = forms.CharField(initial=self._players(), widget=forms.HiddenInput)
+        if may_replace_players:
+            players = members_of(game.castle) | Player.objects.filter(pk__in=[game.first_id, game.second_id])
+            for side, player in zip(("first", "second"), terms.players, strict=True):
+                label = _("%(name)s was really") % {"name": player}
+                self.fields[side] = _choose_player(label, players, required=False, empty_label=None)
+
+    def clean(self) -> None:
+        super().clean()
+        if self.cleaned_data.get("seen") != self._players():
+            raise forms.ValidationError(_("The game has changed since you opened this page. Open it again."))
+
+    def changes(self) -> Changes:
+        data = self.cleaned_data
+        first, second = data.get("first") or self.terms.first, data.get("second") or self.terms.second
+        result = {Result.FIRST_WON: first, Result.SECOND_WON: second}.get(data["result"], data["result"])
+        if data["white"] == "second":
+            first, second = second, first
+        # The form shows minutes only. An untouched time must keep its seconds, and so its place in the order.
+        played_at = self.played_at() if {"date", "time"} & set(self.changed_data) else None
+        return Changes(result, first, second, played_at, bool(data["white"]), data["friendly"])
+
+    def _players(self) -> str:
+        return f"{self.terms.first.pk}-{self.terms.second.pk}"
+
+
+class RefereeForm(forms.Form):
+    def __init__(self, data: Any, game: Game, actor: Player) -> None:
+        super().__init__(data)
+        others = members_of(game.castle).filter(user__isnull=False)
+        others = others.exclude(pk__in=[actor.pk, game.first_id, game.second_id])
+        self.fields["referee"] = _choose_player(_("Referee"), others)
+        self.initial["referee"] = game.first_nominee_id or game.second_nominee_id
+
+
+class ClaimForm(forms.Form):
+    claim = forms.IntegerField(min_value=1)

@@ -1,0 +1,222 @@
+"""Enters a file's games as one ruling: all of them, or none."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+from datetime import UTC, date, datetime
+from typing import Literal
+
+from django.core.exceptions import ValidationError
+from django.db import transaction
+from django.db.models import Exists, OuterRef
+from django.utils.translation import gettext as _
+
+from accounts.models import Player
+from accounts.tokens import digest
+from castles.access import require_organizer
+from castles.audit import Action, log
+from castles.membership import lock_castle
+from castles.models import Castle
+from games.files.records import BadRowsError, GameRecord, LevelRecord, Problem
+from games.models import Game, Import, Statement, Status
+from games.roster import Roster, name_key
+from games.terms import Terms, time_played
+from ratings import levels, pending
+from ratings.ledger import chunks
+
+Lookalikes = Literal["ask", "skip", "add"]
+
+
+@dataclass
+class Summary:
+    games: int = 0
+    skipped: int = 0
+    # Among `games`: those that a player has still to accept.
+    waiting: int = 0
+    new_players: int = 0
+    warnings: list[str] = field(default_factory=list)
+
+
+@dataclass(eq=False)
+class _Row:
+    record: GameRecord
+    terms: Terms
+    identity: str
+
+
+@transaction.atomic
+def import_games(
+    *,
+    actor: Player | None,
+    castle: Castle,
+    records: list[GameRecord],
+    lookalikes: Lookalikes = "ask",
+    advance: Callable[[int], None] = lambda count: None,
+) -> Summary:
+    """With no actor, it is the host on the command line. The ratings follow when bulk changes are drained."""
+    roster = _roster(actor, castle)
+    rows = _without_imported(_rows(castle, roster, records))
+    roster.save()
+    twins = {} if lookalikes == "add" else _live_twins(castle, rows)
+    if twins and lookalikes == "ask":
+        cause = _(
+            "it looks like game %d, which was reported live. Give --lookalikes skip or --lookalikes add"
+        )
+        raise BadRowsError([Problem(row.record.line, cause % game.pk) for row, game in twins.items()])
+
+    new = [row for row in rows if row not in twins]
+    summary = Summary(len(new), len(records) - len(new), new_players=len(roster.new_players))
+    advance(summary.skipped)
+    if not rows:
+        return summary
+    batch = Import.objects.create(castle=castle, by=actor)
+    Statement.objects.bulk_create(
+        _statement(batch, row, game, Statement.Kind.MATCH) for row, game in twins.items()
+    )
+    games: list[Game] = []
+    for chunk in chunks(new, 1000):
+        games += _enter(batch, roster, chunk)
+        advance(len(chunk))
+    for discipline in {game.discipline for game in games}:
+        rated = (game for game in games if game.is_for_rating and game.discipline == discipline)
+        pending.games_imported(discipline, (game.as_played() for game in rated))
+    summary.waiting = sum(game.status == Status.WAITING for game in games)
+    log(castle, actor, Action.IMPORTED)
+    return summary
+
+
+@transaction.atomic
+def import_levels(*, actor: Player | None, castle: Castle, records: list[LevelRecord]) -> Summary:
+    roster = _roster(actor, castle)
+    found: dict[str, tuple[Player, LevelRecord]] = {}
+    problems: list[Problem] = []
+    for record in records:
+        with _noting(problems, record.line):
+            earlier = found.setdefault(name_key(record.player), (roster.player(record.player), record))[1]
+            if earlier.rating != record.rating:
+                raise ValidationError(_("line %d gives this player another level") % earlier.line)
+    if problems:
+        raise BadRowsError(problems)
+    roster.save()
+    kept = levels.import_levels(
+        castle.main_discipline, {player: each.rating for player, each in found.values()}
+    )
+    warning = _("The level of %s was not imported: it is theirs to choose, or was chosen already.")
+    return Summary(new_players=len(roster.new_players), warnings=[warning % player for player in kept])
+
+
+def _roster(actor: Player | None, castle: Castle) -> Roster:
+    lock_castle(castle)
+    if actor:
+        require_organizer(actor, castle)
+    return Roster(castle)
+
+
+@contextmanager
+def _noting(problems: list[Problem], line: int) -> Iterator[None]:
+    try:
+        yield
+    except ValidationError as error:
+        problems.append(Problem(line, " ".join(error.messages)))
+
+
+def _rows(castle: Castle, roster: Roster, records: list[GameRecord]) -> list[_Row]:
+    rows: list[_Row] = []
+    problems: list[Problem] = []
+    seen: Counter[tuple[object, ...]] = Counter()
+    for record in records:
+        with _noting(problems, record.line):
+            first, second = roster.player(record.first), roster.player(record.second)
+            if first == second:
+                raise ValidationError(_("A game takes two different players."))
+            moment = time_played(castle, record.played_at, any_time_back=True)
+            terms = Terms(first, second, record.result, moment, record.colours_known, record.friendly)
+            # Made from the row alone, so that it survives correction, voiding, renaming and a new time zone.
+            row = (
+                record.discipline,
+                _as_written(record.played_at),
+                name_key(record.first),
+                name_key(record.second),
+            )
+            seen[row] += 1
+            rows.append(_Row(record, terms, digest("import", castle.pk, *row, seen[row])))
+    if problems:
+        raise BadRowsError(problems)
+    return rows
+
+
+def _as_written(moment: date | datetime) -> str:
+    return (moment.astimezone(UTC) if isinstance(moment, datetime) and moment.tzinfo else moment).isoformat()
+
+
+def _without_imported(rows: list[_Row]) -> list[_Row]:
+    known: set[str | None] = set()
+    for chunk in chunks(row.identity for row in rows):
+        known.update(Statement.objects.filter(key__in=chunk).values_list("key", flat=True))
+    return [row for row in rows if row.identity not in known]
+
+
+def _live_twins(castle: Castle, rows: list[_Row]) -> dict[_Row, Game]:
+    """Pair rows, one to one, with games that the same two players reported on the same club day."""
+    imported = Statement.objects.filter(game=OuterRef("pk"), batch__isnull=False)
+    live = castle.games.exclude(Exists(imported)).exclude(status=Status.UNREPORTED).with_claims()
+    unpaired: defaultdict[object, list[Game]] = defaultdict(list)
+    for game in live.order_by("pk"):
+        unpaired[game.discipline, game.day, frozenset(game.players)].append(game)
+    twins: dict[_Row, Game] = {}
+    for must_agree in True, False:
+        for row in rows if unpaired else ():
+            games = unpaired[
+                row.record.discipline, castle.day_of(row.terms.played_at), frozenset(row.terms.players)
+            ]
+            fitting = [
+                game for game in games if not must_agree or game.latest_terms.winner == row.terms.winner
+            ]
+            if fitting and row not in twins:
+                twins[row] = fitting[0]
+                games.remove(fitting[0])
+    return twins
+
+
+def _enter(batch: Import, roster: Roster, rows: Iterable[_Row]) -> list[Game]:
+    games, statements = [], []
+    for row in rows:
+        awaits_first, awaits_second = (
+            _must_accept(batch.by, roster, row.terms, each) for each in row.terms.players
+        )
+        waits = awaits_first or awaits_second
+        game = Game(
+            castle=batch.castle,
+            discipline=row.record.discipline,
+            status=Status.WAITING if waits else Status.CONFIRMED,
+            day=batch.castle.day_of(row.terms.played_at),
+            event=row.record.event,
+            **vars(replace(row.terms, result="") if waits else row.terms),
+        )
+        statement = _statement(batch, row, game, Statement.Kind.IMPORT)
+        statement.is_open, statement.awaits_first, statement.awaits_second = (
+            waits,
+            awaits_first,
+            awaits_second,
+        )
+        games.append(game)
+        statements.append(statement)
+    Game.objects.bulk_create(games)
+    Statement.objects.bulk_create(statements)
+    return games
+
+
+def _statement(batch: Import, row: _Row, game: Game, kind: str) -> Statement:
+    return Statement(
+        game=game, kind=kind, by=batch.by, at=batch.at, batch=batch, key=row.identity, **vars(row.terms)
+    )
+
+
+def _must_accept(importer: Player | None, roster: Roster, terms: Terms, player: Player) -> bool:
+    if not player.has_voice or (importer and importer.acts_for(player)):
+        return False
+    if importer and any(importer.acts_for(each) for each in terms.players):
+        return True
+    membership = roster.memberships.get(player.pk)
+    return membership is None or not membership.covers(terms.played_at)

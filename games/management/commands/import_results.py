@@ -1,0 +1,140 @@
+import json
+from argparse import ArgumentParser, ArgumentTypeError
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import date, datetime
+from pathlib import Path
+from typing import Any
+
+from django.core.exceptions import ValidationError
+from django.core.management import CommandError
+from django.db import transaction
+
+from accounts.commands import DatabaseCommand, progress
+from accounts.models import Player
+from castles.access import is_organizer
+from castles.founding import found_castle
+from castles.models import Castle, Discipline
+from games import importing
+from games.files import plain_csv, table
+from games.files.records import BadFileError, BadRowsError
+from ratings import worker
+from ratings.models import PendingChange
+
+
+def _date(text: str) -> date | datetime:
+    try:
+        return plain_csv.parse_time(text)
+    except ValueError as error:
+        raise ArgumentTypeError(error) from error
+
+
+class Command(DatabaseCommand):
+    help = "Enter a CSV file's games as confirmed, and rate them. A failed import changes nothing."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        add = parser.add_argument
+        add("file", type=Path, help="CSV with the columns played_at,first,second,result")
+        add("--castle", required=True, metavar="SLUG", help="the Castle's name in its address")
+        add("--create", action="store_true", help="make the Castle, in UTC, if it is missing")
+        add("--organizer", metavar="USER", help="the username of the organizer who attests to the games")
+        add("--game", choices=Discipline.values, default="chess", help="for rows that name none")
+        add("--levels", type=Path, metavar="FILE", help="CSV of starting levels: player,level")
+        add("--date", type=_date, help="for rows that have none")
+        add(
+            "--lookalikes",
+            choices=["skip", "add"],
+            help="what to do with rows that look like games reported live",
+        )
+        add("--dry-run", action="store_true", help="check and count, and change nothing")
+        add("--json", action="store_true", help="print the counts as JSON")
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        self.as_json = options["json"]
+        with self._blaming(options["file"]):
+            text = self._read(options["file"])
+            records = plain_csv.read_games(text, discipline=options["game"], day=options["date"])
+        with transaction.atomic():
+            castle, actor = self._castle_and_importer(
+                options["castle"], options["organizer"], options["create"]
+            )
+            # Levels go first, so that the games are rated once.
+            levels = self._import_levels(actor, castle, options["levels"])
+            with self._blaming(options["file"]), progress("Importing", len(records)) as advance:
+                summary = importing.import_games(
+                    actor=actor,
+                    castle=castle,
+                    records=records,
+                    lookalikes=options["lookalikes"] or "ask",
+                    advance=advance,
+                )
+            summary.new_players += levels.new_players
+            summary.warnings += levels.warnings
+            transaction.set_rollback(options["dry_run"])
+        if not options["dry_run"]:
+            with progress("Rating", PendingChange.objects.count()) as advance:
+                worker.drain(bulk=True, wait=True, advance=advance)
+        self._print(summary, castle, options["dry_run"])
+
+    def _import_levels(self, actor: Player | None, castle: Castle, path: Path | None) -> importing.Summary:
+        if path is None:
+            return importing.Summary()
+        with self._blaming(path):
+            return importing.import_levels(
+                actor=actor, castle=castle, records=plain_csv.read_levels(self._read(path))
+            )
+
+    def _read(self, path: Path) -> str:
+        try:
+            with path.open("rb") as file:
+                text, guessed = table.decode(file.read(table.LARGEST_FILE + 1))
+        except OSError as error:
+            raise BadFileError(error.strerror) from error
+        if guessed:
+            self.warn(f"{path} is not UTF-8, so it is read as {guessed}. Check the names with accents.")
+        return text
+
+    @contextmanager
+    def _blaming(self, path: Path) -> Iterator[None]:
+        try:
+            yield
+        except BadRowsError as error:
+            if self.as_json:
+                self.stdout.write(json.dumps({"games": 0, "skipped": 0, "rejected": len(error.problems)}))
+            raise CommandError(f"Nothing was imported, because of these rows in {path}:\n{error}") from error
+        except BadFileError as error:
+            raise CommandError(f"Cannot read {path}: {error}.") from error
+
+    def _castle_and_importer(
+        self, slug: str, username: str | None, create: bool
+    ) -> tuple[Castle, Player | None]:
+        if username:
+            actor = Player.objects.filter(user__username__iexact=username).first()
+            if actor is None:
+                raise CommandError(f"There is no user {username!r}.")
+        else:
+            actor = Player.objects.filter(user__is_superuser=True).order_by("pk").first()
+        if castle := Castle.objects.filter(slug=slug).first():
+            return castle, actor if actor and (username or is_organizer(actor, castle)) else None
+        if not create:
+            raise CommandError(f"There is no Castle {slug!r}. Give --create to make it.")
+        try:
+            Castle(slug=slug).clean_fields(exclude=["name"])
+        except ValidationError as error:
+            raise CommandError("--castle takes up to 50 letters, digits, hyphens and underscores.") from error
+        name = slug.replace("-", " ").replace("_", " ").title()
+        return found_castle(actor=actor, name=name, slug=slug), actor
+
+    def _print(self, summary: importing.Summary, castle: Castle, dry_run: bool) -> None:
+        for warning in summary.warnings:
+            self.warn(warning)
+        if self.as_json:
+            counts = {name: getattr(summary, name) for name in ("games", "skipped", "waiting", "new_players")}
+            self.stdout.write(json.dumps({**counts, "rejected": 0}))
+            return
+        self.stdout.write(
+            f"{'Dry run for' if dry_run else 'Imported into'} {castle}. Games added: {summary.games:,}. "
+            f"Already there: {summary.skipped:,}. New players: {summary.new_players:,}."
+        )
+        if summary.waiting:
+            self.stdout.write(f"Games that wait for a player to accept them: {summary.waiting:,}.")

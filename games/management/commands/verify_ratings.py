@@ -1,0 +1,52 @@
+from functools import partial
+from typing import Any
+
+from django.core.management import CommandError
+
+from accounts.commands import DatabaseCommand, progress
+from accounts.models import Player
+from games.replaying import count_for_rating, disciplines_in_use, games_for_rating
+from ratings.engine.rules import Outcome, Played
+from ratings.models import PendingChange
+from ratings.recount import WrongEntry, WrongRating, first_difference
+
+
+class Command(DatabaseCommand):
+    help = "Replay every game and compare with the stored ratings. Exit 1 at the first difference."
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        checked = 0
+        for discipline in disciplines_in_use():
+            total = count_for_rating(discipline)
+            with progress(f"Replaying {discipline}", total) as advance:
+                wrong = first_difference(discipline, partial(games_for_rating, discipline, advance))
+            if wrong:
+                raise CommandError(
+                    f"The {discipline} ratings differ {_describe(wrong)}. Run rebuild_ratings."
+                )
+            checked += total
+        waiting = PendingChange.objects.count()
+        self.stdout.write(
+            f"The stored ratings equal a replay. Games: {checked:,}. Pending changes: {waiting:,}."
+        )
+
+
+def _describe(wrong: WrongEntry | WrongRating) -> str:
+    if isinstance(wrong, WrongRating):
+        where = f"for {Player.objects.get(pk=wrong.player_id)} (player {wrong.player_id})"
+        stored = {**wrong.stored._asdict(), "level": wrong.stored_level}
+        replayed = {**wrong.replayed._asdict(), "level": wrong.level}
+    elif wrong.stored and wrong.replayed:
+        where, stored, replayed = f"at game {wrong.game_id}", _values(*wrong.stored), _values(*wrong.replayed)
+    else:
+        fault = "should not be in the ledger at that time" if wrong.stored else "is missing from the ledger"
+        return f"at game {wrong.game_id}, which {fault}"
+    name = next(name for name in replayed if stored.get(name) != replayed[name])
+    return f"{where}: {name} is stored as {stored.get(name)} and replays as {replayed[name]}"
+
+
+def _values(game: Played, outcome: Outcome) -> dict[str, Any]:
+    values = {**game._asdict(), "counted": outcome is not None}
+    for side, standing in zip(("first", "second"), outcome or (), strict=False):
+        values |= {f"the {side} player's {name}": value for name, value in standing._asdict().items()}
+    return values

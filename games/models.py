@@ -1,0 +1,263 @@
+from dataclasses import fields
+from datetime import timedelta
+from functools import cached_property
+
+from django.db import models
+from django.db.models import F, Q
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from accounts.models import Player
+from castles.models import Castle, Discipline
+from games.terms import SCORES, Result, Terms
+from ratings.engine.rules import Played, to_micros
+
+LAPSES_AFTER = timedelta(days=14)
+LONGEST_REASON = 500
+_TERMS = [field.name for field in fields(Terms)]
+
+
+class StoredTerms(models.Model):
+    first = models.ForeignKey(Player, models.PROTECT, related_name="+", db_index=False)
+    second = models.ForeignKey(Player, models.PROTECT, related_name="+", db_index=False)
+    result = models.CharField(max_length=10, choices=Result, blank=True)
+    played_at = models.DateTimeField()
+    colours_known = models.BooleanField(default=False)
+    friendly = models.BooleanField(default=False)
+    handicap = models.CharField(max_length=20, blank=True)
+    komi = models.FloatField(null=True, blank=True)
+    board_size = models.PositiveSmallIntegerField(null=True, blank=True)
+
+    class Meta:
+        abstract = True
+
+    @property
+    def terms(self) -> Terms:
+        return Terms(**{name: getattr(self, name) for name in _TERMS})
+
+    @property
+    def players(self) -> tuple[Player, Player]:
+        return self.first, self.second
+
+
+class Status(models.TextChoices):
+    UNREPORTED = "unreported", _("Not reported")
+    WAITING = "waiting", _("Waiting")
+    DISPUTED = "disputed", _("Disputed")
+    CONFIRMED = "confirmed", _("Confirmed")
+    VOID = "void", _("Void")
+
+
+class GameQuerySet(models.QuerySet["Game"]):
+    def of(self, player: Player | int) -> "GameQuerySet":
+        return self.filter(Q(first=player) | Q(second=player))
+
+    def between(self, one: Player, other: Player) -> "GameQuerySet":
+        return self.filter(Q(first=one, second=other) | Q(first=other, second=one))
+
+    def for_rating(self) -> "GameQuerySet":
+        return self.filter(status=Status.CONFIRMED, friendly=False)
+
+    def needing_an_answer(self) -> "GameQuerySet":
+        lapsed = Q(status=Status.WAITING, open_since__lte=timezone.now() - LAPSES_AFTER)
+        return self.filter(open_since__isnull=False).exclude(lapsed)
+
+    def newest_first(self) -> "GameQuerySet":
+        return self.order_by("-played_at", "-id")
+
+    def with_claims(self) -> "GameQuerySet":
+        claims = models.Prefetch("record", Statement.objects.with_people().filter(is_open=True), "claims")
+        return self.select_related("first", "second", "castle").prefetch_related(claims)  # type: ignore[no-redef]
+
+
+class Game(StoredTerms):
+    """A game as it stands. Until it is decided it has no result, and its terms are the first claim's."""
+
+    castle = models.ForeignKey(Castle, models.PROTECT, related_name="games", db_index=False)
+    discipline = models.CharField(max_length=10, choices=Discipline)
+    status = models.CharField(max_length=10, choices=Status, default=Status.UNREPORTED)
+    # The club day, fixed when the game is dated: a change of time zone must not regroup old events.
+    day = models.DateField()
+    event = models.CharField(max_length=200, blank=True)
+    # Since when someone has been asked for an answer.
+    open_since = models.DateTimeField(null=True, blank=True)
+    # A referee is whoever both sides have named.
+    first_nominee = models.ForeignKey(
+        Player, models.PROTECT, related_name="+", null=True, blank=True, db_index=False
+    )
+    second_nominee = models.ForeignKey(
+        Player, models.PROTECT, related_name="+", null=True, blank=True, db_index=False
+    )
+
+    objects = GameQuerySet.as_manager()
+
+    class Meta:
+        indexes = [
+            models.Index(fields=["first", "played_at"], name="games_of_first"),
+            models.Index(fields=["second", "played_at"], name="games_of_second"),
+            models.Index(fields=["castle", "played_at"], name="games_of_castle"),
+            models.Index(
+                fields=["castle", "open_since"], condition=Q(open_since__isnull=False), name="open_games"
+            ),
+        ]
+        constraints = [
+            models.CheckConstraint(condition=~Q(first=F("second")), name="two_players"),
+            models.CheckConstraint(
+                condition=Q(status="confirmed", result__in=["1-0", "1/2-1/2", "0-1"])
+                | Q(status="void", result="void")
+                | Q(status__in=["unreported", "waiting", "disputed"], result=""),
+                name="result_fits_status",
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.first} – {self.second}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("game", args=[self.pk])
+
+    @cached_property
+    def claims(self) -> list["Statement"]:
+        """The statements that wait for an answer, oldest first."""
+        return list(self.record.with_people().filter(is_open=True))
+
+    @property
+    def is_decided(self) -> bool:
+        return self.status in (Status.CONFIRMED, Status.VOID)
+
+    @property
+    def is_for_rating(self) -> bool:
+        return self.status == Status.CONFIRMED and not self.friendly
+
+    @property
+    def has_lapsed(self) -> bool:
+        since = self.open_since
+        return self.status == Status.WAITING and since is not None and timezone.now() - since >= LAPSES_AFTER
+
+    @property
+    def referee(self) -> Player | None:
+        return self.first_nominee if self.first_nominee_id == self.second_nominee_id else None
+
+    @property
+    def latest_terms(self) -> Terms:
+        """The standing terms or, before there are any, the first claim's."""
+        return self.terms if self.is_decided or not self.claims else self.claims[0].terms
+
+    def word_of(self, player: Player) -> "Statement | None":
+        return next((claim for claim in self.claims if claim.player_id == player.pk), None)
+
+    def opponent_of(self, player: Player) -> Player:
+        return self.second if player.pk == self.first_id else self.first
+
+    def as_played(self) -> Played:
+        return Played(
+            to_micros(self.played_at),
+            self.pk,
+            self.first_id,
+            self.second_id,
+            SCORES[self.result],
+            self.colours_known,
+            self.handicap,
+            self.komi,
+            self.board_size,
+            self.castle_id,
+            self.event or self.day.isoformat(),
+        )
+
+
+class Import(models.Model):
+    castle = models.ForeignKey(Castle, models.PROTECT, related_name="imports")
+    by = models.ForeignKey(Player, models.PROTECT, null=True, blank=True, related_name="+")
+    at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return f"Import {self.pk}"
+
+
+class ImportedName(models.Model):
+    """Who a name in a Castle's files is, even after that player is renamed."""
+
+    castle = models.ForeignKey(Castle, models.CASCADE, related_name="imported_names")
+    name = models.TextField()
+    player = models.ForeignKey(Player, models.CASCADE, related_name="+")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["castle", "name"], name="one_player_per_name")]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class StatementQuerySet(models.QuerySet["Statement"]):
+    def with_people(self) -> "StatementQuerySet":
+        return self.select_related("first", "second", "by", "player", "referee")
+
+
+class Statement(StoredTerms):
+    """One line of a game's record. Lines are only ever added, and closed."""
+
+    class Kind(models.TextChoices):
+        REPORT = "report", _("reported")
+        CONFIRM = "confirm", _("agreed")
+        REQUEST = "request", _("asked for a correction")
+        DECLINE = "decline", _("stood by the result")
+        WITHDRAW = "withdraw", _("withdrew")
+        REVIVE = "revive", _("took the game up again")
+        REFEREE = "referee", _("named a referee")
+        RULING = "ruling", _("ruled")
+        CORRECTION = "correction", _("corrected")
+        IMPORT = "import", _("imported")
+        MATCH = "match", _("found this game in an imported file")
+
+    game = models.ForeignKey(Game, models.CASCADE, related_name="record")
+    kind = models.CharField(max_length=10, choices=Kind)
+    # No author means the host, on the command line.
+    by = models.ForeignKey(Player, models.PROTECT, related_name="+", null=True, blank=True, db_index=False)
+    # Whose word this is. A ruling is nobody's.
+    player = models.ForeignKey(
+        Player, models.PROTECT, related_name="+", null=True, blank=True, db_index=False
+    )
+    at = models.DateTimeField(default=timezone.now)
+    reason = models.CharField(max_length=LONGEST_REASON, blank=True)
+    is_open = models.BooleanField(default=False)
+    # A ruling stays open until these players accept it.
+    awaits_first = models.BooleanField(default=False)
+    awaits_second = models.BooleanField(default=False)
+    referee = models.ForeignKey(
+        Player, models.PROTECT, related_name="+", null=True, blank=True, db_index=False
+    )
+    batch = models.ForeignKey(Import, models.PROTECT, null=True, blank=True, related_name="statements")
+    # A digest of the request or the imported row that made this, so that a repeat makes nothing.
+    key = models.CharField(max_length=64, null=True, blank=True, unique=True)
+
+    objects = StatementQuerySet.as_manager()
+
+    class Meta:
+        ordering = ["id"]
+        indexes = [
+            models.Index(
+                fields=["first"], condition=Q(is_open=True, awaits_first=True), name="awaiting_first"
+            ),
+            models.Index(
+                fields=["second"], condition=Q(is_open=True, awaits_second=True), name="awaiting_second"
+            ),
+        ]
+        constraints = [
+            models.UniqueConstraint(
+                fields=["game", "player"], condition=Q(is_open=True), name="one_open_word"
+            ),
+            models.UniqueConstraint(
+                fields=["game", "by"],
+                condition=Q(is_open=True, player__isnull=False),
+                name="nobody_gives_both_words",
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.by} {self.kind}"
+
+    @property
+    def awaited(self) -> list[Player]:
+        flags = self.awaits_first, self.awaits_second
+        return [player for player, is_awaited in zip(self.players, flags, strict=True) if is_awaited]

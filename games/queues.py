@@ -1,0 +1,48 @@
+"""What waits for whom: a player's home screen and an organizer's inbox."""
+
+from django.db.models import Case, Exists, OuterRef, Q, When
+
+from accounts.models import Player
+from castles.access import castles_of, castles_run_by
+from games.access import games_to_rule_on, own_games
+from games.models import Game, GameQuerySet, Statement, StatementQuerySet, Status
+
+
+def open_games_of(player: Player) -> GameQuerySet:
+    return (
+        Game.objects.needing_an_answer().filter(own_games(player)).with_claims().order_by("played_at", "pk")
+    )
+
+
+def awaiting_acceptance(player: Player) -> StatementQuerySet:
+    """Unanswered rulings on games that were entered for this player, or for one they look after."""
+    ids = [player.pk, *player.wards.values_list("pk", flat=True)]
+    words = Statement.objects.filter(game=OuterRef("game"), is_open=True)
+    answered = Exists(words.filter(Q(by=player) | Q(player=player)))
+    awaits = Q(awaits_first=True, first__in=ids) | Q(awaits_second=True, second__in=ids)
+    return Statement.objects.filter(awaits, ~answered, is_open=True).with_people()
+
+
+def games_to_witness(member: Player) -> GameQuerySet:
+    """Waiting games where the word still missing is that of a player who cannot sign in."""
+    words = Statement.objects.filter(game=OuterRef("pk"), is_open=True)
+    missing = Q()
+    for side in "first", "second":
+        voiceless = Q(**{f"{side}__user": None, f"{side}__guardian": None})
+        missing |= voiceless & Q(~Exists(words.filter(player=OuterRef(side))))
+    # Organizers find these in their inbox.
+    castles = castles_of(member).exclude(pk__in=castles_run_by(member))
+    waiting = Game.objects.needing_an_answer().filter(missing, castle__in=castles, status=Status.WAITING)
+    return (
+        waiting.exclude(own_games(member))
+        .exclude(Exists(words.filter(by=member)))
+        .with_claims()
+        .newest_first()
+    )
+
+
+def inbox_of(person: Player) -> GameQuerySet:
+    """Games that this person may rule on: disputes, then correction requests, then one-sided reports."""
+    games = Game.objects.needing_an_answer().filter(games_to_rule_on(person))
+    urgency = Case(When(status=Status.DISPUTED, then=0), When(status=Status.WAITING, then=2), default=1)
+    return games.with_claims().order_by(urgency, "open_since", "pk")

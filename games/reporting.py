@@ -1,0 +1,138 @@
+"""What players do to a game. `player` is whose word is given, for a guardian or a witness with a choice."""
+
+from django.core.exceptions import ValidationError
+from django.db import transaction
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from accounts.models import Player
+from castles.access import is_organizer
+from games.access import is_involved, require_members, side_to_speak_for
+from games.models import Game, Statement
+from games.queues import awaiting_acceptance
+from games.settling import claim_to_endorse, close, lock, settle, state
+from games.terms import Changes, Terms
+
+Kind = Statement.Kind
+
+
+@transaction.atomic
+def report(
+    *,
+    actor: Player,
+    game: Game,
+    changes: Changes,
+    reason: str = "",
+    player: Player | None = None,
+    key: str | None = None,
+) -> None:
+    """Give or change one side's word. On a decided game, a word that differs asks for a correction."""
+    lock(game)
+    terms = changes.applied_to(game.latest_terms, game.castle, any_time_back=is_organizer(actor, game.castle))
+    if game.is_decided and not game.claims and terms.matches(game.terms) and is_involved(actor, game):
+        return
+    side = side_to_speak_for(actor, game, player)
+    newcomers = [each for each in terms.players if each not in game.players]
+    if newcomers and not game.is_decided:
+        raise ValidationError(_("To change a player, withdraw and add the game again."), code="wrong_players")
+    if len(newcomers) == 2:
+        raise ValidationError(_("A correction can replace only one of the players."), code="wrong_players")
+    require_members(game.castle, newcomers)
+    _give_word(actor, game, side, terms, reason, key)
+
+
+@transaction.atomic
+def confirm(*, actor: Player, game: Game, claim_id: int, player: Player | None = None) -> None:
+    """Agree with the very claim that the actor saw, and not with whatever has replaced it."""
+    lock(game)
+    if claim := claim_to_endorse(game, claim_id):
+        answering = player or (game.opponent_of(claim.player) if claim.player else None)
+        _give_word(actor, game, side_to_speak_for(actor, game, answering), claim.terms)
+
+
+@transaction.atomic
+def withdraw(*, actor: Player, game: Game) -> None:
+    lock(game)
+    word = next((c for c in game.claims if c.player and (c.by == actor or actor.acts_for(c.player))), None)
+    if word is None:
+        raise ValidationError(_("You have no open report on this game."), code="nothing_to_withdraw")
+    _withdraw(actor, game, word)
+
+
+@transaction.atomic
+def revive(*, actor: Player, game: Game) -> None:
+    """Put a lapsed game back in the inboxes."""
+    lock(game)
+    if not is_organizer(actor, game.castle):
+        side_to_speak_for(actor, game)
+    if game.has_lapsed:
+        state(game, Kind.REVIVE, actor, game.latest_terms)
+        game.open_since = timezone.now()
+        game.save(update_fields=["open_since"])
+
+
+@transaction.atomic
+def name_referee(*, actor: Player, game: Game, referee: Player, player: Player | None = None) -> None:
+    """Propose a referee, or accept the other side's by naming the same one."""
+    lock(game)
+    side = side_to_speak_for(actor, game, player)
+    if not game.open_since:
+        raise ValidationError(_("This game has nothing left to decide."), code="nothing_to_decide")
+    require_members(game.castle, [referee])
+    if not referee.has_login or is_involved(referee, game) or referee == actor:
+        raise ValidationError(
+            _("A referee is another member with a login, from outside the game."), code="bad_referee"
+        )
+    namings = game.record.filter(kind=Kind.REFEREE, by=actor, player=game.opponent_of(side))
+    if namings.exists():
+        raise ValidationError(_("Someone else must accept for the other player."), code="both_sides")
+    state(game, Kind.REFEREE, actor, game.latest_terms, player=side, referee=referee)
+    setattr(game, "first_nominee" if side == game.first else "second_nominee", referee)
+    game.save(update_fields=["first_nominee", "second_nominee"])
+
+
+@transaction.atomic
+def accept_games(*, actor: Player, up_to: int | None = None) -> int:
+    """Accept the games entered for the actor. `up_to` is the last claim they were shown."""
+    rulings = awaiting_acceptance(actor).select_related("game").order_by("game")
+    accepted = 0
+    for ruling in rulings.filter(pk__lte=up_to) if up_to else rulings:
+        game = ruling.game
+        lock(game)
+        for side in ruling.awaited:
+            if ruling in game.claims and actor.acts_for(side) and not game.word_of(side):
+                _give_word(actor, game, side, ruling.terms)
+                accepted += 1
+                break
+    return accepted
+
+
+def _give_word(
+    actor: Player, game: Game, side: Player, terms: Terms, reason: str = "", key: str | None = None
+) -> None:
+    own = game.word_of(side)
+    others = [claim for claim in game.claims if claim != own]
+    if own and own.terms.matches(terms):
+        return
+    if game.is_decided and terms.matches(game.terms):
+        if all(claim.terms.matches(terms) for claim in others):
+            if own:
+                _withdraw(actor, game, own)
+            return
+        kind = Kind.DECLINE
+    elif any(claim.terms.matches(terms) for claim in others):
+        kind = Kind.CONFIRM
+    else:
+        kind = Kind.REQUEST if game.is_decided else Kind.REPORT
+    close(game, player=side)
+    state(game, kind, actor, terms, reason, player=side, is_open=True, key=key)
+    settle(game)
+
+
+def _withdraw(actor: Player, game: Game, word: Statement) -> None:
+    close(game, pk=word.pk)
+    state(game, Kind.WITHDRAW, actor, word.terms, player=word.player)
+    # With the report gone, "we did not play" has nothing left to deny.
+    if not game.is_decided:
+        close(game, result="void")
+    settle(game)

@@ -1,0 +1,57 @@
+from datetime import time
+
+from django import template
+from django.utils import timezone
+from django.utils.formats import date_format
+from django.utils.translation import gettext as _
+
+from accounts.models import Player
+from castles.models import Castle
+from games.history import would_repeat
+from games.models import Game
+from games.terms import Terms
+from games.views.words import where_it_stands
+
+register = template.Library()
+register.filter(where_it_stands)
+
+
+@register.filter
+def outcome(terms: Terms, reader: Player | None = None) -> str:
+    if terms.is_void:
+        return _("Void: no game")
+    if terms.winner is None:
+        return _("Draw")
+    if reader in terms.players:
+        return _("You won") if terms.winner == reader else _("You lost")
+    return _("%(name)s won") % {"name": terms.winner}
+
+
+@register.filter
+def when(terms: Terms, castle: Castle) -> str:
+    local = terms.played_at.astimezone(castle.zone)
+    day = date_format(local, "D j M" if local.year == timezone.now().year else "D j M Y")
+    # Noon on the dot stands for a bare date.
+    return day if local.time() == time(12) else f"{day}, {local:%H:%M}"
+
+
+@register.filter
+def details(terms: Terms, game: Game) -> str:
+    """Everything besides the result that a player confirms."""
+    parts = [when(terms, game.castle)]
+    if set(terms.players) != set(game.players):
+        parts.insert(
+            0, _("Played by %(first)s and %(second)s") % {"first": terms.first, "second": terms.second}
+        )
+    if terms.colours_known:
+        parts.append(_("%(name)s had White") % {"name": terms.first})
+    if terms.friendly:
+        parts.append(_("friendly"))
+    return " · ".join(parts)
+
+
+@register.filter
+def is_likely_repeat(game: Game) -> bool:
+    if game.is_decided or game.friendly:
+        return False
+    return would_repeat(*game.players, game.discipline, game.played_at, game.pk)

@@ -1,0 +1,139 @@
+"""The terms of a game: everything that two players must agree on for it to be confirmed."""
+
+from dataclasses import dataclass, replace
+from datetime import date, datetime, time, timedelta
+
+from django.core.exceptions import ValidationError
+from django.db import models
+from django.utils import timezone
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+
+from accounts.models import Player
+from castles.models import Castle
+
+PLAYERS_DATE_BACK = timedelta(days=7)
+EARLIEST_YEAR = 1400
+# A phone's clock may run a little fast.
+_CLOCK_SLACK = timedelta(minutes=2)
+
+
+class Result(models.TextChoices):
+    FIRST_WON = "1-0", gettext_lazy("First player won")
+    DRAW = "1/2-1/2", gettext_lazy("Draw")
+    SECOND_WON = "0-1", gettext_lazy("Second player won")
+    VOID = "void", gettext_lazy("Void")
+
+    @classmethod
+    def reversed(cls, result: str) -> str:
+        """The same result, from the other player's side."""
+        return result[::-1] if result in (cls.FIRST_WON, cls.SECOND_WON) else result
+
+
+SCORES: dict[str, float] = {Result.FIRST_WON: 1.0, Result.DRAW: 0.5, Result.SECOND_WON: 0.0}
+PLAYED_RESULTS = [choice for choice in Result.choices if choice[0] in SCORES]
+
+
+@dataclass(frozen=True)
+class Terms:
+    """`first` moves first, if the colours are known."""
+
+    first: Player
+    second: Player
+    result: str
+    played_at: datetime
+    colours_known: bool = False
+    friendly: bool = False
+    handicap: str = ""
+    komi: float | None = None
+    board_size: int | None = None
+
+    @property
+    def players(self) -> tuple[Player, Player]:
+        return self.first, self.second
+
+    @property
+    def is_void(self) -> bool:
+        return self.result == Result.VOID
+
+    @property
+    def winner(self) -> Player | None:
+        if self.result == Result.FIRST_WON:
+            return self.first
+        return self.second if self.result == Result.SECOND_WON else None
+
+    def swapped(self) -> "Terms":
+        return replace(self, first=self.second, second=self.first, result=Result.reversed(self.result))
+
+    def matches(self, other: "Terms") -> bool:
+        if self.is_void and other.is_void:
+            return True
+        return other == self or (not self.colours_known and other == self.swapped())
+
+
+@dataclass(frozen=True)
+class Changes:
+    """What someone says of a game. Whatever is None stays as the game has it.
+
+    `result` may be the winner, which means the same whichever way round the players are.
+    """
+
+    result: str | Player | None = None
+    first: Player | None = None
+    second: Player | None = None
+    played_at: date | datetime | None = None
+    colours_known: bool | None = None
+    friendly: bool | None = None
+
+    def applied_to(self, terms: Terms, castle: Castle, *, any_time_back: bool) -> Terms:
+        if self.first == terms.second or self.second == terms.first:
+            terms = terms.swapped()
+        terms = replace(
+            terms,
+            first=self.first or terms.first,
+            second=self.second or terms.second,
+            colours_known=terms.colours_known if self.colours_known is None else self.colours_known,
+            friendly=terms.friendly if self.friendly is None else self.friendly,
+        )
+        if self.played_at not in (None, terms.played_at):
+            terms = replace(terms, played_at=time_played(castle, self.played_at, any_time_back=any_time_back))
+        if terms.first == terms.second:
+            raise ValidationError(_("A game takes two different players."), code="same_player")
+        return replace(terms, result=self._result(terms))
+
+    def _result(self, terms: Terms) -> str:
+        if isinstance(self.result, Player):
+            if self.result not in terms.players:
+                raise ValidationError(_("The winner must be one of the two players."), code="bad_result")
+            return Result.FIRST_WON if self.result == terms.first else Result.SECOND_WON
+        if (result := self.result or terms.result) not in Result.values:
+            raise ValidationError(_("Say what the result was."), code="bad_result")
+        return result
+
+
+def time_played(castle: Castle, given: date | datetime | None, *, any_time_back: bool) -> datetime:
+    """Nothing means now. A bare date means noon at the Castle, and a time without a zone is the Castle's."""
+    now = timezone.now()
+    if given is None:
+        return now
+    in_future = ValidationError(_("A game cannot be dated in the future."), code="in_the_future")
+    if given.year < EARLIEST_YEAR:
+        raise ValidationError(
+            _("The year %(year)d is too early.") % {"year": given.year}, code="too_long_ago"
+        )
+    if isinstance(given, datetime):
+        moment = given if given.tzinfo else given.replace(tzinfo=castle.zone)
+        if moment > now + _CLOCK_SLACK:
+            raise in_future
+        moment = min(moment, now)
+    elif given > now.astimezone(castle.zone).date():
+        raise in_future
+    else:
+        moment = datetime.combine(given, time(12), castle.zone)
+    if not any_time_back and castle.day_of(moment) < castle.day_of(now) - PLAYERS_DATE_BACK:
+        raise ValidationError(
+            _("Players can date a game up to 7 days back. Ask an organizer to enter an older one."),
+            code="too_long_ago",
+        )
+    # In UTC, so that sums and comparisons are in real hours when the clocks change.
+    return moment.astimezone(now.tzinfo)

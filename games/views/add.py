@@ -1,0 +1,92 @@
+"""Adding a game in three taps: add, opponent, result."""
+
+import secrets
+from typing import Any
+
+from django.contrib import messages
+from django.core.exceptions import PermissionDenied, ValidationError
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from accounts.models import Player
+from accounts.web import actor_of, page_of, posted
+from castles.access import castle_for_member, castles_of, is_organizer, members_of
+from castles.models import Castle
+from games.adding import SameGameOrRematchError, add_game
+from games.forms import NewGameForm, OthersGameForm, OwnGameForm
+from games.history import would_repeat
+from games.models import Game
+from games.views.words import where_it_stands
+
+_RECENT_OPPONENTS = 4
+# A list this short is taken in at a glance.
+_SHORT_LIST = 8
+
+
+def choose_opponent(request: HttpRequest, slug: str | None = None) -> HttpResponse:
+    actor = actor_of(request)
+    castles = list(castles_of(actor))
+    if not castles:
+        return redirect("castles")
+    games = Game.objects.of(actor).filter(castle__in=castles).newest_first()
+    last_game = games.first()
+    castle = castle_for_member(actor, slug) if slug else last_game.castle if last_game else castles[0]
+    opponents = members_of(castle, request.GET.get("q", "")).exclude(pk=actor.pk)
+    page = page_of(request, opponents)
+    recent: list[Player] = []
+    if page.number == 1 and page.paginator.count > _SHORT_LIST:
+        met = [
+            player
+            for pair in games.filter(castle=castle).values_list("first", "second")[:20]
+            for player in pair
+        ]
+        recent = sorted(opponents.filter(pk__in=met), key=lambda each: met.index(each.pk))[:_RECENT_OPPONENTS]
+    context = {
+        "castle": castle,
+        "castles": castles,
+        "page": page,
+        "recent": recent,
+        "searchable": page.paginator.count > _SHORT_LIST or "q" in request.GET,
+        "is_organizer": is_organizer(actor, castle),
+    }
+    return render(request, "games/choose_opponent.html", context)
+
+
+def add_own_game(request: HttpRequest, slug: str, player_id: int) -> HttpResponse:
+    actor = actor_of(request)
+    castle = castle_for_member(actor, slug)
+    opponent = get_object_or_404(members_of(castle), pk=player_id)
+    form = OwnGameForm(posted(request), initial={"key": secrets.token_hex(16), "colour": ""})
+    if form.is_valid() and (done := _add(request, castle, form, form.arguments_for(actor, opponent), "home")):
+        return done
+    repeat = would_repeat(actor, opponent, castle.main_discipline, timezone.now())
+    context = {"castle": castle, "opponent": opponent, "form": form, "would_repeat": repeat}
+    return render(request, "games/add_own.html", context)
+
+
+def add_others_game(request: HttpRequest, slug: str) -> HttpResponse:
+    actor = actor_of(request)
+    castle = castle_for_member(actor, slug)
+    form = OthersGameForm(posted(request), castle, initial={"key": secrets.token_hex(16)})
+    if form.is_valid() and (done := _add(request, castle, form, form.arguments(), request.path)):
+        return done
+    context = {"castle": castle, "form": form, "is_organizer": is_organizer(actor, castle)}
+    return render(request, "games/add_others.html", context)
+
+
+def _add(
+    request: HttpRequest, castle: Castle, form: NewGameForm, arguments: dict[str, Any], then: str
+) -> HttpResponse | None:
+    try:
+        game = add_game(actor=actor_of(request), castle=castle, **arguments)
+    except SameGameOrRematchError as question:
+        skipped = "csrfmiddlewaretoken", "same_as", "rematch_of"
+        sent = [(name, value) for name, value in request.POST.items() if name not in skipped]
+        return render(request, "games/same_or_rematch.html", {"games": question.games, "sent": sent})
+    except (ValidationError, PermissionDenied) as error:
+        form.add_error(None, error if isinstance(error, ValidationError) else str(error))
+        return None
+    messages.success(request, _("Saved.") + " " + where_it_stands(game))
+    return redirect(then)

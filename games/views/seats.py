@@ -1,0 +1,28 @@
+from dataclasses import dataclass
+
+from accounts.models import Player
+from games.access import sides_for
+from games.models import Game, Statement
+
+
+@dataclass(frozen=True)
+class Seat:
+    """A game from where one person sits: whose word they give, and what they have to answer."""
+
+    game: Game
+    side: Player | None
+    own: Statement | None
+    to_answer: Statement | None
+
+    @classmethod
+    def of(cls, person: Player, game: Game) -> "Seat":
+        sides = sorted(sides_for(person, game), key=lambda side: (side != person, bool(game.word_of(side))))
+        if not sides:
+            return cls(game, None, None, None)
+        own = game.word_of(sides[0])
+        differing = (claim for claim in game.claims if not (own and claim.terms.matches(own.terms)))
+        return cls(game, sides[0], own, next(differing, None))
+
+    @property
+    def opponent(self) -> Player | None:
+        return self.game.opponent_of(self.side) if self.side else None

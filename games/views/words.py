@@ -1,0 +1,37 @@
+"""Games in plain words."""
+
+from django.utils.translation import gettext as _
+
+from games.history import Counting, would_repeat
+from games.models import Game, Status
+
+
+def where_it_stands(game: Game) -> str:
+    if game.status == Status.WAITING:
+        return _waiting_for(game)
+    if game.status == Status.DISPUTED:
+        return _("The reports differ, so an organizer will rule, unless one player concedes.")
+    if game.status == Status.UNREPORTED:
+        return _("Nobody has a report on this game.")
+    if game.claims:
+        return _("A correction has been asked for. The result stands until it is agreed or ruled.")
+    if game.status == Status.VOID:
+        return _("The game is void.")
+    if game.is_for_rating and would_repeat(
+        *game.players, game.discipline, game.played_at, game.pk, confirmed=True
+    ):
+        return f"{_('The result is confirmed.')} {Counting.REPEAT.label}."
+    return _("The result is confirmed.")
+
+
+def _waiting_for(game: Game) -> str:
+    claim = game.claims[0]
+    missing = claim.awaited or [player for player in game.players if not game.word_of(player)]
+    names = {"name": ", ".join(player.name for player in missing if not game.word_of(player))}
+    if game.has_lapsed:
+        return _("It waited 14 days for %(name)s, and has lapsed.") % names
+    if claim.awaited:
+        return _("It waits for %(name)s to accept it.") % names
+    if not missing[0].has_voice:
+        return _("%(name)s has no login, so an organizer or a member who saw the game confirms it.") % names
+    return _("It waits for %(name)s to confirm.") % names
