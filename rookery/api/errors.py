@@ -1,0 +1,56 @@
+"""Every refusal has one shape: a `code` for programs and a `detail` for people."""
+
+from typing import Any
+
+from django.core.exceptions import PermissionDenied, ValidationError
+from django.http import Http404
+from django.utils.translation import gettext as _
+from rest_framework import exceptions, serializers
+from rest_framework.response import Response
+from rest_framework.views import exception_handler
+
+from games.adding import SameGameOrRematchError
+
+
+class ErrorSerializer(serializers.Serializer[Any]):
+    code = serializers.CharField()
+    detail = serializers.CharField()
+    errors = serializers.DictField(required=False, help_text="For `invalid`: what is wrong, by field.")  # type: ignore[assignment]
+    games = serializers.ListField(
+        child=serializers.IntegerField(),
+        required=False,
+        help_text="For `same_or_rematch`: ids, newest first.",
+    )
+
+
+class Refusal(exceptions.APIException):
+    def __init__(self, status_code: int, code: str, detail: str) -> None:
+        super().__init__(detail, code)
+        self.status_code = status_code
+
+
+def handle(error: Exception, context: dict[str, Any]) -> Response | None:
+    if isinstance(error, SameGameOrRematchError):
+        detail = _("This may be a game that is here already. Send it again with same_as or rematch_of.")
+        return Response(
+            {"code": "same_or_rematch", "detail": detail, "games": [g.pk for g in error.games]}, 409
+        )
+    error = _in_drf_terms(error)
+    response = exception_handler(error, context)
+    if response is None or not isinstance(error, exceptions.APIException):
+        return None
+    if isinstance(error.detail, dict):
+        detail = " ".join(f"{field}: {' '.join(map(str, causes))}" for field, causes in error.detail.items())
+        response.data = {"code": "invalid", "detail": detail, "errors": error.detail}
+    else:
+        response.data = {"code": error.get_codes(), "detail": error.detail}
+    return response
+
+
+def _in_drf_terms(error: Exception) -> Exception:
+    if isinstance(error, ValidationError):
+        return Refusal(400, error.error_list[0].code or "invalid", " ".join(error.messages))
+    if isinstance(error, PermissionDenied):
+        return exceptions.PermissionDenied(str(error) or None)
+    # Django's own message would say which kind of thing was looked for.
+    return exceptions.NotFound() if isinstance(error, Http404) else error

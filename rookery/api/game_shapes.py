@@ -1,0 +1,163 @@
+from collections.abc import Iterable
+from typing import Any
+
+from rest_framework import serializers
+
+from accounts.models import Player
+from castles.models import Discipline
+from games.access import with_readable_record
+from games.history import Counting, counting_of
+from games.models import LONGEST_REASON, Game, Statement, Status
+from games.terms import PLAYED_RESULTS, Result
+from ratings.visibility import rated_games
+from rookery.api.shapes import (
+    DateOrTimeField,
+    EffectSerializer,
+    Input,
+    KnownPlayerField,
+    PersonSerializer,
+    Shape,
+    id_field,
+)
+
+_WHEN = "ISO 8601. A bare date means noon at the Castle, and a time without a zone is the Castle's."
+
+
+class TermsSerializer(Shape):
+    first = PersonSerializer(help_text="Moves first, if the colours are known.")
+    second = PersonSerializer()
+    result = serializers.ChoiceField(Result.choices)
+    played_at = serializers.DateTimeField()
+    colours_known = serializers.BooleanField()
+    friendly = serializers.BooleanField()
+
+
+class StatementSerializer(TermsSerializer):
+    id = serializers.IntegerField()
+    kind = serializers.ChoiceField(Statement.Kind.choices)
+    at = serializers.DateTimeField()
+    by = PersonSerializer(allow_null=True, help_text="Null for the host on the command line.")
+    player = PersonSerializer(allow_null=True, help_text="Whose word it is. Null for a ruling.")
+    referee = PersonSerializer(allow_null=True)
+    reason = serializers.CharField(help_text="Empty unless you may read the game's record.")
+
+
+class AwaitedSerializer(StatementSerializer):
+    game = serializers.IntegerField(source="game_id")
+
+
+class GameSerializer(TermsSerializer):
+    id = serializers.IntegerField()
+    castle = serializers.SlugField(source="castle.slug")
+    discipline = serializers.ChoiceField(Discipline.choices)
+    status = serializers.ChoiceField(Status.choices)
+    result = serializers.ChoiceField(Result.choices, allow_null=True, help_text="Null until it is decided.")
+    day = serializers.DateField(help_text="The club day, which ends at 05:00.")
+    event = serializers.CharField()
+    lapsed = serializers.BooleanField(source="has_lapsed")
+    claims = StatementSerializer(many=True, help_text="What waits for an answer, oldest first.")
+    counting = serializers.ChoiceField(Counting.choices)
+    first_effect = EffectSerializer(allow_null=True, help_text="Null unless it counted and you may see it.")
+    second_effect = EffectSerializer(allow_null=True)
+
+
+class _Overlay:
+    """An object, with some attributes replaced for one viewer."""
+
+    def __init__(self, original: object, **replaced: Any) -> None:
+        vars(self).update(replaced, _original=original)
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._original, name)
+
+
+def as_seen_by(viewer: Player, games: Iterable[Game]) -> list[object]:
+    """Games in the form that `GameSerializer` reads."""
+    games = list(games)
+    rated = rated_games(viewer, [game.pk for game in games if game.is_for_rating])
+    readable = with_readable_record(viewer, games)
+    seen: list[object] = []
+    for game in games:
+        effects = rated[game.pk].effects if game.pk in rated else {}
+        seen.append(
+            _Overlay(
+                game,
+                result=game.result or None,
+                claims=game.claims
+                if game.pk in readable
+                else [_Overlay(each, reason="") for each in game.claims],
+                counting=counting_of(game, rated.get(game.pk)),
+                first_effect=effects.get(game.first_id),
+                second_effect=effects.get(game.second_id),
+            )
+        )
+    return seen
+
+
+class GameFilterSerializer(Shape):
+    castle = serializers.SlugField(required=False)
+    player = id_field(required=False)
+    status = serializers.ChoiceField(Status.choices, required=False)
+    since = serializers.DateField(required=False, help_text="The first club day.")
+    until = serializers.DateField(required=False, help_text="The last club day.")
+
+
+class NewGameSerializer(Input):
+    castle = serializers.SlugField()
+    first = KnownPlayerField()
+    second = KnownPlayerField()
+    result = serializers.ChoiceField(PLAYED_RESULTS)
+    played_at = DateOrTimeField(required=False, help_text=f"Now, if left out. {_WHEN}")
+    colours_known = serializers.BooleanField(
+        default=False, help_text="Whether `first` is known to have moved first."
+    )
+    friendly = serializers.BooleanField(default=False)
+    same_as = id_field(required=False, help_text="After a 409: it is this game.")
+    rematch_of = id_field(
+        required=False, help_text="After a 409: it is another game than this one and older ones."
+    )
+
+
+class ChangesSerializer(Input):
+    """What is left out stays as the game has it."""
+
+    result = serializers.ChoiceField(Result.choices, required=False)
+    first = KnownPlayerField(required=False, help_text="Naming the other player swaps the two.")
+    second = KnownPlayerField(required=False)
+    played_at = DateOrTimeField(required=False, help_text=_WHEN)
+    colours_known = serializers.BooleanField(required=False)
+    friendly = serializers.BooleanField(required=False)
+    reason = serializers.CharField(max_length=LONGEST_REASON, default="", allow_blank=True)
+
+
+def _for_whom() -> KnownPlayerField:
+    return KnownPlayerField(
+        required=False, help_text="Whose word you give, if you could give either player's."
+    )
+
+
+class ReportSerializer(ChangesSerializer):
+    player = _for_whom()
+
+
+class ConfirmSerializer(Input):
+    claim = id_field(help_text="The id of the claim that you agree with.")
+    player = _for_whom()
+
+
+class UpholdSerializer(Input):
+    claim = id_field(help_text="The id of the claim that is right.")
+    reason = serializers.CharField(max_length=LONGEST_REASON, default="", allow_blank=True)
+
+
+class RefereeSerializer(Input):
+    referee = KnownPlayerField()
+    player = _for_whom()
+
+
+class AcceptSerializer(Input):
+    up_to = id_field(required=False, help_text="The highest id that you were shown. All, if left out.")
+
+
+class AcceptedSerializer(Shape):
+    accepted = serializers.IntegerField()

@@ -1,0 +1,164 @@
+from collections.abc import Callable
+from functools import partial
+from typing import Any, TypeVar
+
+from drf_spectacular.utils import extend_schema
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from castles.access import castle_for_member
+from games import queues, reporting, rulings
+from games.access import game_for, games_known_to, record_for
+from games.adding import add_game
+from games.models import GameQuerySet
+from games.terms import Changes
+from rookery.api import game_shapes as shapes
+from rookery.api.base import Endpoint
+from rookery.api.game_shapes import GameSerializer, as_seen_by
+
+Handler = TypeVar("Handler", bound=Callable[..., Any])
+
+_FILTERS = {"castle": "castle__slug", "status": "status", "since": "day__gte", "until": "day__lte"}
+
+
+class GameEndpoint(Endpoint):
+    def one(self, game_id: int, status: int = 200) -> Response:
+        """Read afresh, after the change. A player who was corrected out of a game may no longer know it."""
+        found = as_seen_by(self.actor, games_known_to(self.actor).with_claims().filter(pk=game_id))
+        return self.reply(GameSerializer, found[0], status) if found else Response(status=204)
+
+    def many(self, games: GameQuerySet) -> Response:
+        return self.paged(GameSerializer, games, partial(as_seen_by, self.actor))
+
+
+def _with_changes(data: dict[str, Any]) -> dict[str, Any]:
+    others: dict[str, Any] = {name: data.pop(name) for name in ("reason", "player") if name in data}
+    return {"changes": Changes(**data), **others}
+
+
+def _action(request: Any, summary: str) -> Callable[[Handler], Handler]:
+    return extend_schema(request=request, responses=GameSerializer, summary=summary)
+
+
+class Games(GameEndpoint):
+    @extend_schema(
+        parameters=[shapes.GameFilterSerializer],
+        responses=GameSerializer(many=True),
+        summary="Games, newest first",
+    )
+    def get(self, request: Request) -> Response:
+        wanted = self.sent(shapes.GameFilterSerializer, request.query_params)
+        games = games_known_to(self.actor).filter(
+            **{_FILTERS[name]: wanted[name] for name in _FILTERS.keys() & wanted}
+        )
+        if "player" in wanted:
+            games = games.of(wanted["player"])
+        return self.many(games.with_claims().newest_first())
+
+    @extend_schema(request=shapes.NewGameSerializer, responses={201: GameSerializer}, summary="Add a game")
+    def post(self, request: Request) -> Response:
+        """A report from a player, guardian or witness. A ruling from an organizer outside the game."""
+        data = self.sent(shapes.NewGameSerializer)
+        castle = castle_for_member(self.actor, data.pop("castle"))
+        return self.one(add_game(actor=self.actor, castle=castle, **data).pk, 201)
+
+
+class OneGame(GameEndpoint):
+    @extend_schema(responses=GameSerializer, summary="A game")
+    def get(self, request: Request, game_id: int) -> Response:
+        return self.one(game_for(self.actor, game_id).pk)
+
+
+class Record(Endpoint):
+    @extend_schema(responses=shapes.StatementSerializer(many=True), summary="Who said what, when and why")
+    def get(self, request: Request, game_id: int) -> Response:
+        return self.paged(shapes.StatementSerializer, record_for(self.actor, game_for(self.actor, game_id)))
+
+
+class Report(GameEndpoint):
+    @_action(shapes.ReportSerializer, "Report, dispute, or ask to correct or void")
+    def post(self, request: Request, game_id: int) -> Response:
+        """On a decided game this asks for a correction or, if empty, turns the other side's request down."""
+        game = game_for(self.actor, game_id)
+        reporting.report(actor=self.actor, game=game, **_with_changes(self.sent(shapes.ReportSerializer)))
+        return self.one(game_id)
+
+
+class Confirm(GameEndpoint):
+    @_action(shapes.ConfirmSerializer, "Agree with a claim")
+    def post(self, request: Request, game_id: int) -> Response:
+        game, data = game_for(self.actor, game_id), self.sent(shapes.ConfirmSerializer)
+        reporting.confirm(actor=self.actor, game=game, claim_id=data.pop("claim"), **data)
+        return self.one(game_id)
+
+
+class Withdraw(GameEndpoint):
+    @_action(None, "Withdraw my report or request")
+    def post(self, request: Request, game_id: int) -> Response:
+        reporting.withdraw(actor=self.actor, game=game_for(self.actor, game_id))
+        return self.one(game_id)
+
+
+class Revive(GameEndpoint):
+    @_action(None, "Take up a lapsed game")
+    def post(self, request: Request, game_id: int) -> Response:
+        reporting.revive(actor=self.actor, game=game_for(self.actor, game_id))
+        return self.one(game_id)
+
+
+class Referee(GameEndpoint):
+    @_action(shapes.RefereeSerializer, "Name a referee, who can rule once both sides have")
+    def post(self, request: Request, game_id: int) -> Response:
+        game = game_for(self.actor, game_id)
+        reporting.name_referee(actor=self.actor, game=game, **self.sent(shapes.RefereeSerializer))
+        return self.one(game_id)
+
+
+class Rule(GameEndpoint):
+    @_action(shapes.ChangesSerializer, "Rule on, correct or void a game")
+    def post(self, request: Request, game_id: int) -> Response:
+        """For an organizer or referee. Changing a decided game takes a `reason`."""
+        game = game_for(self.actor, game_id)
+        rulings.rule(actor=self.actor, game=game, **_with_changes(self.sent(shapes.ChangesSerializer)))
+        return self.one(game_id)
+
+
+class Uphold(GameEndpoint):
+    @_action(shapes.UpholdSerializer, "Rule that a claim is right")
+    def post(self, request: Request, game_id: int) -> Response:
+        game, data = game_for(self.actor, game_id), self.sent(shapes.UpholdSerializer)
+        rulings.uphold(actor=self.actor, game=game, claim_id=data.pop("claim"), **data)
+        return self.one(game_id)
+
+
+class OpenGames(GameEndpoint):
+    @extend_schema(responses=GameSerializer(many=True), summary="My games that wait for someone's answer")
+    def get(self, request: Request) -> Response:
+        return self.many(queues.open_games_of(self.actor))
+
+
+class ToWitness(GameEndpoint):
+    @extend_schema(
+        responses=GameSerializer(many=True), summary="Games that I could confirm for a player with no login"
+    )
+    def get(self, request: Request) -> Response:
+        return self.many(queues.games_to_witness(self.actor))
+
+
+class Inbox(GameEndpoint):
+    @extend_schema(responses=GameSerializer(many=True), summary="Games for me to rule on, disputes first")
+    def get(self, request: Request) -> Response:
+        return self.many(queues.inbox_of(self.actor))
+
+
+class ToAccept(Endpoint):
+    @extend_schema(responses=shapes.AwaitedSerializer(many=True), summary="Games entered for me, to accept")
+    def get(self, request: Request) -> Response:
+        return self.paged(shapes.AwaitedSerializer, queues.awaiting_acceptance(self.actor))
+
+    @extend_schema(
+        request=shapes.AcceptSerializer, responses=shapes.AcceptedSerializer, summary="Accept them together"
+    )
+    def post(self, request: Request) -> Response:
+        accepted = reporting.accept_games(actor=self.actor, **self.sent(shapes.AcceptSerializer))
+        return self.reply(shapes.AcceptedSerializer, {"accepted": accepted})

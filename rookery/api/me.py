@@ -1,0 +1,97 @@
+"""The signed-in person: their profile, their tokens and, for the host, reset links."""
+
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from accounts import tokens
+from accounts.hosting import logins_for
+from accounts.models import Privacy
+from accounts.profiles import update_profile
+from accounts.web import shareable_url, user_of
+from castles.hosting import issue_reset_link
+from rookery.api.base import Endpoint
+from rookery.api.shapes import Input, PersonSerializer, SearchSerializer, Shape, name_field
+
+
+class MeSerializer(PersonSerializer):
+    username = serializers.CharField(source="user.username")
+    privacy = serializers.ChoiceField(Privacy.choices)
+    is_host = serializers.BooleanField(source="user.is_superuser")
+
+
+class ProfileSerializer(Input):
+    name = name_field(required=False)
+    privacy = serializers.ChoiceField(Privacy.choices, required=False)
+
+
+class NameSerializer(Input):
+    name = name_field()
+
+
+class TokenSerializer(Shape):
+    id = serializers.IntegerField()
+    name = serializers.CharField()
+    created_at = serializers.DateTimeField()
+
+
+class NewTokenSerializer(TokenSerializer):
+    token = serializers.CharField(help_text="Shown once. Send it as `Authorization: Bearer …`.")
+
+
+class LoginSerializer(Shape):
+    username = serializers.CharField()
+    player = PersonSerializer()
+
+
+class LinkSerializer(Shape):
+    url = serializers.URLField()
+
+
+class Me(Endpoint):
+    @extend_schema(responses=MeSerializer, summary="Who am I?")
+    def get(self, request: Request) -> Response:
+        return self.reply(MeSerializer, self.actor)
+
+    @extend_schema(request=ProfileSerializer, responses=MeSerializer, summary="Change my name or privacy")
+    def patch(self, request: Request) -> Response:
+        update_profile(actor=self.actor, player=self.actor, **self.sent(ProfileSerializer))
+        return self.get(request)
+
+
+class Tokens(Endpoint):
+    keeps_answers = False
+
+    @extend_schema(responses=TokenSerializer(many=True), summary="My tokens")
+    def get(self, request: Request) -> Response:
+        return self.paged(TokenSerializer, user_of(request).tokens.all())
+
+    @extend_schema(request=NameSerializer, responses={201: NewTokenSerializer}, summary="Make a token")
+    def post(self, request: Request) -> Response:
+        token, secret = tokens.issue_token(user=user_of(request), **self.sent(NameSerializer))
+        return self.reply(NewTokenSerializer, {**vars(token), "token": secret}, 201)
+
+
+class Token(Endpoint):
+    @extend_schema(responses={204: None}, summary="Revoke a token")
+    def delete(self, request: Request, token_id: int) -> Response:
+        tokens.revoke_token(user=user_of(request), token_id=token_id)
+        return Response(status=204)
+
+
+class Logins(Endpoint):
+    @extend_schema(parameters=[SearchSerializer], responses=LoginSerializer(many=True), summary="Every login")
+    def get(self, request: Request) -> Response:
+        return self.paged(
+            LoginSerializer, logins_for(self.actor, **self.sent(SearchSerializer, request.query_params))
+        )
+
+
+class ResetLink(Endpoint):
+    keeps_answers = False
+
+    @extend_schema(request=None, responses={201: LinkSerializer}, summary="Issue a password-reset link")
+    def post(self, request: Request, player_id: int) -> Response:
+        path = issue_reset_link(actor=self.actor, player_id=player_id)[1]
+        return self.reply(LinkSerializer, {"url": shareable_url(request, path)}, 201)

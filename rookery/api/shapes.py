@@ -1,0 +1,77 @@
+"""Bases and fields for the API's serializers."""
+
+from datetime import date, datetime
+from typing import Any
+
+from django.utils.translation import gettext as _
+from drf_spectacular.types import OpenApiTypes
+from drf_spectacular.utils import extend_schema_field
+from rest_framework import serializers
+
+from accounts.models import Player
+from accounts.names import LONGEST_NAME
+from castles.access import players_known_to
+from games.files.plain_csv import parse_time
+
+LARGEST_ID = 2**63 - 1
+
+
+class Shape(serializers.Serializer[Any]):
+    pass
+
+
+class Input(Shape):
+    def to_internal_value(self, data: Any) -> Any:
+        """A misspelt field would otherwise be dropped, and a wrong game stored."""
+        if unknown := [name for name in data if name not in self.fields]:
+            raise serializers.ValidationError({name: [_("There is no such field.")] for name in unknown})
+        return super().to_internal_value(data)
+
+
+def name_field(**options: Any) -> serializers.CharField:
+    return serializers.CharField(max_length=LONGEST_NAME, **options)
+
+
+def id_field(**options: Any) -> serializers.IntegerField:
+    return serializers.IntegerField(min_value=1, max_value=LARGEST_ID, **options)
+
+
+@extend_schema_field(OpenApiTypes.INT)
+class KnownPlayerField(serializers.Field[Player, Any, int, Any]):
+    def to_internal_value(self, data: Any) -> Player:
+        player_id = id_field().run_validation(data)
+        if player := players_known_to(self.context["viewer"]).filter(pk=player_id).first():
+            return player
+        raise serializers.ValidationError(_("There is no such player in your Castles."))
+
+
+@extend_schema_field({"type": "string", "example": "2026-03-31T19:30:00Z"})
+class DateOrTimeField(serializers.Field[date | datetime, Any, str, Any]):
+    def to_internal_value(self, data: Any) -> date | datetime:
+        try:
+            return parse_time(str(data))
+        except ValueError as error:
+            raise serializers.ValidationError(str(error)) from error
+
+
+class PersonSerializer(Shape):
+    id = serializers.IntegerField()
+    name = serializers.CharField()
+
+
+class RatingSerializer(Shape):
+    games = serializers.IntegerField(help_text="Counted games.")
+    number = serializers.IntegerField(allow_null=True, help_text="Null before the fifth game.")
+    settled = serializers.BooleanField()
+    text = serializers.CharField(help_text="As the pages show it: empty, `1489?` or `1489`.")
+
+
+class EffectSerializer(Shape):
+    games = serializers.IntegerField(source="after.games", help_text="Counted games, with this one.")
+    change = serializers.IntegerField(allow_null=True, help_text="Null up to the fifth game.")
+
+
+class SearchSerializer(Shape):
+    search = serializers.CharField(
+        default="", allow_blank=True, help_text="Part of a name. Accents do not matter."
+    )

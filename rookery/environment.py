@@ -1,0 +1,76 @@
+"""Turns the environment into settings, with an error that names the variable at fault."""
+
+import os
+import secrets
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+import environ
+from django.core.exceptions import ImproperlyConfigured
+from filelock import FileLock
+from platformdirs import user_data_path
+
+DEMO_VARIABLE = "ROOKERY_DEMO_DIR"
+
+
+def url(variable: str, *schemes: str) -> str:
+    value = os.environ.get(variable, "")
+    try:
+        parts = urlsplit(value)
+        understood = parts.scheme in schemes and (parts.port is None or parts.port > 0)
+    except ValueError:
+        understood = False
+    if value and not understood:
+        raise ImproperlyConfigured(f"{variable} must be a valid URL that starts with {schemes[0]}://")
+    return value
+
+
+def data_dir() -> Path:
+    chosen = os.environ.get(DEMO_VARIABLE) or os.environ.get("ROOKERY_DATA_DIR")
+    return Path(chosen).expanduser().resolve() if chosen else user_data_path("rookery", appauthor=False)
+
+
+def secret_key(folder: Path) -> str:
+    """The host's own key, or one generated on first use. Makes the data directory if need be."""
+    path = folder / "secret_key"
+    try:
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        if given := os.environ.get("ROOKERY_SECRET_KEY"):
+            return given
+        with FileLock(folder / "secret_key.lock"):
+            path.touch(mode=0o600)
+            if not path.read_text().strip():
+                path.write_text(secrets.token_urlsafe(50))
+            return path.read_text().strip()
+    except OSError as error:
+        raise ImproperlyConfigured(
+            f"Cannot keep data in {folder}: {error.strerror}. Set ROOKERY_DATA_DIR to a writable folder."
+        ) from error
+
+
+def database(address: str, folder: Path) -> dict[str, Any]:
+    if not address:
+        return {
+            "ENGINE": "django.db.backends.sqlite3",
+            "NAME": folder / "rookery.sqlite3",
+            # A deferred transaction that reads, then writes, fails at once if a writer got in between.
+            "OPTIONS": {
+                "transaction_mode": "IMMEDIATE",
+                "timeout": 30,
+                "init_command": "PRAGMA journal_mode=WAL",
+            },
+        }
+    config: dict[str, Any] = environ.Env.db_url_config(address)
+    config["CONN_HEALTH_CHECKS"] = True
+    config["OPTIONS"] = {
+        "connect_timeout": 5,
+        "pool": {"min_size": 1, "max_size": 8, "timeout": 10},
+        **config.get("OPTIONS", {}),
+    }
+    return config
+
+
+def mail(address: str) -> dict[str, Any]:
+    config: dict[str, Any] = environ.Env.email_url_config(address or "dummymail://")
+    return config

@@ -1,0 +1,24 @@
+"""The real settings, in a folder of their own. ROOKERY_TEST_DATABASE_URL moves the tests to PostgreSQL."""
+
+import atexit
+import os
+import shutil
+import tempfile
+
+for name in [
+    name for name in os.environ if name.startswith("ROOKERY_") and not name.startswith("ROOKERY_TEST_")
+]:
+    del os.environ[name]
+os.environ["ROOKERY_DATA_DIR"] = tempfile.mkdtemp(prefix="rookery-tests-")
+atexit.register(shutil.rmtree, os.environ["ROOKERY_DATA_DIR"], ignore_errors=True)
+os.environ.update(DATABASE_URL=os.environ.get("ROOKERY_TEST_DATABASE_URL", ""), REDIS_URL="", EMAIL_URL="")
+
+from rookery.settings import *  # noqa: E402, F403
+from rookery.settings import DATA_DIR, DATABASE_URL, DATABASES  # noqa: E402
+
+if not DATABASE_URL:
+    # In a file, as in real life: threads then lock it as they would there.
+    DATABASES["default"]["TEST"] = {"NAME": DATA_DIR / "test.sqlite3"}
+    DATABASES["default"]["OPTIONS"]["init_command"] += "; PRAGMA synchronous=OFF"
+PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
+CELERY_TASK_EAGER_PROPAGATES = True
