@@ -1,5 +1,7 @@
 """What the commands of every app share."""
 
+import os
+import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
@@ -28,6 +30,10 @@ class DatabaseCommand(BaseCommand):
         try:
             self.prepare(**options)
             return super().execute(*args, **options)
+        except BrokenPipeError:
+            # The reader, such as `head`, has had enough. Python would complain again on flushing at exit.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            return None
         except ValidationError as error:
             raise CommandError(" ".join(error.messages)) from error
         except PermissionDenied as error:

@@ -1,11 +1,11 @@
 """Enters a file's games as one ruling: all of them, or none."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from datetime import UTC, date, datetime
-from typing import Literal
+from typing import Any, Literal
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
@@ -23,8 +23,9 @@ from games.models import Game, Import, Statement, Status
 from games.roster import Roster, name_key
 from games.terms import Terms, time_played
 from ratings import levels, pending
-from ratings.ledger import chunks
+from ratings.bulk import chunks, insert
 
+Kind = Statement.Kind
 Lookalikes = Literal["ask", "skip", "add"]
 
 
@@ -71,9 +72,7 @@ def import_games(
     if not rows:
         return summary
     batch = Import.objects.create(castle=castle, by=actor)
-    Statement.objects.bulk_create(
-        _statement(batch, row, game, Statement.Kind.MATCH) for row, game in twins.items()
-    )
+    insert([_statement(batch, row, Kind.MATCH, game=game) for row, game in twins.items()])
     games: list[Game] = []
     for chunk in chunks(new, 1000):
         games += _enter(batch, roster, chunk)
@@ -179,38 +178,34 @@ def _live_twins(castle: Castle, rows: list[_Row]) -> dict[_Row, Game]:
     return twins
 
 
-def _enter(batch: Import, roster: Roster, rows: Iterable[_Row]) -> list[Game]:
+def _enter(batch: Import, roster: Roster, rows: list[_Row]) -> list[Game]:
     games, statements = [], []
     for row in rows:
-        awaits_first, awaits_second = (
-            _must_accept(batch.by, roster, row.terms, each) for each in row.terms.players
+        first, second = (_must_accept(batch.by, roster, row.terms, each) for each in row.terms.players)
+        waits = first or second
+        games.append(
+            Game(
+                castle_id=batch.castle_id,
+                discipline=row.record.discipline,
+                status=Status.WAITING if waits else Status.CONFIRMED,
+                day=batch.castle.day_of(row.terms.played_at),
+                event=row.record.event,
+                **(replace(row.terms, result="") if waits else row.terms).as_columns(),
+            )
         )
-        waits = awaits_first or awaits_second
-        game = Game(
-            castle=batch.castle,
-            discipline=row.record.discipline,
-            status=Status.WAITING if waits else Status.CONFIRMED,
-            day=batch.castle.day_of(row.terms.played_at),
-            event=row.record.event,
-            **vars(replace(row.terms, result="") if waits else row.terms),
+        statements.append(
+            _statement(batch, row, Kind.IMPORT, is_open=waits, awaits_first=first, awaits_second=second)
         )
-        statement = _statement(batch, row, game, Statement.Kind.IMPORT)
-        statement.is_open, statement.awaits_first, statement.awaits_second = (
-            waits,
-            awaits_first,
-            awaits_second,
-        )
-        games.append(game)
-        statements.append(statement)
-    Game.objects.bulk_create(games)
-    Statement.objects.bulk_create(statements)
+    insert(games)
+    for game, statement in zip(games, statements, strict=True):
+        statement.game_id = game.pk
+    insert(statements)
     return games
 
 
-def _statement(batch: Import, row: _Row, game: Game, kind: str) -> Statement:
-    return Statement(
-        game=game, kind=kind, by=batch.by, at=batch.at, batch=batch, key=row.identity, **vars(row.terms)
-    )
+def _statement(batch: Import, row: _Row, kind: str, **more: Any) -> Statement:
+    shared = {"by_id": batch.by_id, "at": batch.at, "batch_id": batch.pk}
+    return Statement(kind=kind, key=row.identity, **shared, **row.terms.as_columns(), **more)
 
 
 def _must_accept(importer: Player | None, roster: Roster, terms: Terms, player: Player) -> bool:

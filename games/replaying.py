@@ -3,8 +3,8 @@
 from collections.abc import Callable, Iterator
 
 from games.models import Game
+from ratings.bulk import chunks
 from ratings.engine.rules import Played
-from ratings.ledger import chunks
 from ratings.models import Pool
 
 

@@ -1,6 +1,7 @@
 """Who the names in a Castle's files are. An import reaches no player of any other Castle."""
 
 from collections import defaultdict
+from functools import lru_cache
 
 from django.core.exceptions import ValidationError
 from django.utils import timezone
@@ -12,6 +13,7 @@ from castles.models import Castle, Membership
 from games.models import ImportedName
 
 
+@lru_cache(maxsize=50_000)
 def name_key(typed: str) -> str:
     return clean_name(typed).casefold()
 

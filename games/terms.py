@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from datetime import date, datetime, time, timedelta
+from typing import Any
 
 from django.core.exceptions import ValidationError
 from django.db import models
@@ -62,6 +63,10 @@ class Terms:
             return self.first
         return self.second if self.result == Result.SECOND_WON else None
 
+    def as_columns(self) -> dict[str, Any]:
+        columns = vars(self).copy()
+        return {"first_id": columns.pop("first").pk, "second_id": columns.pop("second").pk, **columns}
+
     def swapped(self) -> "Terms":
         return replace(self, first=self.second, second=self.first, result=Result.reversed(self.result))
 
@@ -116,7 +121,6 @@ def time_played(castle: Castle, given: date | datetime | None, *, any_time_back:
     now = timezone.now()
     if given is None:
         return now
-    in_future = ValidationError(_("A game cannot be dated in the future."), code="in_the_future")
     if given.year < EARLIEST_YEAR:
         raise ValidationError(
             _("The year %(year)d is too early.") % {"year": given.year}, code="too_long_ago"
@@ -124,10 +128,10 @@ def time_played(castle: Castle, given: date | datetime | None, *, any_time_back:
     if isinstance(given, datetime):
         moment = given if given.tzinfo else given.replace(tzinfo=castle.zone)
         if moment > now + _CLOCK_SLACK:
-            raise in_future
+            raise _in_the_future()
         moment = min(moment, now)
     elif given > now.astimezone(castle.zone).date():
-        raise in_future
+        raise _in_the_future()
     else:
         moment = datetime.combine(given, time(12), castle.zone)
     if not any_time_back and castle.day_of(moment) < castle.day_of(now) - PLAYERS_DATE_BACK:
@@ -137,3 +141,7 @@ def time_played(castle: Castle, given: date | datetime | None, *, any_time_back:
         )
     # In UTC, so that sums and comparisons are in real hours when the clocks change.
     return moment.astimezone(now.tzinfo)
+
+
+def _in_the_future() -> ValidationError:
+    return ValidationError(_("A game cannot be dated in the future."), code="in_the_future")

@@ -1,28 +1,18 @@
 """Reads and writes the engine's tuples as rows. Only the holder of the pool's lock may write."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import islice
-from typing import Any, TypeVar
+from typing import Any
 
-from django.db import connection
 from django.db.models import Q, QuerySet
 
+from ratings.bulk import chunks, insert_rows
 from ratings.engine.rules import Outcome, Played, Standing
 from ratings.models import Entry, Rating
-
-T = TypeVar("T")
 
 _STANDING = [field for field in Standing._fields if field != "at"]
 _COLUMNS = [*Played._fields, *(f"{side}_{field}" for side in ("first", "second") for field in _STANDING)]
 _FIRST, _SECOND = len(Played._fields), len(Played._fields) + len(_STANDING)
 _NO_STANDINGS = (None,) * (2 * len(_STANDING))
-
-
-def chunks(items: Iterable[T], size: int = 5000) -> Iterator[list[T]]:
-    """Keeps each query within the databases' limits on parameters, and each transaction short."""
-    remaining = iter(items)
-    while chunk := list(islice(remaining, size)):
-        yield chunk
 
 
 def read(entries: QuerySet[Entry]) -> Iterator[tuple[Played, Outcome]]:
@@ -63,15 +53,7 @@ def replace_entries(discipline: str, old_ids: Iterable[int], new: Iterable[tuple
         (discipline, *game, *(outcome[0][:-1] + outcome[1][:-1] if outcome else _NO_STANDINGS))
         for game, outcome in new
     )
-    # bulk_create spends several times longer on making objects than the database does on storing them.
-    target = f"{Entry._meta.db_table} (discipline, {', '.join(_COLUMNS)})"
-    with connection.cursor() as cursor:
-        if connection.vendor == "postgresql":
-            with connection.wrap_database_errors, cursor.copy(f"COPY {target} FROM STDIN") as copy:
-                for row in rows:
-                    copy.write_row(row)
-        else:
-            cursor.executemany(f"INSERT INTO {target} VALUES (%s{', %s' * len(_COLUMNS)})", list(rows))
+    insert_rows(Entry, ["discipline", *_COLUMNS], rows)
 
 
 def store_ratings(

@@ -13,6 +13,7 @@ from castles.access import castles_run_by
 from castles.audit import Action, log
 from castles.models import Castle, Membership
 from ratings import ledger, pending
+from ratings.bulk import chunks
 from ratings.models import Level, LevelRequest, PendingChange, StartingLevel
 
 _RATINGS: dict[str, float] = {
@@ -92,7 +93,7 @@ def import_levels(discipline: str, levels: Mapping[Player, float]) -> list[Playe
     """Returns the players left as they were: an import overrides nobody's own choice."""
     stored = {
         each.player_id: each
-        for chunk in ledger.chunks(levels)
+        for chunk in chunks(levels)
         for each in StartingLevel.objects.filter(discipline=discipline, player__in=chunk)
     }
     imported = StartingLevel.Source.IMPORTED

@@ -11,8 +11,8 @@ from django.db import transaction
 from kombu.exceptions import OperationalError
 
 from ratings import tasks
+from ratings.bulk import chunks, insert
 from ratings.engine.rules import Played
-from ratings.ledger import chunks
 from ratings.models import Cause, PendingChange
 
 logger = logging.getLogger(__name__)
@@ -29,17 +29,9 @@ def game_withdrawn(discipline: str, game_id: int, cause: Cause) -> None:
 
 def games_imported(discipline: str, games: Iterable[Played]) -> None:
     """New games in bulk. They wake nobody: the importer or the sweep drains them, oldest first."""
+    shared = {"discipline": discipline, "cause": Cause.IMPORTED, "bulk": True}
     for chunk in chunks(sorted(games)):
-        PendingChange.objects.bulk_create(
-            PendingChange(
-                discipline=discipline,
-                game_id=game.game_id,
-                game=game._asdict(),
-                cause=Cause.IMPORTED,
-                bulk=True,
-            )
-            for game in chunk
-        )
+        insert([PendingChange(game_id=game.game_id, game=game._asdict(), **shared) for game in chunk])
 
 
 def levels_changed(discipline: str, levels: Mapping[int, float | None], *, bulk: bool = False) -> None:

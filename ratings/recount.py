@@ -10,6 +10,7 @@ from django.db import transaction
 
 from ratings import ledger
 from ratings.adjustments import adjustment
+from ratings.bulk import chunks
 from ratings.engine.replay import Replay
 from ratings.engine.rules import Outcome, Played, Standing, start
 from ratings.locks import pool_lock, snapshot
@@ -50,7 +51,7 @@ def rebuild(discipline: str, games: Games) -> int:
             entries, ratings = list(recount.wrong_entries(games)), list(recount.wrong_ratings())
         # A game stored at the wrong time is found twice. Take the old row out before the right one goes in.
         entries.sort(key=lambda wrong: wrong.replayed is not None)
-        for chunk in ledger.chunks(entries):
+        for chunk in chunks(entries):
             with transaction.atomic():
                 right = [wrong.replayed for wrong in chunk if wrong.replayed]
                 ledger.replace_entries(discipline, [wrong.game_id for wrong in chunk], right)

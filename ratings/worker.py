@@ -1,13 +1,14 @@
 """Applies pending changes to the ledger. A new game is the smallest case of a correction."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 
 from django.db import transaction
 from django.db.models import QuerySet
 
 from ratings import ledger
 from ratings.adjustments import adjustment
+from ratings.bulk import chunks
 from ratings.engine.ripple import Ripple
 from ratings.engine.rules import Outcome, Played, Standing, start
 from ratings.locks import pool_lock
@@ -45,6 +46,10 @@ class _Batch:
         self.added = {each.game_id: Played(**each.game) for each in changes if each.game_id and each.game}
         self.levels = {each.player_id: each.level for each in changes if each.player_id}
         self.were: dict[int, Standing] = {}
+        games = *self.added.values(), *self.removed.values()
+        self.ratings = self._ratings(
+            {*self.levels, *(game.first_id for game in games), *(game.second_id for game in games)}
+        )
 
     def apply(self) -> None:
         ripple = Ripple(self.constants, self._load)
@@ -58,8 +63,13 @@ class _Batch:
             # Exactly the ids that were read: a lower id may have been committed since.
             PendingChange.objects.filter(pk__in=[each.pk for each in self.changes]).delete()
 
+    def _ratings(self, players: Collection[int]) -> dict[int, Rating | None]:
+        in_pool = Rating.objects.filter(discipline=self.discipline)
+        found = {row.player_id: row for chunk in chunks(players) for row in in_pool.filter(player__in=chunk)}
+        return {player: found.get(player) for player in players}
+
     def _load(self, player: int, since: int) -> tuple[Standing, list[tuple[Played, Outcome]]]:
-        stored = Rating.objects.filter(discipline=self.discipline, player=player).first()
+        stored = (self.ratings if player in self.ratings else self._ratings([player]))[player]
         fresh = start(self.constants, self.levels.setdefault(player, stored.level if stored else None))
         if stored is None or not stored.games:
             return fresh, []

@@ -61,7 +61,7 @@ def populate() -> None:
     with transaction.atomic():
         people = {name.split()[0]: _with_login(name) for name in [*_REGULARS, "Sam Whitlock"]}
         marta = people["Marta"]
-        castle = found_castle(actor=marta, name="The Crooked Rook (made up)", slug="crooked-rook")
+        castle = found_castle(actor=marta, name="The Made-Up Rooks", slug="made-up-rooks")
         invitation = castle.invitations.get()
         for player in people.values():
             admit(actor=marta, membership=ask_to_join(actor=player, invitation=invitation))

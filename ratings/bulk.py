@@ -1,0 +1,67 @@
+"""Writing many rows. `bulk_create` spends several times longer on its SQL than the database does."""
+
+import json
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import islice
+from operator import attrgetter
+from typing import Any, TypeVar
+
+from django.db import connection
+from django.db.models import Model
+
+T = TypeVar("T")
+
+
+def chunks(items: Iterable[T], size: int = 5000) -> Iterator[list[T]]:
+    """Keeps each query within the databases' limits on parameters, and each transaction short."""
+    remaining = iter(items)
+    while chunk := list(islice(remaining, size)):
+        yield chunk
+
+
+def insert_rows(model: type[Model], columns: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
+    target = f"{model._meta.db_table} ({', '.join(map(connection.ops.quote_name, columns))})"
+    with connection.cursor() as cursor:
+        if connection.vendor == "postgresql":
+            with connection.wrap_database_errors, cursor.copy(f"COPY {target} FROM STDIN") as copy:
+                for row in rows:
+                    copy.write_row(row)
+        else:
+            cursor.executemany(
+                f"INSERT INTO {target} VALUES ({', '.join(['%s'] * len(columns))})", list(rows)
+            )
+
+
+def insert(objects: Sequence[Model]) -> None:
+    """Store new objects of one model, and give them rising ids. Call it inside a transaction."""
+    if not objects:
+        return
+    model = type(objects[0])
+    for each, new_id in zip(objects, _new_ids(model, len(objects)), strict=True):
+        each.pk = new_id
+    fields = model._meta.concrete_fields
+    adapters: dict[str, Callable[[Any], Any]] = {
+        "DateTimeField": connection.ops.adapt_datetimefield_value,
+        "DateField": connection.ops.adapt_datefield_value,
+        "JSONField": lambda value: None if value is None else json.dumps(value),
+    }
+    columns = []
+    for field in fields:
+        values = map(attrgetter(field.attname), objects)
+        adapt = adapters.get(field.get_internal_type())
+        columns.append(map(adapt, values) if adapt else values)
+    insert_rows(model, [str(field.column) for field in fields], zip(*columns, strict=True))
+
+
+def _new_ids(model: type[Model], count: int) -> Iterable[int]:
+    table = model._meta.db_table
+    with connection.cursor() as cursor:
+        if connection.vendor == "postgresql":
+            cursor.execute(
+                "SELECT nextval(pg_get_serial_sequence(%s, 'id')) FROM generate_series(1, %s)", [table, count]
+            )
+            return sorted(row[0] for row in cursor.fetchall())
+        # A transaction holds SQLite's one write lock, so nobody else can take these.
+        cursor.execute("SELECT coalesce(max(seq), 0) FROM sqlite_sequence WHERE name = %s", [table])
+        last = cursor.fetchone()[0]
+        return range(last + 1, last + 1 + count)
