@@ -30,5 +30,5 @@ urlpatterns = [
     path("settings/password/", allauth.password_change, name="account_change_password"),
     path("settings/password/new/", allauth.password_set, name="account_set_password"),
     path("settings/tokens/", views.token_list, name="tokens"),
-    path("settings/tokens/<int:token_id>/revoke/", views.revoke_token, name="revoke_token"),
+    path("settings/tokens/<id:token_id>/revoke/", views.revoke_token, name="revoke_token"),
 ]

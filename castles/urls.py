@@ -20,5 +20,5 @@ urlpatterns = [
     path("c/<slug:slug>/invitations/", views.invitations, name="invitations"),
     path("c/<slug:slug>/invitations/<slug:code>/revoke/", views.revoke_invitation, name="revoke_invitation"),
     path("c/<slug:slug>/members/new/", views.add_player, name="add_player"),
-    path("c/<slug:slug>/members/<int:player_id>/", include(member_patterns)),
+    path("c/<slug:slug>/members/<id:player_id>/", include(member_patterns)),
 ]

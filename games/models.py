@@ -1,11 +1,11 @@
 from dataclasses import fields
 from datetime import timedelta
-from functools import cached_property
 
 from django.db import models
 from django.db.models import F, Q
 from django.urls import reverse
 from django.utils import timezone
+from django.utils.functional import cached_property
 from django.utils.translation import gettext_lazy as _
 
 from accounts.models import Player

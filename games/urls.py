@@ -18,10 +18,10 @@ game_patterns = [
 urlpatterns = [
     path("add/", add.choose_opponent, name="add"),
     path("c/<slug:slug>/add/", add.choose_opponent, name="choose_opponent"),
-    path("c/<slug:slug>/add/<int:player_id>/", add.add_own_game, name="add_own_game"),
+    path("c/<slug:slug>/add/<id:player_id>/", add.add_own_game, name="add_own_game"),
     path("c/<slug:slug>/add/others/", add.add_others_game, name="add_others_game"),
     path("c/<slug:slug>/games/", lists.castle_games, name="castle_games"),
     path("inbox/", lists.inbox, name="inbox"),
     path("games/accept/", lists.accept, name="accept_games"),
-    path("games/<int:game_id>/", include(game_patterns)),
+    path("games/<id:game_id>/", include(game_patterns)),
 ]

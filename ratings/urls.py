@@ -11,15 +11,15 @@ urlpatterns = [
     path("about/rating/", open_page, {"template_name": "ratings/about_rating.html"}, name="about_rating"),
     path("about/privacy/", open_page, {"template_name": "ratings/about_privacy.html"}, name="about_privacy"),
     path("c/<slug:slug>/", views.members, name="castle"),
-    path("players/<int:player_id>/level/", views.level, name="level"),
+    path("players/<id:player_id>/level/", views.level, name="level"),
     path(
-        "levels/<int:request_id>/approve/",
+        "levels/<id:request_id>/approve/",
         views.answer_level_request,
         {"approve": True},
         name="approve_level",
     ),
     path(
-        "levels/<int:request_id>/decline/",
+        "levels/<id:request_id>/decline/",
         views.answer_level_request,
         {"approve": False},
         name="decline_level",

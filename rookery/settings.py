@@ -144,6 +144,7 @@ SPECTACULAR_SETTINGS = {
     "DESCRIPTION": "Results and ratings for clubs that meet in person.",
     "VERSION": version("rookery"),
     "SCHEMA_PATH_PREFIX": "/api/v1",
+    "PATH_CONVERTER_OVERRIDES": {"id": int},
     "SERVE_INCLUDE_SCHEMA": False,
     "COMPONENT_SPLIT_REQUEST": True,
     "SWAGGER_UI_DIST": "SIDECAR",
@@ -175,6 +176,10 @@ LOGGING = {
     "disable_existing_loggers": False,
     "handlers": {"stderr": {"class": "logging.StreamHandler", "level": "WARNING"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
-    # Django logs each 4xx with its path, and a path can hold a secret link.
-    "loggers": {"django.request": {"level": "ERROR"}},
+    "loggers": {
+        # Django logs each 4xx with its path, and a path can hold a secret link.
+        "django.request": {"level": "ERROR"},
+        # The error page says what to set. Scanners would fill the log with tracebacks.
+        "django.security.DisallowedHost": {"level": "CRITICAL"},
+    },
 }

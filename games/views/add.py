@@ -28,7 +28,7 @@ _SHORT_LIST = 8
 def choose_opponent(request: HttpRequest, slug: str | None = None) -> HttpResponse:
     actor = actor_of(request)
     castles = list(castles_of(actor))
-    if not castles:
+    if not castles and not slug:
         return redirect("castles")
     games = Game.objects.of(actor).filter(castle__in=castles).newest_first()
     last_game = games.first()

@@ -21,6 +21,7 @@ from accounts.hosting import has_host, setup_path
 from rookery import demo, embedded
 from rookery.environment import DEMO_VARIABLE
 
+EVERY_ADDRESS = "0.0.0.0"
 _LAN_VARIABLE = "ROOKERY_LAN_URL"
 _VIRTUAL_ADAPTERS = ("docker", "br-", "veth", "virbr", "vbox", "vmnet", "tun", "utun", "wg")
 
@@ -37,7 +38,7 @@ class Command(DatabaseCommand):
 
     def prepare(self, **options: Any) -> None:
         port = options["port"]
-        self.address = "0.0.0.0" if options["lan"] else "127.0.0.1"
+        self.address = EVERY_ADDRESS if options["lan"] else "127.0.0.1"
         _require_free(self.address, port)
         wanted: dict[str, str] = {}
         if options["lan"] and _LAN_VARIABLE not in os.environ:

@@ -1,0 +1,82 @@
+import pytest
+
+from accounts.hosting import setup_path
+from castles.hosting import make_host
+from tests.club import PASSWORD, ago, command, counted, person
+
+
+def test_agreement_a_dispute_and_a_correction(club, phone):
+    club.season(club.ana, 5)
+    ana, ben, olga = phone(club.ana), phone(club.ben, color_scheme="dark"), phone(club.olga)
+
+    ana.check().tap("Add a game", "link").check().tap("Ben", "link").check().tap("I won")
+    ana.sees("waits for Ben").check()
+    ben.sees("You lost").check().tap("Confirm").sees("The result is confirmed")
+    assert (ana.taps, ben.taps, counted(club.ana)) == (3, 1, 6)
+
+    ben.tap("Add a game", "link").tap("Ana", "link").tap("I won").sees("The same game, or another?").check()
+    ben.tap("another game")
+    ana.sees("Ben says").tap("That is not right", "link").check().tap("Draw").sees("Disputed").check()
+    olga.open("/").tap("Open the inbox", "link").sees("Ben says").sees("Ana says").check().tap("Rule: Draw")
+    olga.sees("Nothing to settle")
+    assert (olga.taps, counted(club.ana)) == (2, 7)
+
+    ben.open("/").tap("Lost to Ana", "link").check().tap("Ask for a correction", "link").check()
+    ben.page.get_by_label("Ben won").check()
+    ben.page.get_by_label("Why").fill("We tapped the wrong button")
+    ben.tap("Send").sees("A correction has been asked for")
+    ana.open("/").sees("We tapped the wrong button").check().tap("No, it was right")
+    olga.open("/inbox/").sees("Ana stands by the result").check().tap("Rule: Ben won")
+
+    ana.open(club.ana.get_absolute_url())
+    ana.sees("A game of yours was corrected").sees("Lost to Ben").check()
+    command("verify_ratings")
+
+
+def test_a_newcomer_joins_and_adds_a_game_without_javascript(club, phone):
+    zoe = phone(java_script_enabled=False).open(club.castle.invitations.get().get_absolute_url())
+    zoe.tap("I am new here", "link")
+    for label, typed in {"Your name": "Zoë", "Username": "zoe", "Password": PASSWORD}.items():
+        zoe.page.get_by_label(label).fill(typed)
+    zoe.tap("Make my account").tap("Casual", "radio", stays=True).tap("Ask to join").sees(
+        "You have asked to join"
+    )
+    phone(club.olga).open("/inbox/").tap("Admit").sees("Zoë is in")
+
+    zoe.open("/").tap("Add a game", "link").tap("Ana", "link").tap("Draw").sees("waits for Ana")
+
+
+@pytest.mark.parametrize("scheme", ["light", "dark"])
+def test_the_other_pages_are_accessible(club, phone, scheme):
+    visitor = phone(color_scheme=scheme)
+    for path in (
+        "/",
+        setup_path(),
+        "/sign-in/",
+        "/sign-up/",
+        "/join/",
+        "/about/rating/",
+        "/about/privacy/",
+        "/x/",
+    ):
+        visitor.open(path).check()
+
+    make_host(club.olga.user)
+    long_name = club.admit(person("Wolfeschlegelsteinhausenbergerdorff-Featherstonehaugh"), days_ago=0)
+    club.enter(club.ana, long_name, at=ago(days=9))
+    phone(long_name, color_scheme=scheme).check().open("/games/accept/").check()
+    olga = phone(club.olga, color_scheme=scheme)
+    castle_pages = "", "games/", "manage/", "log/", "invitations/", "add/others/", f"members/{club.kid.pk}/"
+    for path in (
+        "/castles/",
+        "/settings/",
+        "/settings/password/",
+        "/host/",
+        *(f"/c/rooks/{p}" for p in castle_pages),
+    ):
+        olga.open(path).check()
+
+
+def test_the_api_docs_draw_themselves(club, phone):
+    page = phone().open("/api/v1/docs/").page
+    assert page.get_by_text("Add a game").first.text_content() == "Add a game"

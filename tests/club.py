@@ -1,0 +1,150 @@
+"""The cast of every test, and short ways to make them play."""
+
+import io
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from datetime import timedelta
+
+from django.core.management import call_command
+from django.db import connection
+from django.test import Client
+from django.utils import timezone
+from rest_framework.test import APIClient
+
+from accounts.models import Player, User
+from accounts.tokens import issue_token
+from castles.founding import found_castle
+from castles.models import Membership
+from games.adding import add_game
+from games.reporting import confirm
+from games.rulings import rule
+from games.terms import Changes
+from ratings.locks import pool_lock
+from ratings.models import Rating
+
+PASSWORD = "a-long-test-password"
+NO_QUESTIONS = 10**9
+
+
+def ago(**delta):
+    return timezone.now() - timedelta(**delta)
+
+
+def person(name):
+    return Player.objects.create(name=name, user=User.objects.create_user(name.lower(), password=PASSWORD))
+
+
+def browser(player=None):
+    client = Client()
+    if player:
+        client.force_login(player.user)
+    return client
+
+
+def api(player=None):
+    client = APIClient()
+    if player:
+        client.credentials(HTTP_AUTHORIZATION=f"Bearer {issue_token(user=player.user, name='test')[1]}")
+    return client
+
+
+def command(*arguments):
+    out = io.StringIO()
+    call_command(*map(str, arguments), stdout=out)
+    return out.getvalue()
+
+
+def in_thread(work):
+    """Run with a database connection of its own, as another request would."""
+
+    def run():
+        try:
+            return work()
+        finally:
+            connection.close()
+
+    return ThreadPoolExecutor(1).submit(run)
+
+
+def at_once(*works):
+    start = threading.Barrier(len(works))
+    running = [in_thread(lambda work=work: (start.wait(), work())[1]) for work in works]
+    return [each.result(timeout=60) for each in running]
+
+
+@contextmanager
+def worker_away():
+    """Another process holds the pool's lock, so changes stay pending."""
+    held, done = threading.Event(), threading.Event()
+
+    def hold():
+        with pool_lock("chess", wait=True):
+            held.set()
+            done.wait()
+
+    holder = in_thread(hold)
+    assert held.wait(30)
+    try:
+        yield
+    finally:
+        done.set()
+        holder.result()
+
+
+def standing(player):
+    row = Rating.objects.filter(player=player).first()
+    return (row.rating, row.deviation, row.volatility, row.games) if row and row.games else None
+
+
+def counted(player):
+    return standing(player)[3] if standing(player) else 0
+
+
+class Club:
+    """Olga organizes. Ana, Ben, Cat and Dan are members, and Kid has no login. Otto runs another Castle."""
+
+    def __init__(self, suffix=""):
+        self.olga, self.otto = person(f"Olga{suffix}"), person(f"Otto{suffix}")
+        self.castle = found_castle(actor=self.olga, name=f"Rooks{suffix}", time_zone="Europe/London")
+        self.elsewhere = found_castle(actor=self.otto, name=f"Elsewhere{suffix}")
+        Membership.objects.filter(player__in=[self.olga, self.otto]).update(joined_at=ago(days=800))
+        self.ana, self.ben, self.cat, self.dan = (
+            self.admit(person(f"{name}{suffix}")) for name in ("Ana", "Ben", "Cat", "Dan")
+        )
+        self.kid = self.admit(Player.objects.create(name=f"Kid{suffix}"))
+
+    def admit(self, player, castle=None, days_ago=800, role="member"):
+        castle = castle or self.castle
+        castle.memberships.create(player=player, status="admitted", role=role, joined_at=ago(days=days_ago))
+        return player
+
+    def membership(self, player):
+        return self.castle.memberships.get(player=player)
+
+    def add(self, first, second, result="1-0", at=None, *, by=None, **more):
+        """The first player's report, unless it is `by` someone else."""
+        more = {"castle": self.castle, "rematch_of": NO_QUESTIONS, **more}
+        return add_game(actor=by or first, first=first, second=second, result=result, played_at=at, **more)
+
+    def agree(self, player, game):
+        confirm(actor=player, game=game, claim_id=game.record.filter(is_open=True).first().pk)
+        return game
+
+    def play(self, first, second, result="1-0", at=None, **more):
+        """Reported by the first player and confirmed by the second."""
+        return self.agree(second, self.add(first, second, result, at, **more))
+
+    def enter(self, first, second, result="1-0", at=None, **more):
+        return self.add(first, second, result, at, by=self.olga, **more)
+
+    def season(self, player, games, result="1-0", opponents=None):
+        """One game a day, ending yesterday."""
+        opponents = opponents or [self.ben, self.cat, self.dan]
+        return [
+            self.enter(player, opponents[n % len(opponents)], result, ago(days=games - n))
+            for n in range(games)
+        ]
+
+    def correct(self, game, **changes):
+        rule(actor=self.olga, game=game, changes=Changes(**changes), reason="The slip says so.")

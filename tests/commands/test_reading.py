@@ -1,0 +1,95 @@
+from datetime import UTC, date, datetime
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from games.files import plain_csv, table
+from games.files.records import BadFileError
+
+CLEAN = "played_at,first,second,result\n2026-03-03,Müller,Renée,1-0\n2026-03-10,Renée,Müller,1/2-1/2\n"
+GAMES = [(date(2026, 3, 3), "Müller", "Renée", "1-0"), (date(2026, 3, 10), "Renée", "Müller", "1/2-1/2")]
+
+
+def read(data):
+    games = plain_csv.read_games(table.decode(data.encode() if isinstance(data, str) else data)[0])
+    return [(game.played_at, game.first, game.second, game.result) for game in games]
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        *(CLEAN.encode(encoding) for encoding in ("utf-8-sig", "utf-16", "utf-16-be", "cp1252")),
+        *(CLEAN.replace(",", separator) for separator in (";", "\t", " , ")),
+        *(CLEAN.replace("\n", line_end) for line_end in ("\r\n", "\r", "\n,,,\n\n", ",,\n")),
+        "Club results\n\n" + CLEAN,
+        CLEAN.replace("played_at,first", "Played At,FIRST"),
+        CLEAN.replace("1/2-1/2", "½ – ½").replace("2026-03-03", "2026/3/3"),
+    ],
+)
+def test_a_file_reads_the_same_however_it_was_saved(saved):
+    assert read(saved) == GAMES
+
+
+def test_shift_jis_names_survive():
+    assert (
+        read(CLEAN.replace("Müller", "山田太郎").replace("Renée", "佐藤花子").encode("cp932"))[0][1]
+        == "山田太郎"
+    )
+
+
+def test_a_time_keeps_its_zone():
+    assert plain_csv.parse_time("2026-03-03T19:30:00+01:00") == datetime(2026, 3, 3, 18, 30, tzinfo=UTC)
+
+
+@pytest.mark.parametrize(
+    ("row", "cause"),
+    [
+        ("03/04/2026,A,B,1-0", "line 4: '03/04/2026' is not a date"),
+        ("2026-02-30,A,B,1-0", "line 4: '2026-02-30' is not a date"),
+        ("2026-03-03,A,B,01-Jan", "line 4: the result '01-Jan'"),
+        ("2026-03-03,A,,1-0", "line 4: second is empty"),
+        (",A,B,1-0", "line 4: it has no played_at"),
+        ("2026-03-03,Smith, J,B,1-0", "line 4: it has more cells"),
+        ('2026-03-03,"A,B,1-0\n' + "x" * 200_000, "line 4: it is not valid CSV"),
+    ],
+    ids=lambda text: text[:25],
+)
+def test_a_bad_row_is_named_by_line_and_cause(row, cause):
+    with pytest.raises(BadFileError, match=cause):
+        read(CLEAN + row)
+
+
+@pytest.mark.parametrize(
+    ("data", "cause"),
+    [
+        (b"", "empty"),
+        (b"white,black,result\n", "Missing: first, second"),
+        (b"PK\x03\x04\x00\x00\xff", "not text"),
+    ],
+)
+def test_a_file_that_is_no_results_file_says_why(data, cause):
+    with pytest.raises(BadFileError, match=cause):
+        read(data)
+
+
+def test_a_file_past_the_limit_is_refused():
+    with pytest.raises(BadFileError, match="limit of 50 MB"):
+        read(b"x" * (table.LARGEST_FILE + 1))
+
+
+@pytest.mark.parametrize("level", ["nan", "inf", "1,450", "5k", "99999"])
+def test_a_level_that_is_no_rating_is_refused(level):
+    with pytest.raises(BadFileError, match="line 2: the level"):
+        plain_csv.read_levels(f'player,level\nAna,"{level}"\n')
+
+
+@given(st.integers(0, len(CLEAN)), st.integers(0, 9), st.binary(max_size=9))
+def test_damage_gives_games_or_a_refusal_and_never_a_crash(at, lost, inserted):
+    try:
+        games = read(CLEAN.encode()[:at] + inserted + CLEAN.encode()[at + lost :])
+    except BadFileError:
+        return
+    assert all(
+        first and second and result in ("1-0", "0-1", "1/2-1/2") for _at, first, second, result in games
+    )

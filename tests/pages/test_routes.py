@@ -1,0 +1,96 @@
+import json
+import re
+
+import pytest
+from django.db import transaction
+from django.urls import URLResolver, get_resolver, reverse
+
+from accounts.tokens import issue_token
+from castles.hosting import make_host
+from ratings.models import LevelRequest
+from tests.club import browser, person
+from tests.pages.route_table import IN, ROLES, TABLE
+
+
+def all_routes(patterns=None, prefix="", arguments=()):
+    for each in get_resolver().url_patterns if patterns is None else patterns:
+        names = (*arguments, *each.pattern.regex.groupindex)
+        if isinstance(each, URLResolver):
+            yield from all_routes(
+                each.url_patterns, f"{each.namespace}:" if each.namespace else prefix, names
+            )
+        else:
+            yield f"{prefix}{each.name}", (names, each.callback)
+
+
+ROUTES = dict(all_routes())
+
+
+class World:
+    def __init__(self, club):
+        host = person("Hope")
+        make_host(host.user)
+        people = None, club.otto, club.cat, club.ana, club.olga, host
+        self.clients = dict(zip(ROLES, map(browser, people), strict=True))
+        game = club.add(club.ben, club.ana)
+        self.arguments = {
+            "slug": club.castle.slug,
+            "code": club.castle.invitations.get().code,
+            "player_id": club.ana.pk,
+            "game_id": game.pk,
+            "token_id": issue_token(user=club.ana.user, name="Ana's")[0].pk,
+            "request_id": LevelRequest.objects.create(player=club.ana, discipline="chess", level="new").pk,
+            "username": "priya",
+        }
+        claim, named = {"claim": game.claims[0].pk}, {"name": "A name"}
+        self.form = {**claim, **named, "time_zone": "UTC", "level": "new", "result": "1/2-1/2"}
+        self.bodies = {
+            **dict.fromkeys(["tokens", "castles", "members"], named),
+            **dict.fromkeys(["confirm", "uphold"], claim),
+            "games": {"castle": "rooks", "first": club.ana.pk, "second": club.dan.pk, "result": "1-0"},
+            "referee": {"referee": club.dan.pk},
+            "level": {"level": "new"},
+        }
+
+    def ask(self, role, row, missing=None):
+        method, name = row.split()
+        arguments = {each: self.arguments.get(each, "x") for each in ROUTES[name][0]}
+        path, client = reverse(name, kwargs=arguments), self.clients[role]
+        if missing:
+            path = re.sub(r"/[0-9]+/", f"/{missing}/", path)
+        with transaction.atomic():
+            if method == "GET":
+                response = client.get(path)
+            elif name.startswith("api:"):
+                response = client.generic(
+                    method, path, json.dumps(self.bodies.get(name[4:], {})), "application/json"
+                )
+            else:
+                response = client.post(path, self.form)
+            transaction.set_rollback(True)
+        return IN if response.get("Location", "").startswith("/sign-in/?next=") else response.status_code
+
+
+def test_every_route_has_a_row_and_so_has_every_method_of_the_api():
+    assert {row.split()[1] for row in TABLE} == set(ROUTES)
+    for name, (_arguments, view) in ROUTES.items():
+        for method in "get", "post", "put", "patch", "delete":
+            if name.startswith("api:") and hasattr(view.cls, method):
+                assert f"{method.upper()} {name}" in TABLE
+
+
+def test_every_route_against_every_role(club):
+    world = World(club)
+    found = {row: tuple(world.ask(role, row) for role in ROLES) for row in TABLE}
+    assert {row: statuses for row, statuses in found.items() if statuses != TABLE[row]} == {}
+
+
+@pytest.mark.both_databases
+@pytest.mark.parametrize("missing", [10**17, 10**30])
+def test_to_an_outsider_what_exists_looks_like_what_does_not(club, missing):
+    world = World(club)
+    for row in TABLE:
+        if any(name.endswith("_id") for name in ROUTES[row.split()[1]][0]):
+            assert world.ask("organizer", row, missing) in (403, 404), row
+            if missing < 2**63:
+                assert world.ask("outsider", row, missing) == world.ask("outsider", row), row

@@ -1,0 +1,64 @@
+import pytest
+from django.core.exceptions import PermissionDenied
+from django.http import Http404
+
+from ratings.levels import answer_level_request, choose_level, level_of
+from tests.club import browser, standing, worker_away
+
+pytestmark = pytest.mark.both_databases
+
+
+def choose(actor, level, player=None):
+    return choose_level(actor=actor, player=player or actor, discipline="chess", level=level)
+
+
+@pytest.mark.parametrize(
+    ("level", "rating"),
+    [("new", 800), ("casual", 1100), ("regular", 1400), ("club", 1700), ("strong", 1900), ("unknown", 1500)],
+)
+def test_a_rating_starts_at_the_chosen_level(club, level, rating):
+    for player in club.ana, club.ben:
+        choose(player, "casual")
+        choose(player, level)
+    club.play(club.ana, club.ben, "1/2-1/2")
+    assert standing(club.ana)[0] == rating
+
+
+def test_after_a_first_game_a_new_level_takes_an_organizer_and_is_logged_and_replayed(club):
+    club.play(club.ana, club.ben, "1/2-1/2")
+    browser(club.ana).post(f"/players/{club.ana.pk}/level/", {"level": "strong"})
+    assert standing(club.ana)[0] == 1500
+    assert "Ana asks for a new starting level" in browser(club.olga).get("/inbox/").text
+
+    browser(club.olga).post(f"/levels/{club.ana.level_requests.get().pk}/approve/")
+
+    assert standing(club.ana)[0] > 1800
+    assert standing(club.ben)[0] > 1500
+    assert (club.castle.log.first().action, club.castle.log.first().player) == ("level_set", club.ana)
+
+
+def test_a_confirmed_game_closes_the_choice_before_it_is_rated(club):
+    with worker_away():
+        club.play(club.ana, club.ben)
+        assert choose(club.ben, "strong") is not None
+
+
+def test_a_declined_level_changes_nothing(club):
+    club.play(club.ana, club.ben)
+    answer_level_request(actor=club.olga, request_id=choose(club.ana, "strong").pk, approve=False)
+    assert level_of(club.ana, "chess") == "unknown"
+    assert not club.ana.level_requests.exists()
+
+
+def test_an_organizer_does_not_approve_their_own_level(club):
+    club.play(club.olga, club.ben)
+    with pytest.raises(Http404):
+        answer_level_request(actor=club.olga, request_id=choose(club.olga, "strong").pk, approve=True)
+
+
+def test_an_organizer_chooses_only_for_players_without_a_login(club):
+    choose(club.olga, "new", club.kid)
+    assert level_of(club.kid, "chess") == "new"
+    for actor, player in (club.olga, club.ana), (club.ana, club.kid), (club.otto, club.kid):
+        with pytest.raises(PermissionDenied):
+            choose(actor, "strong", player)

@@ -1,0 +1,126 @@
+"""Whatever happens in whatever order, the stored ratings are a plain replay of what was agreed."""
+
+import random
+from contextlib import nullcontext
+from datetime import timedelta
+
+import pytest
+
+from games.reporting import report
+from games.terms import Changes
+from ratings import levels, worker
+from ratings.models import PendingChange
+from tests.club import ago, command, standing, worker_away
+from tests.plain_replay import replay
+
+pytestmark = pytest.mark.both_databases
+
+SCORES = {"1-0": 1, "1/2-1/2": 0.5, "0-1": 0}
+LEVELS = {"new": 800, "regular": 1400, "strong": 1900}
+
+
+class Evenings:
+    """Acts on the product at random, and notes apart from it what should stand."""
+
+    def __init__(self, club, dice):
+        self.club, self.dice = club, dice
+        self.people = [club.ana, club.ben, club.cat, club.dan][: dice.choice([2, 3, 4])]
+        self.start, self.hours = ago(days=6), dice.choice([15, 30, 140])
+        self.waiting, self.standing, self.levels = {}, {}, {}
+
+    def any_time(self):
+        return self.start + timedelta(hours=self.dice.randrange(self.hours))
+
+    def any_facts(self):
+        first, second = self.dice.sample(self.people, 2)
+        return {"first": first, "second": second, "result": self.any_result(), "played_at": self.any_time()}
+
+    def any_result(self):
+        return self.dice.choice(list(SCORES))
+
+    def add(self):
+        facts = self.any_facts()
+        self.waiting[self.club.add(*facts.values())] = facts
+
+    def play(self):
+        facts = self.any_facts()
+        self.standing[self.club.play(*facts.values())] = facts
+
+    def confirm_late(self):
+        if self.waiting:
+            game = self.dice.choice(list(self.waiting))
+            self.standing[game] = self.waiting.pop(game)
+            self.club.agree(game.second, game)
+
+    def correct(self):
+        choices = [{"result": "void"}, {"result": self.any_result()}, {"played_at": self.any_time()}]
+        self._change(self.club.correct, self.dice.choice([*choices, self.any_facts()]))
+
+    def agree_to_correct(self):
+        def together(game, **changes):
+            for player in game.players:
+                report(actor=player, game=game, changes=Changes(**changes))
+
+        choices = [{"result": "void"}, {"result": self.any_result()}, {"played_at": self.any_time()}]
+        self._change(together, self.dice.choice([*choices, {"friendly": self.dice.random() < 0.5}]))
+
+    def _change(self, how, changes):
+        if self.standing:
+            game = self.dice.choice(list(self.standing))
+            facts = self.standing[game]
+            if facts["result"] == "void":
+                changes = {"result": self.any_result(), **changes}
+            # Unless told who won, a result goes by the order in which the game has the players.
+            if changes.get("result") in ("1-0", "0-1"):
+                winner = {**facts, **changes}["first" if changes["result"] == "1-0" else "second"]
+                how(game, **{**changes, "result": winner})
+            else:
+                how(game, **changes)
+            facts.update({"result": "void"} if changes.get("result") == "void" else changes)
+
+    def change_level(self):
+        player, level = self.dice.choice(self.people), self.dice.choice(list(LEVELS))
+        if asked := levels.choose_level(actor=player, player=player, discipline="chess", level=level):
+            levels.answer_level_request(actor=self.club.olga, request_id=asked.pk, approve=True)
+        self.levels[player] = LEVELS[level]
+
+    def step(self):
+        acts = [
+            self.add,
+            self.play,
+            self.confirm_late,
+            self.correct,
+            self.agree_to_correct,
+            self.change_level,
+        ]
+        self.dice.choices(acts, [3, 4, 3, 3, 2, 0.5])[0]()
+
+    def expected(self):
+        games = [
+            (facts["played_at"], game.pk, facts["first"], facts["second"], SCORES[facts["result"]])
+            for game, facts in self.standing.items()
+            if facts["result"] != "void" and not facts.get("friendly")
+        ]
+        return replay(games, self.levels)
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_stored_ratings_equal_a_plain_replay(club, seed):
+    dice = random.Random(seed)
+    evenings = Evenings(club, dice)
+    for _round in range(12):
+        # While the worker is kept out, changes pile up into one batch.
+        with worker_away() if dice.random() < 0.4 else nullcontext():
+            for _step in range(5):
+                evenings.step()
+            command("verify_ratings")
+        worker.drain(bulk=True)
+
+        expected = evenings.expected()
+        for player in evenings.people:
+            assert standing(player) == (
+                pytest.approx(expected[player], abs=0.003) if player in expected else None
+            )
+    assert len(expected) > 1
+    assert not PendingChange.objects.exists()
+    command("verify_ratings")

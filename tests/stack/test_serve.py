@@ -1,0 +1,148 @@
+import re
+import subprocess
+import sys
+import sysconfig
+
+import pytest
+
+from tests.club import PASSWORD
+from tests.processes import ROOT, environment, eventually, free_port, listens, run, serving, submit
+
+HOST = {
+    "name": "Hope",
+    "username": "hope",
+    "password1": PASSWORD,
+    "castle-name": "Pawns",
+    "castle-time_zone": "UTC",
+}
+
+
+def test_the_first_start_prints_a_link_and_the_second_keeps_everyone_signed_in(tmp_path):
+    with serving(tmp_path) as site:
+        host = site.client()
+        assert "Invite players" in submit(host, site.setup_link(), **HOST).text
+        assert "URLconf" not in host.get("/nowhere/").text
+        assert host.get("/", headers={"Host": "evil.example"}).status_code == 400
+        site.process.kill()
+        eventually(lambda: not listens(site.port))
+    assert (tmp_path / "data" / "secret_key").stat().st_mode & 0o077 == 0
+
+    with serving(tmp_path) as site:
+        assert "/setup/" not in site.log.read_text()
+        assert "Pawns" in site.client(cookies=host.cookies).get("/castles/").text
+
+
+def test_the_demo_is_apart_from_real_data(tmp_path):
+    nowhere = f"postgres://127.0.0.1:{free_port()}/real"
+    with serving(tmp_path, "--demo", DATABASE_URL=nowhere) as site:
+        assert "Confirm" in submit(site.client(), "/", "/demo/priya/").text
+        marta = site.client()
+        submit(marta, "/", "/demo/marta/")
+        assert "Dispute" in marta.get("/inbox/").text
+        assert marta.get("/api/v1/games/").json()["count"] > 200
+    assert not (tmp_path / "data" / "rookery.sqlite3").exists()
+
+
+def test_lan_prints_an_address_that_the_site_answers_to_and_invites_with(tmp_path):
+    # A made-up adapter, so that the test needs no network and listens on loopback alone.
+    launcher = tmp_path / "on_wifi.py"
+    launcher.write_text(
+        "import ifaddr, rookery.cli, django\n"
+        "ifaddr.get_adapters = lambda: [ifaddr.Adapter('w', 'w', [ifaddr.IP('192.0.2.7', 24, 'w')])]\n"
+        "django.setup()\n"
+        "import rookery.management.commands.serve as serve\n"
+        "serve.EVERY_ADDRESS = '127.0.0.1'\n"
+        "rookery.cli.main()\n"
+    )
+    with serving(tmp_path, "--lan", launcher=[sys.executable, str(launcher)], PYTHONUTF8="1") as site:
+        address = f"192.0.2.7:{site.port}"
+        assert f"http://{address}/" in site.log.read_text()
+        assert "█" in site.log.read_text()
+        assert site.client().get("/", headers={"Host": address}).status_code == 200
+        assert f"http://{address}/join/" in submit(site.client(), site.setup_link(), **HOST).text
+
+
+def test_with_mail_a_code_signs_in_and_a_link_resets(tmp_path):
+    def last_mail(pattern):
+        return re.search(pattern, max((tmp_path / "mail").iterdir()).read_text(), re.MULTILINE)[0]
+
+    code, email = r"^[A-Z0-9-]{6,}$", {"email": "zoe@example.org"}
+    with serving(tmp_path, EMAIL_URL=f"filemail:///{tmp_path}/mail") as site:
+        zoe = site.client()
+        submit(zoe, "/sign-up/", name="Zoë", username="zoe", password1=PASSWORD, **email)
+        for mail in (tmp_path / "mail").iterdir():
+            mail.unlink()
+
+        phone = site.client()
+        asked = submit(phone, "/sign-in/code/", **email)
+        assert "Welcome, Zoë" in submit(phone, asked.url, code=last_mail(code)).text
+        max((tmp_path / "mail").iterdir()).unlink()
+
+        program = site.client()
+        program.post("/api/v1/auth/code/", json=email)
+        tries = [{**email, "code": each} for each in ("WRONG", last_mail(code), last_mail(code))]
+        assert [program.post("/api/v1/auth/code/sign-in/", json=each).status_code for each in tries] == [
+            400,
+            201,
+            400,
+        ]
+        max((tmp_path / "mail").iterdir()).unlink()
+
+        laptop = site.client()
+        submit(laptop, "/password/reset/", **email)
+        submit(
+            laptop,
+            last_mail(r"http://\S+/reset/\S+"),
+            password1="a-brand-new-one",
+            password2="a-brand-new-one",
+        )
+        assert "Welcome, Zoë" in laptop.get("/").text
+
+
+def test_a_wheel_serves_pages_and_styles_away_from_the_checkout(tmp_path):
+    subprocess.run(
+        [sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path], cwd=ROOT, check=True
+    )
+    (wheel,) = tmp_path.glob("*.whl")
+    install = [
+        sys.executable,
+        "-m",
+        "pip",
+        "install",
+        "-q",
+        "--no-deps",
+        "--no-index",
+        "-t",
+        tmp_path / "site",
+        wheel,
+    ]
+    subprocess.run(install, check=True)
+    # -S leaves out the editable install, which would lead back to the checkout.
+    launcher = [sys.executable, "-S", str(tmp_path / "site" / "bin" / "rookery")]
+
+    with serving(
+        tmp_path, launcher=launcher, PYTHONPATH=f"{tmp_path}/site:{sysconfig.get_path('purelib')}"
+    ) as site:
+        assert "Set up Rookery" in site.client().get(site.setup_link()).text
+        assert site.client().get("/static/rookery/rookery.css").status_code == 200
+
+
+@pytest.mark.parametrize(
+    ("arguments", "variables", "cause"),
+    [
+        (["import_results", "absent.csv", "--castle", "x"], {}, "Cannot read absent.csv: No such file"),
+        (["serve", "--port", "70000"], {}, "--port takes a number"),
+        (["verify_ratings"], {"DATABASE_URL": "mysql://x"}, "DATABASE_URL must be"),
+        (["verify_ratings"], {"DATABASE_URL": f"postgres://127.0.0.1:{free_port()}/x"}, "Connection refused"),
+        (["export_ratings"], {"ROOKERY_DATA_DIR": "/dev/null/data"}, "Set ROOKERY_DATA_DIR"),
+    ],
+    ids=["file", "port", "address", "database", "folder"],
+)
+def test_a_failure_is_one_line_on_standard_error(tmp_path, arguments, variables, cause):
+    done = run(*arguments, env=environment(tmp_path, **variables))
+    assert (done.returncode, done.stdout, len(done.stderr.splitlines())) == (1, "", 1), done.stderr
+    assert cause in done.stderr
+
+
+def test_the_migrations_match_the_models(tmp_path):
+    assert run("makemigrations", "--check", "--dry-run", env=environment(tmp_path)).returncode == 0
