@@ -1,5 +1,6 @@
 """`rookery X` when installed, `python manage.py X` in a checkout."""
 
+import io
 import sys
 from importlib import import_module
 
@@ -8,6 +9,9 @@ from django.core.management import execute_from_command_line
 
 
 def main() -> None:
+    # Names come in every script, whatever the terminal's locale says.
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")
     try:
         # Django would hide a bad setting behind "Unknown command".
         import_module("rookery.settings")

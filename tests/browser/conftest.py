@@ -5,9 +5,8 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect, sync_playwright
 
 from tests.club import browser
-from tests.processes import program
+from tests.processes import QUIET_CHROMIUM, program
 
-QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
 SMALL_TARGETS = """() => [...document.querySelectorAll("a[href], button, select, summary, input")]
     .filter((each) => !each.closest("p") && each.checkVisibility())
     .filter((each) => (each.closest("label") ?? each).getBoundingClientRect().height < 43.5)
@@ -53,7 +52,7 @@ def phone(club, live_server, monkeypatch, settings):
     monkeypatch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "1")
     path, phones = program("chromium", "chromium"), []
     with sync_playwright() as playwright:
-        chromium = playwright.chromium.launch(executable_path=path, args=QUIET)
+        chromium = playwright.chromium.launch(executable_path=path, args=QUIET_CHROMIUM)
 
         def phone(player=None, **options):
             options = {"viewport": {"width": 320, "height": 640}, "has_touch": True, **options}

@@ -54,7 +54,9 @@ def test_lan_prints_an_address_that_the_site_answers_to_and_invites_with(tmp_pat
         "serve.EVERY_ADDRESS = '127.0.0.1'\n"
         "rookery.cli.main()\n"
     )
-    with serving(tmp_path, "--lan", launcher=[sys.executable, str(launcher)], PYTHONUTF8="1") as site:
+    with serving(
+        tmp_path, "--lan", launcher=[sys.executable, str(launcher)], PYTHONIOENCODING="ascii"
+    ) as site:
         address = f"192.0.2.7:{site.port}"
         assert f"http://{address}/" in site.log.read_text()
         assert "█" in site.log.read_text()

@@ -78,8 +78,7 @@ class Command(DatabaseCommand):
             code = io.StringIO()
             segno.make_qr(f"{lan_url}/").terminal(code, compact=True)
             say(f"Phones on this network: {lan_url}/")
-            if (sys.stdout.encoding or "").lower().startswith("utf"):
-                say(code.getvalue())
+            say(code.getvalue())
         if settings.DEMO:
             say("This is a demo. Its data is made up, kept apart from yours, and made afresh at each start.")
         else:

@@ -1,0 +1,45 @@
+"""Retakes docs/screenshots from the demo: .venv/bin/python -m scripts.screenshots"""
+
+import tempfile
+from pathlib import Path
+
+from playwright.sync_api import Browser, Page, sync_playwright
+
+from tests.processes import QUIET_CHROMIUM, ROOT, program, serving
+
+
+def signed_in(chromium: Browser, url: str, name: str) -> Page:
+    page = chromium.new_page(base_url=url, viewport={"width": 375, "height": 720}, device_scale_factor=1.5)
+    page.goto("/")
+    page.get_by_role("button", name=name).click()
+    return page
+
+
+def take(page: Page, name: str) -> None:
+    page.wait_for_load_state("networkidle")
+    page.screenshot(path=ROOT / "docs" / "screenshots" / f"{name}.png")
+
+
+def main() -> None:
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        serving(Path(folder), "--demo") as site,
+        sync_playwright() as play,
+    ):
+        chromium = play.chromium.launch(executable_path=program("chromium", "chromium"), args=QUIET_CHROMIUM)
+        priya = signed_in(chromium, site.url, "Priya")
+        take(priya, "home")
+        priya.get_by_role("link", name="Me", exact=True).click()
+        take(priya, "player")
+        priya.goto("/add/")
+        priya.get_by_role("link", name="Hana").first.click()
+        take(priya, "add")
+        marta = signed_in(chromium, site.url, "Marta")
+        marta.goto("/inbox/")
+        marta.get_by_role("button", name="Admit").click()
+        marta.goto("/inbox/")
+        take(marta, "inbox")
+
+
+if __name__ == "__main__":
+    main()
