@@ -43,6 +43,25 @@ class ProfileForm(forms.Form):
             (Privacy.PUBLIC, _("Public: anyone on the web")),
         ],
     )
+    wants_mail = forms.BooleanField(
+        label=_("E-mail me about games to confirm, disputes, rulings and corrections"),
+        help_text=_("It takes a confirmed e-mail address."),
+        required=False,
+    )
+
+
+class WayInForm(forms.Form):
+    username = forms.CharField(
+        label=_("Username"),
+        max_length=150,
+        widget=forms.TextInput({"autocomplete": "username", "autocapitalize": "none"}),
+    )
+    password = forms.CharField(
+        label=_("Password"),
+        help_text=_("At least 8 characters."),
+        strip=False,
+        widget=forms.PasswordInput({"autocomplete": "new-password"}),
+    )
 
 
 class TokenForm(forms.Form):

@@ -1,3 +1,4 @@
+from datetime import timedelta
 from typing import Any, ClassVar
 
 from django.contrib.auth import models as auth
@@ -7,6 +8,8 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from accounts.names import LONGEST_NAME, search_form
+
+RECOVERY_ON_TRIAL = timedelta(days=7)
 
 
 class UserManager(auth.UserManager["User"]):
@@ -37,6 +40,8 @@ class Player(models.Model):
     user = models.OneToOneField(User, models.PROTECT, null=True, blank=True, related_name="player")
     guardian = models.ForeignKey("self", models.PROTECT, null=True, blank=True, related_name="wards")
     privacy = models.CharField(max_length=10, choices=Privacy, default=Privacy.CASTLES)
+    wants_mail = models.BooleanField(default=False)
+    recovered_at = models.DateTimeField(null=True, blank=True)
     created_at = models.DateTimeField(default=timezone.now)
 
     class Meta:
@@ -63,6 +68,11 @@ class Player(models.Model):
     def has_voice(self) -> bool:
         """Whether someone can sign in and answer for this player."""
         return self.has_login or self.guardian_id is not None
+
+    @property
+    def is_newly_recovered(self) -> bool:
+        """An organizer let a new phone in, and the old one may yet say that it was not the owner's."""
+        return self.recovered_at is not None and timezone.now() - self.recovered_at < RECOVERY_ON_TRIAL
 
     def acts_for(self, player: "Player") -> bool:
         return self.pk in (player.pk, player.guardian_id)

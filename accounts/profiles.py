@@ -1,17 +1,27 @@
 from django.core.exceptions import PermissionDenied
 from django.utils.translation import gettext as _
 
-from accounts.models import Player
+from accounts.guests import require_not_newly_recovered
+from accounts.models import Player, Privacy
 from accounts.names import clean_name
 
 
 def update_profile(
-    *, actor: Player, player: Player, name: str | None = None, privacy: str | None = None
+    *,
+    actor: Player,
+    player: Player,
+    name: str | None = None,
+    privacy: str | None = None,
+    wants_mail: bool | None = None,
 ) -> None:
     if not actor.acts_for(player):
         raise PermissionDenied(_("Only the player or their guardian can change this."))
+    if privacy not in (None, player.privacy) and player.privacy == Privacy.ONLY_ME:
+        require_not_newly_recovered(actor)
     if name is not None:
         player.name = clean_name(name)
     if privacy is not None:
         player.privacy = privacy
-    player.save(update_fields=["name", "search_name", "privacy"])
+    if wants_mail is not None:
+        player.wants_mail = wants_mail
+    player.save(update_fields=["name", "search_name", "privacy", "wants_mail"])

@@ -22,5 +22,9 @@ def revoke_token(*, user: User, token_id: int) -> None:
     get_object_or_404(user.tokens, pk=token_id).delete()
 
 
-def user_with_token(secret: str) -> User | None:
-    return User.objects.filter(tokens__digest=digest(secret), is_active=True).select_related("player").first()
+def token_with(secret: str) -> ApiToken | None:
+    return (
+        ApiToken.objects.filter(digest=digest(secret), user__is_active=True)
+        .select_related("user__player")
+        .first()
+    )

@@ -26,9 +26,10 @@ urlpatterns = [
     ),
     path("confirm-email/<str:key>/", needs_mail(allauth.confirm_email), name="account_confirm_email"),
     path("settings/", views.profile, name="settings"),
-    path("settings/email/", needs_mail(allauth.email), name="account_email"),
+    path("settings/email/", needs_mail(views.email), name="account_email"),
     path("settings/password/", allauth.password_change, name="account_change_password"),
-    path("settings/password/new/", allauth.password_set, name="account_set_password"),
+    path("settings/password/new/", views.way_in, name="account_set_password"),
+    path("settings/wards/<id:ward_id>/", views.profile, name="ward"),
     path("settings/tokens/", views.token_list, name="tokens"),
     path("settings/tokens/<id:token_id>/revoke/", views.revoke_token, name="revoke_token"),
 ]

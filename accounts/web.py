@@ -15,6 +15,7 @@ from django.shortcuts import redirect, render
 from django.utils.http import url_has_allowed_host_and_scheme
 
 from accounts.models import Player, User
+from accounts.tokens import digest
 
 T = TypeVar("T")
 
@@ -76,3 +77,13 @@ def page_of(request: HttpRequest, items: "Sequence[T] | QuerySet[Any, T]", size:
 def shareable_url(request: HttpRequest, path: str) -> str:
     """A link for someone else's phone, where "localhost" would be of no use."""
     return settings.PUBLIC_URL + path if settings.PUBLIC_URL else request.build_absolute_uri(path)
+
+
+def live_page(request: HttpRequest, template: str, context: dict[str, Any], news: object) -> HttpResponse:
+    """A page that polls itself with the version that it shows, and gets 204 while `news` is the same."""
+    version = digest(news)[:16]
+    if request.GET.get("version") == version:
+        return HttpResponse(status=204)
+    # A poll shows no messages, so it must not use them up.
+    unread: dict[str, Any] = {"messages": []} if "version" in request.GET else {}
+    return render(request, template, {**context, **unread, "version": version})

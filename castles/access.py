@@ -62,6 +62,12 @@ def memberships_of(player: Player) -> QuerySet[Membership]:
     return player.memberships.exclude(status=Membership.Status.LEFT).select_related("castle").order_by("pk")
 
 
+def family_memberships(player: Player) -> QuerySet[Membership]:
+    """Their own, and those of the players they look after. Applications too."""
+    theirs = Membership.objects.filter(Q(player=player) | Q(player__guardian=player))
+    return theirs.exclude(status=Membership.Status.LEFT).select_related("player", "castle").order_by("pk")
+
+
 def applicants_for(organizer: Player) -> QuerySet[Membership]:
     asking = Membership.objects.filter(castle__in=castles_run_by(organizer), status=Membership.Status.ASKED)
     return asking.select_related("player", "castle").order_by("pk")
@@ -69,8 +75,7 @@ def applicants_for(organizer: Player) -> QuerySet[Membership]:
 
 def membership_for(actor: Player, slug: str, player_id: int) -> Membership:
     """One's own membership, even before admission; or, for an organizer, anyone's in their Castle."""
-    own = Membership.objects.filter(Q(player=actor) | Q(player__guardian=actor), castle__slug=slug)
-    if found := own.exclude(status=Membership.Status.LEFT).filter(player=player_id).first():
+    if found := family_memberships(actor).filter(castle__slug=slug, player=player_id).first():
         return found
     return get_object_or_404(current_memberships(castle_for_organizer(actor, slug)), player=player_id)
 

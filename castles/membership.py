@@ -35,15 +35,19 @@ def revoke_invitation(*, actor: Player, castle: Castle, code: str) -> None:
 
 
 @transaction.atomic
-def ask_to_join(*, actor: Player, invitation: Invitation) -> Membership:
+def ask_to_join(*, actor: Player, invitation: Invitation, player: Player | None = None) -> Membership:
+    """For the actor, or for a player that they look after."""
+    player = player or actor
+    if not actor.acts_for(player):
+        raise PermissionDenied(_("People join by their own act, or their guardian's."))
     lock_castle(invitation.castle)
     membership, _created = Membership.objects.get_or_create(
-        castle=invitation.castle, player=actor, defaults={"status": Status.LEFT}
+        castle=invitation.castle, player=player, defaults={"status": Status.LEFT}
     )
     if membership.status == Status.LEFT:
         membership.status = Status.ASKED
         membership.save()
-        log(invitation.castle, actor, Action.ASKED)
+        log(invitation.castle, player, Action.ASKED)
     return membership
 
 
@@ -97,12 +101,28 @@ def set_role(*, actor: Player, membership: Membership, role: str) -> None:
     )
 
 
+def set_junior(*, actor: Player, membership: Membership, is_junior: bool) -> None:
+    require_organizer(actor, membership.castle)
+    membership.is_junior = is_junior
+    membership.save(update_fields=["is_junior"])
+
+
 @transaction.atomic
 def add_player(*, actor: Player, castle: Castle, name: str) -> Membership:
-    """Add someone who has no login."""
+    """Add someone who has no login. One of that name who was removed comes back, with their games."""
     lock_castle(castle)
     require_organizer(actor, castle)
-    player = Player.objects.create(name=_unused_name(castle, name))
+    name = _unused_name(castle, name)
+    removed = castle.memberships.filter(status=Status.LEFT, player__user=None, player__guardian=None)
+    if back := next(
+        (each for each in removed.select_related("player") if each.player.name.casefold() == name.casefold()),
+        None,
+    ):
+        back.status, back.left_at = Status.ADMITTED, None
+        back.save()
+        log(castle, actor, Action.ADMITTED, back.player)
+        return back
+    player = Player.objects.create(name=name)
     log(castle, actor, Action.ADDED, player)
     return Membership.objects.create(
         castle=castle, player=player, status=Status.ADMITTED, joined_at=timezone.now()

@@ -76,6 +76,7 @@ class Membership(models.Model):
     player = models.ForeignKey(Player, models.CASCADE, related_name="memberships")
     status = models.CharField(max_length=10, choices=Status)
     role = models.CharField(max_length=10, choices=Role, default=Role.MEMBER)
+    is_junior = models.BooleanField(default=False)
     joined_at = models.DateTimeField(null=True, blank=True)
     left_at = models.DateTimeField(null=True, blank=True)
 
@@ -105,8 +106,8 @@ class Membership(models.Model):
         return self.left_at is None or day_of(moment) <= day_of(self.left_at)
 
 
-def new_invitation_code() -> str:
-    # No 0, O, 1, I or L: people read the code off a poster.
+def new_code() -> str:
+    # No 0, O, 1, I or L: people read it off a poster, or type it into a TV.
     return "".join(secrets.choice("23456789ABCDEFGHJKMNPQRSTUVWXYZ") for _ in range(10))
 
 
@@ -114,7 +115,7 @@ class Invitation(models.Model):
     """Lets its holder ask to join, and nothing more: an organizer still admits them."""
 
     castle = models.ForeignKey(Castle, models.CASCADE, related_name="invitations")
-    code = models.CharField(max_length=20, unique=True, default=new_invitation_code)
+    code = models.CharField(max_length=20, unique=True, default=new_code)
     created_at = models.DateTimeField(default=timezone.now)
 
     class Meta:
@@ -125,6 +126,29 @@ class Invitation(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("join", args=[self.code])
+
+    @property
+    def spaced_code(self) -> str:
+        return f"{self.code[:5]} {self.code[5:]}"
+
+
+class AccessLink(models.Model):
+    """A single-use link that hands a player to whoever opens it. Only a digest of its secret is stored."""
+
+    class Kind(models.TextChoices):
+        CLAIM = "claim"
+        GUARDIAN = "guardian"
+        RECOVERY = "recovery"
+
+    kind = models.CharField(max_length=10, choices=Kind)
+    player = models.ForeignKey(Player, models.CASCADE, related_name="links")
+    issued_by = models.ForeignKey(Player, models.PROTECT, related_name="+")
+    digest = models.CharField(max_length=64, unique=True)
+    expires_at = models.DateTimeField()
+    used_at = models.DateTimeField(null=True, blank=True)
+
+    def __str__(self) -> str:
+        return f"{self.kind} link for {self.player}"
 
 
 class AuditEntry(models.Model):
@@ -146,6 +170,17 @@ class AuditEntry(models.Model):
         LEVEL_SET = "level_set", _("set the starting level of")
         LEVEL_DECLINED = "level_declined", _("declined a new starting level for")
         IMPORTED = "imported", _("imported games")
+        CLAIM_LINK = "claim_link", _("issued a claim link for")
+        GUARDIAN_LINK = "guardian_link", _("issued a guardian link for")
+        RECOVERY_LINK = "recovery_link", _("issued a recovery link for")
+        CLAIMED = "claimed", _("claimed their player")
+        GUARDS = "guards", _("became the guardian of")
+        RECOVERED = "recovered", _("got back in with a recovery link")
+        RECOVERY_CANCELLED = "recovery_cancelled", _("cancelled a recovery link")
+        NIGHT_OPENED = "night_opened", _("opened a club night")
+        NIGHT_CLOSED = "night_closed", _("closed a club night")
+        SCREEN_MADE = "screen_made", _("made a link for the TV")
+        SCREEN_REVOKED = "screen_revoked", _("revoked the TV's link")
         RESET_LINK = "reset_link", _("issued a password-reset link for")
 
     castle = models.ForeignKey(Castle, models.CASCADE, null=True, blank=True, related_name="log")

@@ -8,6 +8,7 @@ member_patterns = [
     path("admit/", views.admit, name="admit"),
     path("promote/", views.set_role, {"role": Membership.Role.ORGANIZER}, name="promote"),
     path("demote/", views.set_role, {"role": Membership.Role.MEMBER}, name="demote"),
+    path("junior/", views.set_junior, name="set_junior"),
     path("remove/", views.end_membership, name="end_membership"),
 ]
 
@@ -19,6 +20,7 @@ urlpatterns = [
     path("c/<slug:slug>/log/", views.audit_log, name="audit_log"),
     path("c/<slug:slug>/invitations/", views.invitations, name="invitations"),
     path("c/<slug:slug>/invitations/<slug:code>/revoke/", views.revoke_invitation, name="revoke_invitation"),
+    path("c/<slug:slug>/poster/", views.poster, name="poster"),
     path("c/<slug:slug>/members/new/", views.add_player, name="add_player"),
     path("c/<slug:slug>/members/<id:player_id>/", include(member_patterns)),
 ]

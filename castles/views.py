@@ -17,10 +17,12 @@ from accounts.web import (
     refusals_on,
     shareable_url,
 )
+from castles import links
 from castles import membership as changes
 from castles.access import castle_for_organizer, current_memberships, membership_for, memberships_of
 from castles.forms import CastleForm, NewCastleForm, PlayerNameForm
 from castles.founding import change_castle, found_castle
+from castles.models import AccessLink
 
 
 def castle_list(request: HttpRequest) -> HttpResponse:
@@ -68,10 +70,10 @@ def invitations(request: HttpRequest, slug: str) -> HttpResponse:
     if request.method == "POST":
         changes.invite(actor=actor, castle=castle)
         return redirect("invitations", slug)
-    links = [(each, shareable_url(request, each.get_absolute_url())) for each in castle.invitations.all()]
-    only_here = any("//localhost" in url or "//127." in url for _each, url in links)
+    urls = [(each, shareable_url(request, each.get_absolute_url())) for each in castle.invitations.all()]
+    only_here = any("//localhost" in url or "//127." in url for _each, url in urls)
     return render(
-        request, "castles/invitations.html", {"castle": castle, "links": links, "only_here": only_here}
+        request, "castles/invitations.html", {"castle": castle, "links": urls, "only_here": only_here}
     )
 
 
@@ -81,6 +83,19 @@ def revoke_invitation(request: HttpRequest, slug: str, code: str) -> HttpRespons
     changes.revoke_invitation(actor=actor, castle=castle_for_organizer(actor, slug), code=code)
     messages.success(request, _("That link and its QR code no longer work."))
     return redirect("invitations", slug)
+
+
+def poster(request: HttpRequest, slug: str) -> HttpResponse:
+    castle = castle_for_organizer(actor_of(request), slug)
+    invitation = castle.invitations.first()
+    if invitation is None:
+        return redirect("invitations", slug)
+    context = {
+        "castle": castle,
+        "invitation": invitation,
+        "url": shareable_url(request, invitation.get_absolute_url()),
+    }
+    return render(request, "castles/poster.html", context)
 
 
 def add_player(request: HttpRequest, slug: str) -> HttpResponse:
@@ -105,7 +120,8 @@ def member(request: HttpRequest, slug: str, player_id: int) -> HttpResponse:
             changes.rename_player(actor=actor, membership=membership, **form.cleaned_data)
             messages.success(request, _("Saved."))
             return redirect("member", slug, player_id)
-    context = {"castle": membership.castle, "membership": membership, "form": form}
+    context: dict[str, object] = {"castle": membership.castle, "membership": membership, "form": form}
+    context["links"] = [kind for kind in AccessLink.Kind if not links.why_not(actor, membership.player, kind)]
     return render(request, "castles/member.html", context)
 
 
@@ -129,6 +145,14 @@ def set_role(request: HttpRequest, slug: str, player_id: int, role: str) -> Http
     return redirect(membership.castle)
 
 
+@require_POST
+def set_junior(request: HttpRequest, slug: str, player_id: int) -> HttpResponse:
+    actor = actor_of(request)
+    membership = membership_for(actor, slug, player_id)
+    changes.set_junior(actor=actor, membership=membership, is_junior=request.POST.get("junior") == "yes")
+    return redirect("member", slug, player_id)
+
+
 def end_membership(request: HttpRequest, slug: str, player_id: int) -> HttpResponse:
     actor = actor_of(request)
     membership = membership_for(actor, slug, player_id)
@@ -142,5 +166,10 @@ def end_membership(request: HttpRequest, slug: str, player_id: int) -> HttpRespo
         title, button = _("Leave %(castle)s?") % names, _("Leave")
     else:
         title, button = _("Remove %(name)s?") % names, _("Remove")
-    intro = _("Games already played stay, and so does the rating. Coming back takes an invitation.")
+    way_back = (
+        _("Coming back takes an invitation.")
+        if membership.player.has_voice
+        else _("Adding the name again brings them back.")
+    )
+    intro = f"{_('Games already played stay, and so does the rating.')} {way_back}"
     return form_page(request, None, title=title, button=button, intro=intro, danger=True)

@@ -171,6 +171,8 @@ class Migration(migrations.Migration):
                         max_length=10,
                     ),
                 ),
+                ("wants_mail", models.BooleanField(default=False)),
+                ("recovered_at", models.DateTimeField(blank=True, null=True)),
                 ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
                 (
                     "guardian",

@@ -30,6 +30,41 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="AccessLink",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "kind",
+                    models.CharField(
+                        choices=[("claim", "Claim"), ("guardian", "Guardian"), ("recovery", "Recovery")],
+                        max_length=10,
+                    ),
+                ),
+                ("digest", models.CharField(max_length=64, unique=True)),
+                ("expires_at", models.DateTimeField()),
+                ("used_at", models.DateTimeField(blank=True, null=True)),
+                (
+                    "issued_by",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="+", to="accounts.player"
+                    ),
+                ),
+                (
+                    "player",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="links",
+                        to="accounts.player",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="AuditEntry",
             fields=[
                 (
@@ -57,6 +92,17 @@ class Migration(migrations.Migration):
                             ("level_set", "set the starting level of"),
                             ("level_declined", "declined a new starting level for"),
                             ("imported", "imported games"),
+                            ("claim_link", "issued a claim link for"),
+                            ("guardian_link", "issued a guardian link for"),
+                            ("recovery_link", "issued a recovery link for"),
+                            ("claimed", "claimed their player"),
+                            ("guards", "became the guardian of"),
+                            ("recovered", "got back in with a recovery link"),
+                            ("recovery_cancelled", "cancelled a recovery link"),
+                            ("night_opened", "opened a club night"),
+                            ("night_closed", "closed a club night"),
+                            ("screen_made", "made a link for the TV"),
+                            ("screen_revoked", "revoked the TV's link"),
                             ("reset_link", "issued a password-reset link for"),
                         ],
                         max_length=30,
@@ -107,10 +153,7 @@ class Migration(migrations.Migration):
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
                 ),
-                (
-                    "code",
-                    models.CharField(default=castles.models.new_invitation_code, max_length=20, unique=True),
-                ),
+                ("code", models.CharField(default=castles.models.new_code, max_length=20, unique=True)),
                 ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
                 (
                     "castle",
@@ -153,6 +196,7 @@ class Migration(migrations.Migration):
                         max_length=10,
                     ),
                 ),
+                ("is_junior", models.BooleanField(default=False)),
                 ("joined_at", models.DateTimeField(blank=True, null=True)),
                 ("left_at", models.DateTimeField(blank=True, null=True)),
                 (
