@@ -1,5 +1,6 @@
 """Starting levels. Pages and the API know them by name only: a newcomer is shown no number."""
 
+import re
 from collections.abc import Mapping
 
 from django.core.exceptions import PermissionDenied, ValidationError
@@ -9,12 +10,12 @@ from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
 
 from accounts.models import Player
-from castles.access import castles_run_by
+from castles.access import castles_of, castles_run_by
 from castles.audit import Action, log
 from castles.models import Castle, Membership
 from ratings import ledger, pending
 from ratings.bulk import chunks
-from ratings.models import Level, LevelRequest, PendingChange, StartingLevel
+from ratings.models import Level, LevelRequest, Lookup, PendingChange, Source, StartingLevel
 
 _RATINGS: dict[str, float] = {
     Level.NEW: 800,
@@ -25,14 +26,21 @@ _RATINGS: dict[str, float] = {
 }
 
 
+LOWEST_ONLINE, HIGHEST_ONLINE = 400, 2600
+
+
 def level_of(player: Player, discipline: str) -> str:
-    """One of `Level`, or "imported"."""
+    """One of `Level` or, for a number, where it came from."""
     stored = player.levels.filter(discipline=discipline).first()
-    if stored is None:
-        return Level.UNKNOWN
-    if stored.source != StartingLevel.Source.CHOSEN:
+    if stored and stored.source != Source.CHOSEN:
         return stored.source
-    return next(name for name, rating in _RATINGS.items() if rating == stored.rating)
+    return nearest_level(stored.rating if stored else None)
+
+
+def nearest_level(rating: float | None) -> Level:
+    if rating is None:
+        return Level.UNKNOWN
+    return Level(min(_RATINGS, key=lambda name: abs(_RATINGS[name] - rating)))
 
 
 def has_played(player: Player, discipline: str) -> bool:
@@ -55,20 +63,39 @@ def require_may_choose_level(actor: Player, player: Player) -> None:
 
 @transaction.atomic
 def choose_level(*, actor: Player, player: Player, discipline: str, level: str) -> LevelRequest | None:
-    """Set the level or, after the player's first game, return the request that now waits for an organizer."""
+    """`level` is one of `Level`, or an online rating. After a first game, this returns a request instead."""
     require_may_choose_level(actor, player)
-    if level not in Level.values:
-        raise ValidationError(_("Unknown level."), code="unknown_level")
+    if level in Level.values:
+        rating, source = _RATINGS.get(level), Source.CHOSEN
+    elif re.fullmatch(r"[0-9]{3,4}", level):
+        rating, source = held_to_range(int(level)), Source.TYPED
+    else:
+        raise ValidationError(_("Choose a level, or type a rating such as 1450."), code="unknown_level")
     _lock(player)
-    player.level_requests.filter(discipline=discipline).delete()
-    if level == level_of(player, discipline):
-        return None
-    if player.has_voice and has_played(player, discipline):
-        return LevelRequest.objects.create(player=player, discipline=discipline, level=level)
-    _store(player, discipline, level)
+    player.lookups.filter(discipline=discipline).exclude(status=Lookup.Status.FOUND).delete()
     if not player.has_voice:
         log(_castles_over(actor, player).first(), actor, Action.LEVEL_SET, player)
+    return propose_level(player, discipline, rating, source)
+
+
+def held_to_range(online_rating: float) -> float:
+    return max(LOWEST_ONLINE, min(HIGHEST_ONLINE, online_rating))
+
+
+def propose_level(player: Player, discipline: str, rating: float | None, source: str) -> LevelRequest | None:
+    _lock(player)
+    player.level_requests.filter(discipline=discipline).delete()
+    if rating == player.levels.filter(discipline=discipline).values_list("rating", flat=True).first():
+        return None
+    if player.has_voice and has_played(player, discipline):
+        return player.level_requests.create(discipline=discipline, rating=rating, source=source)
+    _store(player, discipline, rating, source)
     return None
+
+
+def has_approver(player: Player) -> bool:
+    organizers = Membership.objects.organizers().filter(castle__in=castles_of(player))
+    return organizers.exclude(player__in=[player.pk, player.guardian_id or 0]).exists()
 
 
 def level_requests_for(organizer: Player) -> QuerySet[LevelRequest]:
@@ -83,7 +110,7 @@ def answer_level_request(*, actor: Player, request_id: int, approve: bool) -> No
     # Read again under the lock: the player may just have asked for something else.
     request = get_object_or_404(level_requests_for(actor), pk=request_id)
     if approve:
-        _store(request.player, request.discipline, request.level)
+        _store(request.player, request.discipline, request.rating, request.source)
     action = Action.LEVEL_SET if approve else Action.LEVEL_DECLINED
     log(_castles_over(actor, request.player).first(), actor, action, request.player)
     request.delete()
@@ -96,7 +123,7 @@ def import_levels(discipline: str, levels: Mapping[Player, float]) -> list[Playe
         for chunk in chunks(levels)
         for each in StartingLevel.objects.filter(discipline=discipline, player__in=chunk)
     }
-    imported = StartingLevel.Source.IMPORTED
+    imported = Source.IMPORTED
     changed: dict[int, float] = {}
     untouched = []
     for player, rating in levels.items():
@@ -112,12 +139,12 @@ def import_levels(discipline: str, levels: Mapping[Player, float]) -> list[Playe
     return untouched
 
 
-def _store(player: Player, discipline: str, level: str) -> None:
-    if level in _RATINGS:
-        _save(discipline, {player.pk: _RATINGS[level]}, StartingLevel.Source.CHOSEN)
-    else:
+def _store(player: Player, discipline: str, rating: float | None, source: str) -> None:
+    if rating is None:
         player.levels.filter(discipline=discipline).delete()
-    pending.levels_changed(discipline, {player.pk: _RATINGS.get(level)})
+    else:
+        _save(discipline, {player.pk: rating}, source)
+    pending.levels_changed(discipline, {player.pk: rating})
 
 
 def _save(discipline: str, ratings: Mapping[int, float], source: str) -> None:

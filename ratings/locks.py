@@ -10,9 +10,13 @@ from filelock import FileLock, Timeout
 
 
 def pool_lock(discipline: str, *, wait: bool) -> AbstractContextManager[bool]:
+    return exclusive(f"pool-{discipline}", wait=wait)
+
+
+def exclusive(name: str, *, wait: bool) -> AbstractContextManager[bool]:
     """Yields whether the lock is held. It is freed when its holder dies."""
     lock = _advisory_lock if connection.vendor == "postgresql" else _file_lock
-    return lock(f"pool-{discipline}", wait)
+    return lock(name, wait)
 
 
 @contextmanager

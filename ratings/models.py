@@ -38,12 +38,16 @@ class Level(models.TextChoices):
     STRONG = "strong", _("Strong")
 
 
+class Source(models.TextChoices):
+    CHOSEN = "chosen", _("chosen")
+    TYPED = "typed", _("typed in")
+    IMPORTED = "imported", _("from the club's records")
+    LICHESS = "lichess", "Lichess"
+    CHESSCOM = "chesscom", "chess.com"
+
+
 class StartingLevel(models.Model):
     """Where a player's rating begins. It has no date: it comes before all their games."""
-
-    class Source(models.TextChoices):
-        CHOSEN = "chosen"
-        IMPORTED = "imported"
 
     player = models.ForeignKey(Player, models.CASCADE, related_name="levels")
     discipline = models.CharField(max_length=10, choices=Discipline)
@@ -62,7 +66,9 @@ class LevelRequest(models.Model):
 
     player = models.ForeignKey(Player, models.CASCADE, related_name="level_requests")
     discipline = models.CharField(max_length=10, choices=Discipline)
-    level = models.CharField(max_length=20, choices=Level)
+    # None asks to have no level.
+    rating = models.FloatField(null=True, blank=True)
+    source = models.CharField(max_length=10, choices=Source)
     created_at = models.DateTimeField(default=timezone.now)
 
     class Meta:
@@ -70,7 +76,46 @@ class LevelRequest(models.Model):
         constraints = [models.UniqueConstraint(fields=["player", "discipline"], name="one_level_request")]
 
     def __str__(self) -> str:
-        return f"{self.player}: {self.level}"
+        return f"{self.player}'s request"
+
+
+class Lookup(models.Model):
+    """A player's online account, and how the one reading of its rating went."""
+
+    class Status(models.TextChoices):
+        WAITING = "waiting"
+        FOUND = "found"
+        FAILED = "failed"
+
+    class Problem(models.TextChoices):
+        UNREACHABLE = "unreachable", _("The site could not be reached. There may be no internet here.")
+        BUSY = "busy", _("The site asked us to wait a minute.")
+        GARBLED = "garbled", _("The site gave an answer that makes no sense.")
+        REFUSED = "refused", _("The site refused to answer.")
+        UNKNOWN = "unknown", _("There is no account of that name.")
+        CLOSED = "closed", _("That account is closed.")
+        FLAGGED = "flagged", _("The site has marked that account, so its rating is not used.")
+        UNRATED = "unrated", _("That account has no rating that we can use.")
+
+    player = models.ForeignKey(Player, models.CASCADE, related_name="lookups")
+    discipline = models.CharField(max_length=10, choices=Discipline)
+    site = models.CharField(max_length=10, choices=Source)
+    username = models.CharField(max_length=50, blank=True)
+    # Whether they proved that it is theirs, by signing in there.
+    is_verified = models.BooleanField(default=False)
+    # What that sign-in left to trade for the account's name. It is wiped once used.
+    grant = models.JSONField(null=True, blank=True)
+    status = models.CharField(max_length=10, choices=Status, default=Status.WAITING)
+    problem = models.CharField(max_length=12, choices=Problem, blank=True)
+    tries = models.PositiveSmallIntegerField(default=0)
+    due_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        indexes = [models.Index(fields=["due_at"], condition=models.Q(status="waiting"), name="lookups_due")]
+        constraints = [models.UniqueConstraint(fields=["player", "discipline"], name="one_lookup")]
+
+    def __str__(self) -> str:
+        return f"{self.username} on {self.site}"
 
 
 class Cause(models.TextChoices):

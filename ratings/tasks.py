@@ -14,3 +14,11 @@ def apply_changes() -> None:
 @shared_task
 def sweep() -> None:
     worker.drain(bulk=True)
+
+
+@shared_task
+def look_up() -> None:
+    # Imported here because a look-up sets a level, which wakes the task above.
+    from ratings.online import lookups
+
+    lookups.run_due()

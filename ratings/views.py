@@ -1,3 +1,5 @@
+from typing import Any
+
 from django import forms
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
@@ -6,16 +8,40 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 from django.views.decorators.http import require_POST
 
-from accounts.web import actor_of, form_page, page_of, posted
+from accounts.web import actor_of, live_page, page_of, posted, refusals_on
 from castles.access import castle_for_member, is_organizer, members_of, player_for
 from castles.models import Discipline
 from ratings import levels
 from ratings.models import Level
+from ratings.online.lookups import start_lookup
+from ratings.online.sites import SITES
 from ratings.visibility import ranked
 
 
 class LevelForm(forms.Form):
-    level = forms.ChoiceField(label=gettext_lazy("Level"), choices=Level.choices, widget=forms.RadioSelect)
+    level = forms.ChoiceField(
+        label=gettext_lazy("How well do you play?"),
+        choices=Level.choices,
+        widget=forms.RadioSelect,
+        required=False,
+    )
+    number = forms.CharField(
+        label=gettext_lazy("Or type an online rating"),
+        required=False,
+        widget=forms.TextInput({"inputmode": "numeric"}),
+    )
+
+
+class LookupForm(forms.Form):
+    site = forms.ChoiceField(
+        label=gettext_lazy("Site"),
+        choices=SITES,
+        initial=SITES[0][0],
+        widget=forms.RadioSelect({"class": "pills"}),
+    )
+    username = forms.CharField(
+        label=gettext_lazy("Username there"), widget=forms.TextInput({"autocapitalize": "none"})
+    )
 
 
 def members(request: HttpRequest, slug: str) -> HttpResponse:
@@ -30,21 +56,43 @@ def level(request: HttpRequest, player_id: int) -> HttpResponse:
     actor, discipline = actor_of(request), Discipline.CHESS
     player = player_for(actor, player_id)
     levels.require_may_choose_level(actor, player)
-    asked = player.level_requests.filter(discipline=discipline).first()
+    change: dict[str, Any] = {"actor": actor, "player": player, "discipline": discipline}
+    looks_up = "username" in request.POST
     form = LevelForm(
-        posted(request), initial={"level": asked.level if asked else levels.level_of(player, discipline)}
+        None if looks_up else posted(request), initial={"level": levels.level_of(player, discipline)}
     )
+    lookup_form = LookupForm(request.POST if looks_up else None)
     if form.is_valid():
-        waits = levels.choose_level(actor=actor, player=player, discipline=discipline, **form.cleaned_data)
-        messages.success(request, _("Sent to your organizers to approve.") if waits else _("Level saved."))
-        return redirect("home" if player == actor else player)
-    if asked:
-        intro = _("This change is waiting for an organizer.")
-    elif player.has_voice and levels.has_played(player, discipline):
-        intro = _("Games have been rated from the old level, so an organizer has to approve a change.")
-    else:
-        intro = _("A rough guess is enough. It makes the first ratings closer, and games soon outweigh it.")
-    return form_page(request, form, title=_("Starting level"), button=_("Save"), intro=intro, back=player)
+        with refusals_on(form):
+            waits = levels.choose_level(
+                level=form.cleaned_data["number"] or form.cleaned_data["level"], **change
+            )
+            if waits and not levels.has_approver(player):
+                messages.warning(
+                    request, _("Nobody approves their own level, so this waits for a second organizer.")
+                )
+            else:
+                messages.success(
+                    request, _("Sent to your organizers to approve.") if waits else _("Level saved.")
+                )
+            return redirect("home" if player == actor else player)
+    if lookup_form.is_valid():
+        with refusals_on(lookup_form):
+            start_lookup(**change, **lookup_form.cleaned_data)
+            return redirect(request.path)
+    lookup = player.lookups.filter(discipline=discipline).first()
+    context = {
+        "player": player,
+        "form": form,
+        "lookup_form": lookup_form,
+        "lookup": lookup,
+        "stored": player.levels.filter(discipline=discipline).first(),
+        "is_asked": player.level_requests.filter(discipline=discipline).exists(),
+        "needs_approval": player.has_voice and levels.has_played(player, discipline),
+    }
+    return live_page(
+        request, "ratings/level.html", context, lookup and (lookup.pk, lookup.status, lookup.problem)
+    )
 
 
 @require_POST

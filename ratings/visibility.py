@@ -12,7 +12,7 @@ from castles.access import castles_of
 from castles.models import Membership
 from ratings import ledger
 from ratings.engine.rules import GAMES_FOR_A_NUMBER, Standing, from_micros, is_settled, to_micros
-from ratings.models import Adjustment, Entry, PendingChange, Rating, constants_of
+from ratings.models import Adjustment, Entry, PendingChange, Rating, StartingLevel, constants_of
 
 
 def rated_players_shown_to(viewer: Player | None) -> QuerySet[Player]:
@@ -21,7 +21,8 @@ def rated_players_shown_to(viewer: Player | None) -> QuerySet[Player]:
     shown = has_voice & Q(privacy=Privacy.PUBLIC)
     if viewer:
         alongside = Membership.objects.admitted().filter(castle__in=castles_of(viewer)).values("player")
-        shown |= Q(pk=viewer.pk) | Q(guardian=viewer)
+        own = Q(pk=viewer.pk) | Q(guardian=viewer)
+        shown |= own & ~Q(privacy=Privacy.ONLY_ME) if viewer.is_newly_recovered else own
         shown |= Q(pk__in=alongside) & (Q(privacy=Privacy.CASTLES) | ~has_voice)
     return Player.objects.filter(shown)
 
@@ -72,6 +73,16 @@ def ranked(viewer: Player, discipline: str, players: Iterable[Player]) -> list[t
     numbers = {player: each.number for player, each in shown.items() if each.number is not None}
     in_order = sorted(by_name, key=lambda player: (player.pk not in numbers, -numbers.get(player.pk, 0)))
     return [(player, shown.get(player.pk)) for player in in_order]
+
+
+def strengths_for_pairing(discipline: str, player_ids: list[int]) -> dict[int, float]:
+    """Everyone's, whatever their setting. They steer the pairing and must never be shown."""
+    in_pool = {"discipline": discipline, "player__in": player_ids}
+    return (
+        dict.fromkeys(player_ids, constants_of(discipline).start_rating)
+        | dict(StartingLevel.objects.filter(**in_pool).values_list("player", "rating"))
+        | dict(Rating.objects.filter(**in_pool, games__gt=0).values_list("player", "rating"))
+    )
 
 
 @dataclass(frozen=True)
@@ -140,6 +151,6 @@ def chart_points(viewer: Player | None, discipline: str, player: Player) -> list
 def adjustments_shown(viewer: Player | None, discipline: str, player: Player) -> QuerySet[Adjustment]:
     """For the owner alone, and only while they have a number."""
     has_number = player.ratings.filter(discipline=discipline, games__gte=GAMES_FOR_A_NUMBER)
-    if viewer and viewer.acts_for(player) and has_number.exists():
+    if viewer and viewer.acts_for(player) and may_see(viewer, player) and has_number.exists():
         return player.adjustments.filter(discipline=discipline)
     return Adjustment.objects.none()

@@ -179,18 +179,18 @@ class Migration(migrations.Migration):
                         choices=[("chess", "Chess"), ("go", "Go"), ("shogi", "Shogi")], max_length=10
                     ),
                 ),
+                ("rating", models.FloatField(blank=True, null=True)),
                 (
-                    "level",
+                    "source",
                     models.CharField(
                         choices=[
-                            ("unknown", "Not sure"),
-                            ("new", "New to the game"),
-                            ("casual", "Casual"),
-                            ("regular", "Regular"),
-                            ("club", "Club player"),
-                            ("strong", "Strong"),
+                            ("chosen", "chosen"),
+                            ("typed", "typed in"),
+                            ("imported", "from the club's records"),
+                            ("lichess", "Lichess"),
+                            ("chesscom", "chess.com"),
                         ],
-                        max_length=20,
+                        max_length=10,
                     ),
                 ),
                 ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
@@ -208,6 +208,82 @@ class Migration(migrations.Migration):
                 "constraints": [
                     models.UniqueConstraint(fields=("player", "discipline"), name="one_level_request")
                 ],
+            },
+        ),
+        migrations.CreateModel(
+            name="Lookup",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "discipline",
+                    models.CharField(
+                        choices=[("chess", "Chess"), ("go", "Go"), ("shogi", "Shogi")], max_length=10
+                    ),
+                ),
+                (
+                    "site",
+                    models.CharField(
+                        choices=[
+                            ("chosen", "chosen"),
+                            ("typed", "typed in"),
+                            ("imported", "from the club's records"),
+                            ("lichess", "Lichess"),
+                            ("chesscom", "chess.com"),
+                        ],
+                        max_length=10,
+                    ),
+                ),
+                ("username", models.CharField(blank=True, max_length=50)),
+                ("is_verified", models.BooleanField(default=False)),
+                ("grant", models.JSONField(blank=True, null=True)),
+                (
+                    "status",
+                    models.CharField(
+                        choices=[("waiting", "Waiting"), ("found", "Found"), ("failed", "Failed")],
+                        default="waiting",
+                        max_length=10,
+                    ),
+                ),
+                (
+                    "problem",
+                    models.CharField(
+                        blank=True,
+                        choices=[
+                            ("unreachable", "The site could not be reached. There may be no internet here."),
+                            ("busy", "The site asked us to wait a minute."),
+                            ("garbled", "The site gave an answer that makes no sense."),
+                            ("refused", "The site refused to answer."),
+                            ("unknown", "There is no account of that name."),
+                            ("closed", "That account is closed."),
+                            ("flagged", "The site has marked that account, so its rating is not used."),
+                            ("unrated", "That account has no rating that we can use."),
+                        ],
+                        max_length=12,
+                    ),
+                ),
+                ("tries", models.PositiveSmallIntegerField(default=0)),
+                ("due_at", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "player",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="lookups",
+                        to="accounts.player",
+                    ),
+                ),
+            ],
+            options={
+                "indexes": [
+                    models.Index(
+                        condition=models.Q(("status", "waiting")), fields=["due_at"], name="lookups_due"
+                    )
+                ],
+                "constraints": [models.UniqueConstraint(fields=("player", "discipline"), name="one_lookup")],
             },
         ),
         migrations.CreateModel(
@@ -264,7 +340,16 @@ class Migration(migrations.Migration):
                 ("rating", models.FloatField()),
                 (
                     "source",
-                    models.CharField(choices=[("chosen", "Chosen"), ("imported", "Imported")], max_length=10),
+                    models.CharField(
+                        choices=[
+                            ("chosen", "chosen"),
+                            ("typed", "typed in"),
+                            ("imported", "from the club's records"),
+                            ("lichess", "Lichess"),
+                            ("chesscom", "chess.com"),
+                        ],
+                        max_length=10,
+                    ),
                 ),
                 (
                     "player",

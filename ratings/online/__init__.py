@@ -1,0 +1,1 @@
+"""Starting levels from online accounts."""

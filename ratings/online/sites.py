@@ -1,0 +1,130 @@
+"""What each site's API answers, and what that means for us."""
+
+import json
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any, NamedTuple
+
+import httpx
+
+from ratings.models import Lookup, Source
+
+Problem = Lookup.Problem
+
+TIMEOUT_SECONDS = 5
+_LARGEST_REPLY = 1_000_000
+_MOST_REDIRECTS = 3
+_BY_STATUS = {
+    400: Problem.REFUSED,
+    401: Problem.REFUSED,
+    403: Problem.REFUSED,
+    404: Problem.UNKNOWN,
+    410: Problem.CLOSED,
+    429: Problem.BUSY,
+}
+
+
+class NoRatingError(Exception):
+    def __init__(self, problem: Problem) -> None:
+        self.problem = problem
+
+
+class Account(NamedTuple):
+    username: str
+    rating: float
+
+
+def read_account(client: httpx.Client, lookup: Lookup) -> Account:
+    try:
+        if lookup.grant:
+            return _lichess_signed_in(client, lookup.grant)
+        return _READERS[lookup.site](client, lookup.username)
+    except httpx.HTTPError as error:
+        raise NoRatingError(Problem.UNREACHABLE) from error
+    except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
+        raise NoRatingError(Problem.GARBLED) from error
+
+
+def _lichess(client: httpx.Client, username: str) -> Account:
+    return _lichess_account(_ask(client, "GET", f"/api/user/{username}"))
+
+
+def _lichess_signed_in(client: httpx.Client, grant: dict[str, str]) -> Account:
+    token = _ask(client, "POST", "/api/token", data={"grant_type": "authorization_code", **grant})[
+        "access_token"
+    ]
+    headers = {"Authorization": f"Bearer {token}"}
+    try:
+        return _lichess_account(_ask(client, "GET", "/api/account", headers=headers))
+    finally:
+        # The rating is read once, so the token is of no further use.
+        with suppress(httpx.HTTPError):
+            client.delete("/api/token", headers=headers)
+
+
+def _lichess_account(user: Any) -> Account:
+    if user.get("disabled"):
+        raise NoRatingError(Problem.CLOSED)
+    if user.get("tosViolation"):
+        raise NoRatingError(Problem.FLAGGED)
+    perfs = (user.get("perfs", {}).get(speed, {}) for speed in ("classical", "rapid", "blitz"))
+    return Account(
+        user["username"],
+        _best([(p["rating"], p["games"], p.get("prov", False)) for p in perfs if p.get("games")]),
+    )
+
+
+def _chesscom(client: httpx.Client, username: str) -> Account:
+    path = f"/pub/player/{username.lower()}"
+    if _ask(client, "GET", path).get("status", "").startswith("closed"):
+        raise NoRatingError(Problem.CLOSED)
+    stats = _ask(client, "GET", f"{path}/stats")
+    ratings = []
+    for kind in (stats[name] for name in ("chess_rapid", "chess_blitz") if "last" in stats.get(name, {})):
+        games = sum(kind.get("record", {}).get(result, 0) for result in ("win", "loss", "draw"))
+        ratings.append((kind["last"]["rating"], games, kind["last"].get("rd", 0) > 110))
+    return Account(username, _best(ratings))
+
+
+def _best(slowest_first: list[tuple[Any, int, bool]]) -> float:
+    """Of (rating, games, provisional): the slowest that is settled, or else the most played."""
+    if not slowest_first:
+        raise NoRatingError(Problem.UNRATED)
+    rating = float(max(slowest_first, key=lambda each: (not each[2], each[1] if each[2] else 0))[0])
+    if not 0 < rating < 5000:
+        raise NoRatingError(Problem.GARBLED)
+    return rating
+
+
+def _ask(client: httpx.Client, method: str, path: str, **options: Any) -> Any:
+    request = client.build_request(method, path, **options)
+    for _ in range(_MOST_REDIRECTS):
+        reply = client.send(request, stream=True)
+        try:
+            if reply.is_success:
+                return json.loads(_body(reply))
+        finally:
+            reply.close()
+        moved = reply.next_request
+        # A renamed account redirects. Nothing may send us to another host.
+        if moved is None or (moved.url.scheme, moved.url.netloc) != (request.url.scheme, request.url.netloc):
+            break
+        request = moved
+    raise NoRatingError(_BY_STATUS.get(reply.status_code, Problem.GARBLED))
+
+
+def _body(reply: httpx.Response) -> bytes:
+    body, deadline = b"", time.monotonic() + TIMEOUT_SECONDS
+    for chunk in reply.iter_bytes():
+        body += chunk
+        if len(body) > _LARGEST_REPLY or time.monotonic() > deadline:
+            raise NoRatingError(Problem.GARBLED)
+    return body
+
+
+_READERS: dict[str, Callable[[httpx.Client, str], Account]] = {
+    Source.LICHESS: _lichess,
+    Source.CHESSCOM: _chesscom,
+}
+SITES = [(site, Source(site).label) for site in _READERS]
