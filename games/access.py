@@ -3,21 +3,31 @@
 from collections.abc import Iterable
 
 from django.core.exceptions import PermissionDenied, ValidationError
-from django.db.models import Q
+from django.db.models import Exists, OuterRef, Q
 from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
 
 from accounts.models import Player
 from castles.access import castles_of, castles_run_by, is_member, is_organizer
 from castles.models import Castle
-from games.models import Game, GameQuerySet, StatementQuerySet, StoredTerms
+from games.models import Game, GameQuerySet, Statement, StatementQuerySet, StoredTerms
 from games.terms import Terms
 
 
+def family_ids(player: Player) -> list[int]:
+    """Theirs, and those of the players they look after."""
+    return [player.pk, *player.wards.values_list("pk", flat=True)]
+
+
 def own_games(player: Player) -> Q:
-    """Their games, and those of the players they look after."""
-    ids = [player.pk, *player.wards.values_list("pk", flat=True)]
+    ids = family_ids(player)
     return Q(first__in=ids) | Q(second__in=ids)
+
+
+def _named_in_record(player: Player) -> Q:
+    """Their own games, and those that a correction took them out of or would put them in."""
+    own = own_games(player)
+    return own | Q(Exists(Statement.objects.filter(own, game=OuterRef("pk"))))
 
 
 def games_known_to(viewer: Player | None) -> GameQuerySet:
@@ -27,7 +37,8 @@ def games_known_to(viewer: Player | None) -> GameQuerySet:
 
 
 def game_for(viewer: Player, game_id: int) -> Game:
-    return get_object_or_404(games_known_to(viewer).with_claims(), pk=game_id)
+    games = Game.objects.filter(Q(castle__in=castles_of(viewer)) | _named_in_record(viewer))
+    return get_object_or_404(games.with_claims(), pk=game_id)
 
 
 def is_involved(person: Player, game: StoredTerms | Terms) -> bool:
@@ -48,7 +59,7 @@ def games_to_rule_on(person: Player) -> Q:
 def with_readable_record(viewer: Player, games: Iterable[Game]) -> set[int]:
     """Other members see a game and its open claims, but not its record or the reasons that people gave."""
     readable = Game.objects.filter(
-        own_games(viewer) | games_to_rule_on(viewer), pk__in=[game.pk for game in games]
+        _named_in_record(viewer) | games_to_rule_on(viewer), pk__in=[game.pk for game in games]
     )
     return set(readable.values_list("pk", flat=True))
 
@@ -61,9 +72,8 @@ def record_for(viewer: Player, game: Game) -> StatementQuerySet:
 
 def sides_for(person: Player, game: Game) -> list[Player]:
     """The players whose word this person may give now. They must be able to see the game."""
-    if is_involved(person, game):
-        sides = [player for player in game.players if person.acts_for(player)]
-    else:
+    sides = [player for player in dict.fromkeys([*game.players, *game.awaited]) if person.acts_for(player)]
+    if not sides:
         sides = [player for player in game.players if _may_witness(person, game, player)]
     # Nobody gives both words, and the one who ruled does not also accept the ruling.
     for claim in game.claims:
@@ -81,7 +91,7 @@ def _may_witness(member: Player, game: Game, player: Player) -> bool:
 
 
 def side_to_speak_for(actor: Player, game: Game, chosen: Player | None = None) -> Player:
-    sides = sides_for(actor, game) if is_involved(actor, game) or is_member(actor, game.castle) else []
+    sides = [side for side in sides_for(actor, game) if actor.acts_for(side) or is_member(actor, game.castle)]
     if chosen:
         sides = [side for side in sides if side == chosen]
     if not sides:

@@ -5,6 +5,7 @@ from datetime import date, datetime, timedelta
 
 from django.core.exceptions import PermissionDenied, ValidationError
 from django.db import transaction
+from django.db.models import Q
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -43,11 +44,15 @@ def add_game(
     played_at: date | datetime | None = None,
     colours_known: bool = False,
     friendly: bool = False,
+    tapped_at: datetime | None = None,
     key: str = "",
     same_as: int | None = None,
     rematch_of: int = 0,
 ) -> Game:
-    """From a player, guardian or witness this is a report. From an uninvolved organizer it is a ruling."""
+    """From a player, guardian or witness this is a report. From an uninvolved organizer it is a ruling.
+
+    `tapped_at` is what "now" was for a result that has waited on a phone.
+    """
     if first == second:
         raise ValidationError(_("A game takes two different players."), code="same_player")
     if result not in SCORES:
@@ -62,7 +67,7 @@ def add_game(
         return earlier
 
     organizes = is_organizer(actor, castle)
-    moment = time_played(castle, played_at, any_time_back=organizes)
+    moment = time_played(castle, played_at or tapped_at, any_time_back=organizes)
     terms = Terms(first, second, result, moment, colours_known, friendly)
     if not (organizes or is_involved(actor, terms)) and first.has_voice and second.has_voice:
         raise PermissionDenied(_("Both players have a login, so they report this game themselves."))
@@ -90,12 +95,16 @@ def _same_game(
             return game
         raise ValidationError(_("That is not a game between these two players."), code="not_their_game")
     window = terms.played_at - _SAME_EVENING, terms.played_at + _SAME_EVENING
-    nearby = theirs.filter(played_at__range=window, pk__gt=rematch_of).exclude(
-        status__in=[Status.VOID, Status.UNREPORTED]
+    nearby = theirs.filter(
+        Q(played_at__range=window) | Q(day=castle.day_of(terms.played_at)), pk__gt=rematch_of
     )
-    doubts = [
-        game for game in nearby.prefetch_related("record").order_by("-pk") if is_dated or _may_be(actor, game)
-    ]
+    games = list(nearby.exclude(status=Status.VOID).prefetch_related("record").order_by("-pk"))
+    reported = (game for game in games if game.status != Status.UNREPORTED)
+    doubts = [game for game in reported if is_dated or _may_be(actor, game)]
+    # These two were paired, and nobody has said how it went.
+    paired = next((game for game in games if not game.record.all()), None)
+    if paired and (is_dated or not doubts):
+        return paired
     if len(doubts) == 1 and not is_dated and _is_surely(actor, doubts[0], terms):
         return doubts[0]
     if doubts:

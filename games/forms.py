@@ -3,6 +3,7 @@ from typing import Any
 
 from django import forms
 from django.db.models import QuerySet
+from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
@@ -43,6 +44,8 @@ class NewGameForm(DatedForm):
     """`key` is made when the form is shown. The last two answer "the same game, or a rematch?"."""
 
     key = forms.CharField(max_length=64, required=False, widget=forms.HiddenInput)
+    # Seconds since the tap, from a phone that had no network. Unlike a time, it needs no true clock.
+    waited = forms.IntegerField(required=False, min_value=0, max_value=10**8)
     same_as = forms.IntegerField(required=False, min_value=1)
     rematch_of = forms.IntegerField(required=False, min_value=1)
 
@@ -53,6 +56,7 @@ class NewGameForm(DatedForm):
             **{name: data[name] for name in ("result", "friendly", "key", "same_as")},
             "rematch_of": data["rematch_of"] or 0,
             "played_at": self.played_at(),
+            "tapped_at": timezone.now() - dt.timedelta(seconds=data["waited"] or 0),
         }
 
 
@@ -112,6 +116,8 @@ class OthersGameForm(NewGameForm):
 
 class ResultForm(forms.Form):
     """A winner is sent as their id, which stays right if the colours are changed meanwhile."""
+
+    key = forms.CharField(max_length=64, required=False)
 
     def __init__(self, data: Any, game: Game) -> None:
         super().__init__(data)

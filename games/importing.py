@@ -1,7 +1,7 @@
 """Enters a file's games as one ruling: all of them, or none."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from datetime import UTC, date, datetime
@@ -18,7 +18,7 @@ from castles.access import require_organizer
 from castles.audit import Action, log
 from castles.membership import lock_castle
 from castles.models import Castle
-from games.files.records import BadRowsError, GameRecord, LevelRecord, Problem
+from games.files.records import BadRowsError, GameRecord, LevelRecord, NotPlayed, Problem
 from games.models import Game, Import, Statement, Status
 from games.roster import Roster, name_key
 from games.terms import Terms, time_played
@@ -51,13 +51,15 @@ def import_games(
     *,
     actor: Player | None,
     castle: Castle,
-    records: list[GameRecord],
+    records: Sequence[GameRecord | NotPlayed],
     lookalikes: Lookalikes = "ask",
     advance: Callable[[int], None] = lambda count: None,
 ) -> Summary:
     """With no actor, it is the host on the command line. The ratings follow when bulk changes are drained."""
     roster = _roster(actor, castle)
-    rows = _without_imported(_rows(castle, roster, records))
+    rows = _without_imported(
+        _rows(castle, roster, [each for each in records if isinstance(each, GameRecord)])
+    )
     roster.save()
     twins = {} if lookalikes == "add" else _live_twins(castle, rows)
     if twins and lookalikes == "ask":
@@ -68,6 +70,22 @@ def import_games(
 
     new = [row for row in rows if row not in twins]
     summary = Summary(len(new), len(records) - len(new), new_players=len(roster.new_players))
+    summary.warnings = [
+        *(
+            _("line %d is a bye or a forfeit, and is left out.") % each.line
+            for each in records
+            if isinstance(each, NotPlayed)
+        ),
+        *(
+            _("Game %d was reported live, and is still not confirmed.") % game.pk
+            for game in twins.values()
+            if not game.is_decided
+        ),
+        *(
+            _("Two members are called %s. The file means the one that it meant before.") % name
+            for name in roster.shared_names
+        ),
+    ]
     advance(summary.skipped)
     if not rows:
         return summary
@@ -160,22 +178,29 @@ def _live_twins(castle: Castle, rows: list[_Row]) -> dict[_Row, Game]:
     """Pair rows, one to one, with games that the same two players reported on the same club day."""
     imported = Statement.objects.filter(game=OuterRef("pk"), batch__isnull=False)
     live = castle.games.exclude(Exists(imported)).exclude(status=Status.UNREPORTED).with_claims()
-    unpaired: defaultdict[object, list[Game]] = defaultdict(list)
+    unpaired: defaultdict[date, list[Game]] = defaultdict(list)
     for game in live.order_by("pk"):
-        unpaired[game.discipline, game.day, frozenset(game.players)].append(game)
+        unpaired[game.day].append(game)
     twins: dict[_Row, Game] = {}
     for must_agree in True, False:
         for row in rows if unpaired else ():
-            games = unpaired[
-                row.record.discipline, castle.day_of(row.terms.played_at), frozenset(row.terms.players)
-            ]
-            fitting = [
-                game for game in games if not must_agree or game.latest_terms.winner == row.terms.winner
-            ]
+            games = unpaired[castle.day_of(row.terms.played_at)]
+            fitting = [game for game in games if _looks_like(row, game, must_agree)]
             if fitting and row not in twins:
                 twins[row] = fitting[0]
                 games.remove(fitting[0])
     return twins
+
+
+def _looks_like(row: _Row, game: Game, must_agree: bool) -> bool:
+    """By name, since someone who is in the files may have signed up afresh."""
+
+    def names(*players: Player | None) -> set[str]:
+        return {player.name.casefold() for player in players if player}
+
+    if row.record.discipline != game.discipline or names(*row.terms.players) != names(*game.players):
+        return False
+    return not must_agree or names(row.terms.winner) == names(game.latest_terms.winner)
 
 
 def _enter(batch: Import, roster: Roster, rows: list[_Row]) -> list[Game]:

@@ -144,6 +144,16 @@ class Game(StoredTerms):
         """The standing terms or, before there are any, the first claim's."""
         return self.terms if self.is_decided or not self.claims else self.claims[0].terms
 
+    @property
+    def awaited(self) -> list[Player]:
+        """Those who have to accept an open ruling."""
+        return [player for claim in self.claims for player in claim.awaited]
+
+    @property
+    def silent_players(self) -> list[Player]:
+        """Those whose word a waiting game lacks."""
+        return [player for player in self.awaited or self.players if not self.word_of(player)]
+
     def word_of(self, player: Player) -> "Statement | None":
         return next((claim for claim in self.claims if claim.player_id == player.pk), None)
 
@@ -261,3 +271,36 @@ class Statement(StoredTerms):
     def awaited(self) -> list[Player]:
         flags = self.awaits_first, self.awaits_second
         return [player for player, is_awaited in zip(self.players, flags, strict=True) if is_awaited]
+
+
+class Notice(models.Model):
+    """Tells a person of a game. The words are made when it is shown, and hold no rating."""
+
+    class Kind(models.TextChoices):
+        TO_CONFIRM = "to_confirm", _("A game waits for you to confirm it")
+        REMINDER = "reminder", _("A game still waits for you to confirm it")
+        DISPUTE = "dispute", _("A game is disputed")
+        REQUEST = "request", _("A correction has been asked for")
+        RULING = "ruling", _("A game has been ruled on")
+        CORRECTION = "correction", _("A game has been corrected")
+
+    to = models.ForeignKey(Player, models.CASCADE, related_name="notices")
+    game = models.ForeignKey(Game, models.CASCADE, related_name="notices")
+    kind = models.CharField(max_length=10, choices=Kind)
+    at = models.DateTimeField(default=timezone.now)
+    is_seen = models.BooleanField(default=False)
+    owes_mail = models.BooleanField(default=False)
+
+    class Meta:
+        ordering = ["-id"]
+        indexes = [models.Index(fields=["at"], condition=Q(owes_mail=True), name="mail_owed")]
+        constraints = [
+            models.UniqueConstraint(
+                fields=["game", "to", "kind"],
+                condition=Q(kind__in=["to_confirm", "reminder"]),
+                name="asked_once",
+            )
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.get_kind_display()}: {self.game}"

@@ -4,7 +4,7 @@ from django.db.models import Case, Exists, OuterRef, Q, When
 
 from accounts.models import Player
 from castles.access import castles_of, castles_run_by
-from games.access import games_to_rule_on, own_games
+from games.access import family_ids, games_to_rule_on, own_games
 from games.models import Game, GameQuerySet, Statement, StatementQuerySet, Status
 
 
@@ -16,7 +16,7 @@ def open_games_of(player: Player) -> GameQuerySet:
 
 def awaiting_acceptance(player: Player) -> StatementQuerySet:
     """Unanswered rulings on games that were entered for this player, or for one they look after."""
-    ids = [player.pk, *player.wards.values_list("pk", flat=True)]
+    ids = family_ids(player)
     words = Statement.objects.filter(game=OuterRef("game"), is_open=True)
     answered = Exists(words.filter(Q(by=player) | Q(player=player)))
     awaits = Q(awaits_first=True, first__in=ids) | Q(awaits_second=True, second__in=ids)

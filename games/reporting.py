@@ -1,5 +1,7 @@
 """What players do to a game. `player` is whose word is given, for a guardian or a witness with a choice."""
 
+from dataclasses import replace
+
 from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.utils import timezone
@@ -28,10 +30,15 @@ def report(
 ) -> None:
     """Give or change one side's word. On a decided game, a word that differs asks for a correction."""
     lock(game)
-    terms = changes.applied_to(game.latest_terms, game.castle, any_time_back=is_organizer(actor, game.castle))
-    if game.is_decided and not game.claims and terms.matches(game.terms) and is_involved(actor, game):
+    if key and game.record.filter(key=key).exists():
         return
     side = side_to_speak_for(actor, game, player)
+    any_time_back = is_organizer(actor, game.castle)
+    terms = changes.applied_to(game.latest_terms, game.castle, any_time_back=any_time_back)
+    if (own := game.word_of(side)) and not game.is_decided:
+        # Changing one's result must not take on the other side's time, colours or "friendly" unsaid.
+        changes = replace(changes, result=changes.result and (terms.winner or terms.result))
+        terms = changes.applied_to(own.terms, game.castle, any_time_back=any_time_back)
     newcomers = [each for each in terms.players if each not in game.players]
     if newcomers and not game.is_decided:
         raise ValidationError(_("To change a player, withdraw and add the game again."), code="wrong_players")
@@ -125,14 +132,12 @@ def _give_word(
     else:
         kind = Kind.REQUEST if game.is_decided else Kind.REPORT
     close(game, player=side)
-    state(game, kind, actor, terms, reason, player=side, is_open=True, key=key)
-    settle(game)
+    settle(game, state(game, kind, actor, terms, reason, player=side, is_open=True, key=key))
 
 
 def _withdraw(actor: Player, game: Game, word: Statement) -> None:
     close(game, pk=word.pk)
-    state(game, Kind.WITHDRAW, actor, word.terms, player=word.player)
     # With the report gone, "we did not play" has nothing left to deny.
     if not game.is_decided:
         close(game, result="void")
-    settle(game)
+    settle(game, state(game, Kind.WITHDRAW, actor, word.terms, player=word.player))

@@ -23,6 +23,7 @@ class Roster:
 
     def __init__(self, castle: Castle) -> None:
         self.new_players: list[Player] = []
+        self.shared_names: set[str] = set()
         self._castle = castle
         joined = castle.memberships.filter(joined_at__isnull=False).select_related("player")
         self.memberships = {each.player_id: each for each in joined}
@@ -35,6 +36,8 @@ class Roster:
     def player(self, typed: str) -> Player:
         key = name_key(typed)
         if known := self._remembered.get(key) or self._learned.get(key):
+            if any(each != known for each in self._namesakes[key]):
+                self.shared_names.add(clean_name(typed))
             return known
         name, namesakes = clean_name(typed), self._namesakes[key]
         if len(namesakes) > 1:

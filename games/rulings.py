@@ -56,7 +56,7 @@ def _impose(actor: Player, game: Game, terms: Terms, reason: str, key: str | Non
     awaits_first, awaits_second = (_must_accept(game, terms, player) for player in terms.players)
     kind = Kind.CORRECTION if game.is_decided and not is_unchanged else Kind.RULING
     close(game)
-    state(
+    ruling = state(
         game,
         kind,
         actor,
@@ -67,14 +67,21 @@ def _impose(actor: Player, game: Game, terms: Terms, reason: str, key: str | Non
         awaits_first=awaits_first,
         awaits_second=awaits_second,
     )
-    settle(game)
+    settle(game, ruling)
 
 
 def _must_accept(game: Game, terms: Terms, player: Player) -> bool:
     """A Castle cannot give someone a game from outside their membership, unless they have owned to it."""
-    if terms.is_void or not player.has_voice or (game.status == Status.CONFIRMED and player in game.players):
+    if terms.is_void or not player.has_voice:
         return False
-    if game.record.filter(player=player).exclude(result=Result.VOID).exists():
+    owned = [
+        word.played_at
+        for word in game.record.filter(player=player).exclude(result=Result.VOID)
+        if player in word.players
+    ]
+    if game.status == Status.CONFIRMED and player in game.players:
+        owned.append(game.played_at)
+    if game.castle.day_of(terms.played_at) in map(game.castle.day_of, owned):
         return False
     membership = game.castle.memberships.filter(player=player).first()
     return membership is None or not membership.covers(terms.played_at)

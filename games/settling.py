@@ -8,6 +8,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from accounts.models import Player
+from games import notices
 from games.models import LONGEST_REASON, Game, Statement, Status
 from games.terms import Result, Terms
 from ratings import pending
@@ -47,10 +48,10 @@ def claim_to_endorse(game: Game, claim_id: int) -> Statement | None:
     return claim
 
 
-def settle(game: Game) -> None:
-    """Work out where the game stands from its open statements, and tell the ratings."""
+def settle(game: Game, latest: Statement) -> None:
+    """Work out where the game stands from its open statements, and tell the people and the ratings."""
     before = game.as_played() if game.is_for_rating else None
-    was_decided = game.is_decided
+    was_decided, old_terms = game.is_decided, game.terms
     agreed = _agreed_terms(game)
     if agreed is None:
         _keep_open(game)
@@ -61,6 +62,7 @@ def settle(game: Game) -> None:
         close(game, apart_from=next(claim for claim in game.claims if claim.player in agreed.players))
         _wait_on(game, agreed)
     game.save()
+    notices.tell(game, latest, old_terms)
 
     after = game.as_played() if game.is_for_rating else None
     if after and after != before:
@@ -84,6 +86,8 @@ def _agreed_terms(game: Game) -> Terms | None:
         answers = [_answer_for(game, player) for player in ruling.awaited]
         if all(answer and answer.terms.matches(ruling.terms) for answer in answers):
             return ruling.terms
+        if game.is_decided and any(answer and not answer.terms.matches(ruling.terms) for answer in answers):
+            return game.terms
         # Nobody is given a game from outside their membership that they say they never played.
         if any(answer and answer.terms.is_void for answer in answers):
             return replace(ruling.terms, result=Result.VOID)
@@ -105,11 +109,11 @@ def _decide(game: Game, terms: Terms) -> None:
 
 
 def _keep_open(game: Game) -> None:
-    if game.is_decided and not _ruling(game):
+    if game.is_decided:
         if all(claim.terms.matches(game.terms) for claim in game.claims):
             _decide(game, game.terms)
         else:
-            game.open_since = timezone.now()
+            game.open_since = timezone.now() if any(claim.player_id for claim in game.claims) else None
     elif game.claims:
         _wait_on(game, game.claims[0].terms)
     else:

@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from games.views import add, game, lists
+from games.views import add, game, lists, slips
 
 game_patterns = [
     path("", game.game_page, name="game"),
@@ -21,6 +21,8 @@ urlpatterns = [
     path("c/<slug:slug>/add/<id:player_id>/", add.add_own_game, name="add_own_game"),
     path("c/<slug:slug>/add/others/", add.add_others_game, name="add_others_game"),
     path("c/<slug:slug>/games/", lists.castle_games, name="castle_games"),
+    path("c/<slug:slug>/slips/", slips.enter_slips, name="slips"),
+    path("notices/", lists.notices, name="notices"),
     path("inbox/", lists.inbox, name="inbox"),
     path("games/accept/", lists.accept, name="accept_games"),
     path("games/<id:game_id>/", include(game_patterns)),

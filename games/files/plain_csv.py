@@ -4,10 +4,11 @@ import re
 from datetime import date, datetime
 from functools import partial
 
-from games.files.records import GameRecord, LevelRecord
+from games.files.records import GameRecord, LevelRecord, NotPlayed
 from games.files.table import read_rows
 
 _RESULTS = {"1-0": "1-0", "0-1": "0-1", "1/2-1/2": "1/2-1/2", "½-½": "1/2-1/2", "0.5-0.5": "1/2-1/2"}
+_FORFEITS = {"+/-", "-/+", "-/-", "+-", "-+", "+:-", "-:+"}
 _YES_OR_NO = {"yes": True, "true": True, "1": True, "no": False, "false": False, "0": False}
 _YEAR_FIRST = re.compile(r"(\d{4})[-/.](\d{1,2})[-/.](\d{1,2})(?:[T ]+(\d.*))?", re.IGNORECASE)
 _WIDEST_LEVEL = 10_000
@@ -16,7 +17,7 @@ _LONGEST_EVENT = 200
 
 def read_games(
     text: str, *, discipline: str = "chess", day: date | datetime | None = None
-) -> list[GameRecord]:
+) -> list[GameRecord | NotPlayed]:
     """`discipline` and `day` fill in what the file lacks."""
     return read_rows(text, ["first", "second", "result"], partial(_game, discipline, day))
 
@@ -39,7 +40,14 @@ def parse_time(text: str) -> date | datetime:
         raise ValueError(f"{_quoted(text)} is not a date like 2026-03-31 or 2026-03-31T19:30") from None
 
 
-def _game(discipline: str, day: date | datetime | None, line: int, row: dict[str, str]) -> GameRecord:
+def _game(
+    discipline: str, day: date | datetime | None, line: int, row: dict[str, str]
+) -> GameRecord | NotPlayed:
+    if (
+        "bye" in (row.get(column, "").casefold() for column in ("first", "second", "result"))
+        or row.get("result") in _FORFEITS
+    ):
+        return NotPlayed(line)
     for column in "first", "second", "result":
         if not row.get(column):
             raise ValueError(f"{column} is empty")
@@ -67,8 +75,8 @@ def _game(discipline: str, day: date | datetime | None, line: int, row: dict[str
 def _level(line: int, row: dict[str, str]) -> LevelRecord | None:
     if not (level := row.get("level")):
         return None
-    # Three decimals could as well be a thousands separator.
-    if not re.fullmatch(r"-?[0-9]+([.,][0-9]{1,2})?", level):
+    # In 1.450 the point could as well separate thousands.
+    if not re.fullmatch(r"-?([0-9]+([.,][0-9]{1,2})?|[0-9]{3,}[.,][0-9]+)", level):
         raise ValueError(f"the level {_quoted(level)} is not a rating like 1450")
     if abs(rating := float(level.replace(",", "."))) > _WIDEST_LEVEL:
         raise ValueError(f"the level {_quoted(level)} is beyond {_WIDEST_LEVEL}")

@@ -28,6 +28,12 @@ class LevelRecord:
     rating: float
 
 
+class NotPlayed(NamedTuple):
+    """A bye or a forfeit."""
+
+    line: int
+
+
 class Problem(NamedTuple):
     line: int
     cause: str

@@ -8,14 +8,13 @@ from collections.abc import Callable, Iterator
 from itertools import islice
 from typing import TypeVar
 
-from charset_normalizer import from_bytes
-
 from games.files.records import BadFileError, BadRowsError, Problem
 
 T = TypeVar("T")
 
 LARGEST_FILE = 50_000_000
 _SEPARATORS = ",;\t|"
+_SWALLOWED_ROW = re.compile(rf"[\r\n].*[{_SEPARATORS}]")
 _ROWS_ABOVE_A_HEADER = 20
 _MARKED_ENCODINGS = {
     codecs.BOM_UTF32_LE: "utf-32",
@@ -36,11 +35,21 @@ def decode(data: bytes) -> tuple[str, str | None]:
     try:
         text, guessed = data.decode(encoding), None
     except UnicodeDecodeError:
-        best = from_bytes(data, cp_isolation=["cp1252", "cp932"]).best()
-        text, guessed = (str(best), best.encoding) if best else ("\0", None)
-    if "\0" in text:
+        guessed = "Shift-JIS" if _looks_japanese(data) else "Windows-1252"
+        text = data.decode("cp932" if guessed == "Shift-JIS" else "cp1252", errors="replace")
+    if "\0" in text or (guessed and "\ufffd" in text):
         raise BadFileError("it is not text in a known encoding. Save it as CSV in UTF-8")
     return text, guessed
+
+
+def _looks_japanese(data: bytes) -> bool:
+    """Misread Western accents come out as half-width kana, or as kanji inside Latin words."""
+    try:
+        text = data.decode("cp932")
+    except UnicodeDecodeError:
+        return False
+    words = re.findall(r"(?<![A-Za-z])[\u3000-\u9fff]+(?![A-Za-z])", text)
+    return 2 * sum(map(len, words)) > sum(not letter.isascii() for letter in text)
 
 
 def read_rows(text: str, required: list[str], parse: Callable[[int, dict[str, str]], T | None]) -> list[T]:
@@ -53,6 +62,8 @@ def read_rows(text: str, required: list[str], parse: Callable[[int, dict[str, st
         try:
             if any(cells[len(header) :]):
                 raise ValueError("it has more cells than the header. Put quotes around a name with a comma")
+            if any(_SWALLOWED_ROW.search(cell) for cell in cells):
+                raise ValueError("a quote is left open, and swallows the next row")
             if (record := parse(line, dict(zip(header, cells, strict=False)))) is not None:
                 parsed.append(record)
         except ValueError as error:
@@ -83,7 +94,9 @@ def _find_header(text: str, required: list[str]) -> tuple[Iterator[tuple[int, li
 
 
 def _rows(text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
-    reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
+    reader = csv.reader(
+        io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True, strict=True
+    )
     line = 1
     try:
         for cells in reader:

@@ -171,6 +171,51 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Notice",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "kind",
+                    models.CharField(
+                        choices=[
+                            ("to_confirm", "A game waits for you to confirm it"),
+                            ("reminder", "A game still waits for you to confirm it"),
+                            ("dispute", "A game is disputed"),
+                            ("request", "A correction has been asked for"),
+                            ("ruling", "A game has been ruled on"),
+                            ("correction", "A game has been corrected"),
+                        ],
+                        max_length=10,
+                    ),
+                ),
+                ("at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("is_seen", models.BooleanField(default=False)),
+                ("owes_mail", models.BooleanField(default=False)),
+                (
+                    "game",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="notices", to="games.game"
+                    ),
+                ),
+                (
+                    "to",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="notices",
+                        to="accounts.player",
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["-id"],
+            },
+        ),
+        migrations.CreateModel(
             name="Statement",
             fields=[
                 (
@@ -336,6 +381,18 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name="importedname",
             constraint=models.UniqueConstraint(fields=("castle", "name"), name="one_player_per_name"),
+        ),
+        migrations.AddIndex(
+            model_name="notice",
+            index=models.Index(condition=models.Q(("owes_mail", True)), fields=["at"], name="mail_owed"),
+        ),
+        migrations.AddConstraint(
+            model_name="notice",
+            constraint=models.UniqueConstraint(
+                condition=models.Q(("kind__in", ["to_confirm", "reminder"])),
+                fields=("game", "to", "kind"),
+                name="asked_once",
+            ),
         ),
         migrations.AddIndex(
             model_name="statement",

@@ -86,6 +86,11 @@ def _add(
         sent = [(name, value) for name, value in request.POST.items() if name not in skipped]
         return render(request, "games/same_or_rematch.html", {"games": question.games, "sent": sent})
     except (ValidationError, PermissionDenied) as error:
+        if getattr(error, "code", None) == "reason_needed":
+            messages.warning(
+                request, _("That game is confirmed with other terms. If yours are right, correct it.")
+            )
+            return redirect("change_game", arguments["same_as"])
         form.add_error(None, error if isinstance(error, ValidationError) else str(error))
         return None
     messages.success(request, _("Saved.") + " " + where_it_stands(game))

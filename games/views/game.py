@@ -13,6 +13,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from accounts.models import Player
+from accounts.tokens import digest
 from accounts.web import actor_of, form_page, go_back, posted, refusals_as_messages, refusals_on
 from games import reporting, rulings
 from games.access import game_for, may_rule, side_to_speak_for, with_readable_record
@@ -105,7 +106,9 @@ def _valid(form: F) -> F:
 
 @button
 def report(actor: Player, game: Game, data: Any) -> None:
-    reporting.report(actor=actor, game=game, changes=_valid(ResultForm(data, game)).changes())
+    form = _valid(ResultForm(data, game))
+    key = digest(form.cleaned_data["key"], actor.pk, game.pk) if form.cleaned_data["key"] else None
+    reporting.report(actor=actor, game=game, changes=form.changes(), key=key)
 
 
 @button

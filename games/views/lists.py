@@ -10,9 +10,10 @@ from accounts.web import actor_of, page_of, posted
 from castles.access import applicants_for, castle_for_member, is_organizer
 from games.forms import ClaimForm
 from games.models import Status
+from games.notices import mark_seen, notices_of
 from games.queues import awaiting_acceptance, inbox_of
 from games.reporting import accept_games
-from ratings.levels import level_requests_for
+from ratings.levels import level_requests_for, nearest_level
 
 
 class GameFilter(forms.Form):
@@ -46,7 +47,7 @@ def inbox(request: HttpRequest) -> HttpResponse:
     context = {
         "page": page_of(request, inbox_of(actor)),
         "applicants": applicants_for(actor),
-        "level_requests": level_requests_for(actor),
+        "level_requests": [(each, nearest_level(each.rating)) for each in level_requests_for(actor)],
     }
     return render(request, "games/inbox.html", context)
 
@@ -61,3 +62,11 @@ def accept(request: HttpRequest) -> HttpResponse:
     rulings = awaiting_acceptance(actor).select_related("game__castle")
     context = {"page": page_of(request, rulings.order_by("-played_at", "-pk")), "last": rulings.last()}
     return render(request, "games/accept.html", context)
+
+
+def notices(request: HttpRequest) -> HttpResponse:
+    actor = actor_of(request)
+    page = page_of(request, notices_of(actor))
+    if shown := list(page):
+        mark_seen(actor, up_to=shown[0].pk)
+    return render(request, "games/notices.html", {"page": page})

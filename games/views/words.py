@@ -7,7 +7,7 @@ from games.models import Game, Status
 
 
 def where_it_stands(game: Game) -> str:
-    if game.status == Status.WAITING:
+    if game.status == Status.WAITING or (game.is_decided and game.awaited):
         return _waiting_for(game)
     if game.status == Status.DISPUTED:
         return _("The reports differ, so an organizer will rule, unless one player concedes.")
@@ -25,12 +25,13 @@ def where_it_stands(game: Game) -> str:
 
 
 def _waiting_for(game: Game) -> str:
-    claim = game.claims[0]
-    missing = claim.awaited or [player for player in game.players if not game.word_of(player)]
-    names = {"name": ", ".join(player.name for player in missing if not game.word_of(player))}
+    missing = game.silent_players
+    names = {"name": ", ".join(player.name for player in missing)}
     if game.has_lapsed:
         return _("It waited 14 days for %(name)s, and has lapsed.") % names
-    if claim.awaited:
+    if game.is_decided:
+        return _("A correction waits for %(name)s to accept it. The result stands until then.") % names
+    if game.awaited:
         return _("It waits for %(name)s to accept it.") % names
     if not missing[0].has_voice:
         return _("%(name)s has no login, so an organizer or a member who saw the game confirms it.") % names

@@ -134,7 +134,7 @@ class Command(DatabaseCommand):
             return
         self.stdout.write(
             f"{'Dry run for' if dry_run else 'Imported into'} {castle}. Games added: {summary.games:,}. "
-            f"Already there: {summary.skipped:,}. New players: {summary.new_players:,}."
+            f"Skipped: {summary.skipped:,}. New players: {summary.new_players:,}."
         )
         if summary.waiting:
             self.stdout.write(f"Games that wait for a player to accept them: {summary.waiting:,}.")
