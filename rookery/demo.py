@@ -15,6 +15,7 @@ from django.views.decorators.http import require_POST
 
 from accounts.models import Player, Privacy, User
 from accounts.names import search_form
+from castles.access import members_of
 from castles.founding import found_castle
 from castles.membership import add_player, admit, ask_to_join
 from castles.models import Castle
@@ -25,12 +26,16 @@ from games.models import Game
 from games.reporting import confirm, report
 from games.rulings import rule
 from games.terms import Changes, Result
+from nights.attending import set_state
+from nights.models import State
+from nights.pairing import pair_waiting
+from nights.running import make_screen, open_night
 from ratings import worker
 
 CAST = [
     ("priya", _("Priya, a player"), _("A game waits for her to confirm it.")),
-    ("marta", _("Marta, the organizer"), _("She has a dispute to rule on.")),
-    ("sam", _("Sam, a newcomer"), _("Three games in, and no number yet.")),
+    ("marta", _("Marta, the organizer"), _("She runs the night, and has a dispute to rule on.")),
+    ("sam", _("Sam, a newcomer"), _("He is at a board in tonight's first round.")),
 ]
 _WEEKS = 20
 # Name, and the strength that the made-up results are drawn from.
@@ -72,11 +77,14 @@ def populate() -> None:
         import_games(actor=None, castle=castle, records=_season(castle))
     worker.drain(bulk=True, wait=True)
     _this_week(castle, people)
+    _tonight(castle, people)
     worker.drain(bulk=True, wait=True)
 
 
 def _with_login(name: str) -> Player:
-    return Player.objects.create(name=name, user=User.objects.create_user(search_form(name).split()[0]))
+    # It is no password's hash, so nobody can type it, yet the account does not pass for a guest's.
+    user = User.objects.create(username=search_form(name).split()[0], password="none")
+    return Player.objects.create(name=name, user=user)
 
 
 def _season(castle: Castle) -> list[GameRecord]:
@@ -126,3 +134,12 @@ def _this_week(castle: Castle, people: dict[str, Player]) -> None:
         )
     report(actor=people["Owen"], game=add("Idris", "Owen", 40), changes=Changes(Result.DRAW))
     add("Tomás", "Priya", 5)
+
+
+def _tonight(castle: Castle, people: dict[str, Player]) -> None:
+    marta = people["Marta"]
+    night = open_night(actor=marta, castle=castle)
+    make_screen(actor=marta, castle=castle)
+    for player in members_of(castle).exclude(pk__in=[marta.pk, people["Priya"].pk]):
+        set_state(actor=marta, night=night, player=player, state=State.READY)
+    pair_waiting(actor=marta, night=night)

@@ -1,7 +1,10 @@
 from collections.abc import Callable
 
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.utils.cache import add_never_cache_headers
+from django_htmx.http import HttpResponseClientRefresh
+
+from accounts.web import viewer_of
 
 Handler = Callable[[HttpRequest], HttpResponse]
 
@@ -15,3 +18,32 @@ def never_cache_pages(get_response: Handler) -> Handler:
         return response
 
     return middleware
+
+
+def answer_scripts(get_response: Handler) -> Handler:
+    """A polling page and the outbox use the ordinary views, but cannot follow them to another page."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        if sender := request.headers.get("X-Outbox"):
+            viewer = viewer_of(request)
+            if viewer is None or str(viewer.pk) != sender:
+                return JsonResponse({"outcome": "sign-in"})
+            return _tell_outbox(get_response(request))
+        response = get_response(request)
+        is_polling = "HX-Request" in request.headers
+        return (
+            HttpResponseClientRefresh()
+            if is_polling and response.status_code in (302, 403, 404)
+            else response
+        )
+
+    return middleware
+
+
+def _tell_outbox(response: HttpResponse) -> HttpResponse:
+    """Anything but this JSON, such as the page of a pub's Wi-Fi portal, makes the phone try again."""
+    if response.status_code == 302:
+        sent = JsonResponse({"outcome": "sent", "next": response["Location"]})
+        sent.cookies = response.cookies
+        return sent
+    return response if response.status_code >= 500 else JsonResponse({"outcome": "look"})

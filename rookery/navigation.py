@@ -5,11 +5,15 @@ from django.conf import settings
 from django.http import HttpRequest
 from django.urls import reverse
 
+from accounts.guests import is_guest
 from accounts.models import Player
-from accounts.web import viewer_of
+from accounts.web import user_of, viewer_of
 from castles.access import applicants_for, castles_of, castles_run_by
+from castles.links import recovery_to_cancel
+from castles.models import AccessLink
 from games.queues import inbox_of
 from ratings.levels import level_requests_for
+from rookery.handover import signed_in_at
 
 
 def inbox_count(player: Player) -> int:
@@ -17,10 +21,22 @@ def inbox_count(player: Player) -> int:
 
 
 class Navigation:
-    """The bar at the foot of each page. Nothing is looked up until a template asks."""
+    """What surrounds each page. Nothing is looked up until a template asks."""
 
-    def __init__(self, player: Player) -> None:
-        self.player = player
+    def __init__(self, request: HttpRequest, player: Player) -> None:
+        self.request, self.player = request, player
+
+    @cached_property
+    def unseen_notices(self) -> int:
+        return self.player.notices.filter(is_seen=False).count()
+
+    @cached_property
+    def is_guest(self) -> bool:
+        return is_guest(user_of(self.request))
+
+    @cached_property
+    def recovery(self) -> AccessLink | None:
+        return recovery_to_cancel(self.player, signed_in_at(self.request)) if self.is_guest else None
 
     @cached_property
     def castle_url(self) -> str:
@@ -39,4 +55,4 @@ class Navigation:
 def context(request: HttpRequest) -> dict[str, Any]:
     # An error page can be drawn before the request has a user.
     me = viewer_of(request) if hasattr(request, "user") else None
-    return {"me": me, "navigation": Navigation(me) if me else None, "is_demo": settings.DEMO}
+    return {"me": me, "navigation": Navigation(request, me) if me else None, "is_demo": settings.DEMO}

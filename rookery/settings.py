@@ -15,6 +15,12 @@ REDIS_URL = "" if DEMO else environment.url("REDIS_URL", "redis", "rediss")
 EMAIL_URL = "" if DEMO else environment.url("EMAIL_URL", "smtp", "smtp+tls", "smtp+ssl", "filemail")
 PUBLIC_URL = environment.url("ROOKERY_URL", "https", "http").rstrip("/")
 
+# Tests point these at stand-ins.
+ONLINE_SITES = {
+    "lichess": environment.url("ROOKERY_LICHESS_URL", "https", "http") or "https://lichess.org",
+    "chesscom": environment.url("ROOKERY_CHESSCOM_URL", "https", "http") or "https://api.chess.com",
+}
+
 DEBUG = os.environ.get("ROOKERY_DEBUG") == "1"
 SECRET_KEY = environment.secret_key(DATA_DIR)
 
@@ -29,6 +35,7 @@ if PUBLIC_URL.startswith("https:"):
 
 INSTALLED_APPS = [
     "rookery",
+    "nights",
     "games",
     "ratings",
     "castles",
@@ -54,6 +61,7 @@ MIDDLEWARE = [
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "rookery.middleware.answer_scripts",
     "django.contrib.auth.middleware.LoginRequiredMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
@@ -111,6 +119,9 @@ globals().update(environment.mail(EMAIL_URL))
 EMAIL_TIMEOUT = 10
 DEFAULT_FROM_EMAIL = os.environ.get("ROOKERY_MAIL_FROM", "rookery@localhost")
 
+# chess.com refuses a program that names nobody to contact.
+USER_AGENT = f"Rookery/{version('rookery')} (contact: {DEFAULT_FROM_EMAIL})"
+
 ACCOUNT_ADAPTER = "accounts.adapter.AccountAdapter"
 ACCOUNT_SIGNUP_FORM_CLASS = "accounts.forms.SignupNameForm"
 ACCOUNT_SIGNUP_FIELDS = ["username*", "email", "password1*"] if EMAIL_URL else ["username*", "password1*"]
@@ -154,6 +165,13 @@ SPECTACULAR_SETTINGS = {
         "GameStatusEnum": "games.models.Status",
         "MembershipStatusEnum": "castles.models.Membership.Status",
         "DisciplineEnum": "castles.models.Discipline",
+        "LookupStatusEnum": "ratings.models.Lookup.Status",
+        "StatementKindEnum": "games.models.Statement.Kind",
+        "NoticeKindEnum": "games.models.Notice.Kind",
+        "LinkKindEnum": "castles.models.AccessLink.Kind",
+        "HintKindEnum": "nights.reviews.HintKind",
+        "StateEnum": "nights.models.State",
+        "ChosenStateEnum": "nights.attending.CHOSEN_STATES",
         "ClaimEnum": "games.terms.Result",
         "ResultEnum": "games.terms.PLAYED_RESULTS",
     },
@@ -168,6 +186,9 @@ CELERY_BROKER_TRANSPORT_OPTIONS = {"max_retries": 0, "socket_connect_timeout": 1
 CELERY_BEAT_SCHEDULE_FILENAME = str(DATA_DIR / "celerybeat-schedule")
 CELERY_BEAT_SCHEDULE = {
     "sweep": {"task": "ratings.tasks.sweep", "schedule": 10},
+    "look-up": {"task": "ratings.tasks.look_up", "schedule": 2, "options": {"expires": 10}},
+    "tend-nights": {"task": "nights.tasks.tend", "schedule": 5, "options": {"expires": 10}},
+    "notices": {"task": "games.tasks.remind_and_mail", "schedule": 60, "options": {"expires": 60}},
     "forget-requests": {"task": "accounts.tasks.forget_old_requests", "schedule": 3600},
 }
 

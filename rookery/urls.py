@@ -1,7 +1,8 @@
 from django.urls import include, path
 
+from castles.models import AccessLink
 from rookery import demo
-from rookery.views import home, host, joining, players, status
+from rookery.views import home, host, joining, links, offline, players, status
 
 urlpatterns = [
     path("", home.home, name="home"),
@@ -14,10 +15,20 @@ urlpatterns = [
     path("join/<slug:code>/", joining.join, name="join"),
     path("players/<id:player_id>/", players.player_page, name="player"),
     path("players/<id:player_id>/head-to-head/", players.rivals_page, name="rivals"),
+    *(
+        path(f"players/<id:player_id>/{kind}-link/", links.issue, {"kind": kind}, name=f"{kind}_link")
+        for kind in AccessLink.Kind.values
+    ),
+    path("link/<slug:secret>/", links.redeem, name="redeem_link"),
+    path("recovery/cancel/", links.cancel_recovery, name="cancel_recovery"),
+    path("offline/", offline.page, name="offline"),
+    path("manifest.webmanifest", offline.manifest, name="manifest"),
+    path("service-worker.js", offline.service_worker, name="service_worker"),
     path("", include("accounts.urls")),
     path("", include("castles.urls")),
     path("", include("ratings.urls")),
     path("", include("games.urls")),
+    path("", include("nights.urls")),
     path("api/v1/", include("rookery.api.urls")),
 ]
 

@@ -6,6 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from datetime import timedelta
 
+import time_machine
 from django.core.management import call_command
 from django.db import connection
 from django.test import Client
@@ -20,8 +21,12 @@ from games.adding import add_game
 from games.reporting import confirm
 from games.rulings import rule
 from games.terms import Changes
+from nights.attending import set_state
+from nights.running import change_night, open_night
+from ratings.levels import import_levels
 from ratings.locks import pool_lock
 from ratings.models import Rating
+from ratings.worker import drain
 
 PASSWORD = "a-long-test-password"
 NO_QUESTIONS = 10**9
@@ -29,6 +34,10 @@ NO_QUESTIONS = 10**9
 
 def ago(**delta):
     return timezone.now() - timedelta(**delta)
+
+
+def later(**delta):
+    return time_machine.travel(timezone.now() + timedelta(**delta))
 
 
 def person(name):
@@ -145,6 +154,26 @@ class Club:
             self.enter(player, opponents[n % len(opponents)], result, ago(days=games - n))
             for n in range(games)
         ]
+
+    def night(self, *players, **settings):
+        """Open tonight, with these players checked in."""
+        night = open_night(actor=self.olga, castle=self.castle)
+        change_night(actor=self.olga, night=night, **settings)
+        for player in players:
+            set_state(actor=self.olga, night=night, player=player, state="ready")
+        return night
+
+    def crowd(self, size, level=None):
+        """Members with no login, who have been before. `level` gives each one's by their number."""
+        players = [self.admit(Player.objects.create(name=f"Player {n:03}")) for n in range(size)]
+        for player in players:
+            self.castle.games.create(
+                first=player, second=self.kid, played_at=ago(days=99), day=ago(days=99).date()
+            )
+        if level:
+            import_levels("chess", {player: level(n) for n, player in enumerate(players)})
+            drain(bulk=True)
+        return players
 
     def correct(self, game, **changes):
         rule(actor=self.olga, game=game, changes=Changes(**changes), reason="The slip says so.")

@@ -1,4 +1,7 @@
+from datetime import UTC, datetime
+
 import pytest
+import time_machine
 from django.core.cache import cache
 from hypothesis import settings as hypothesis
 
@@ -22,3 +25,10 @@ def write(tmp_path):
         return tmp_path / name
 
     return write
+
+
+@pytest.fixture
+def evening():
+    """Seven on a Tuesday, so that no test of a club night runs into the end of the club day."""
+    with time_machine.travel(datetime(2026, 6, 9, 18, tzinfo=UTC)) as clock:
+        yield clock

@@ -16,6 +16,7 @@ import pytest
 
 ROOT = Path(__file__).parent.parent
 MANAGE = [sys.executable, str(ROOT / "manage.py")]
+NO_OUTSIDE_SITES = {f"ROOKERY_{site}_URL": "http://127.0.0.1:1" for site in ("LICHESS", "CHESSCOM")}
 QUIET_CHROMIUM = [
     "--disable-background-networking",
     "--disable-component-update",
@@ -53,7 +54,7 @@ def listens(port):
 def environment(folder, **variables):
     ours = "ROOKERY_", "DJANGO_", "DATABASE_URL", "REDIS_URL", "EMAIL_URL"
     inherited = {name: value for name, value in os.environ.items() if not name.startswith(ours)}
-    return inherited | {"ROOKERY_DATA_DIR": str(folder / "data"), **variables}
+    return inherited | NO_OUTSIDE_SITES | {"ROOKERY_DATA_DIR": str(folder / "data"), **variables}
 
 
 def run(*arguments, env, launcher=MANAGE):

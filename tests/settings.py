@@ -5,6 +5,8 @@ import os
 import shutil
 import tempfile
 
+from tests.processes import NO_OUTSIDE_SITES
+
 for name in [
     name for name in os.environ if name.startswith("ROOKERY_") and not name.startswith("ROOKERY_TEST_")
 ]:
@@ -12,6 +14,7 @@ for name in [
 os.environ["ROOKERY_DATA_DIR"] = tempfile.mkdtemp(prefix="rookery-tests-")
 atexit.register(shutil.rmtree, os.environ["ROOKERY_DATA_DIR"], ignore_errors=True)
 os.environ.update(DATABASE_URL=os.environ.get("ROOKERY_TEST_DATABASE_URL", ""), REDIS_URL="", EMAIL_URL="")
+os.environ.update(NO_OUTSIDE_SITES)
 
 from rookery.settings import *  # noqa: E402, F403
 from rookery.settings import DATA_DIR, DATABASE_URL, DATABASES  # noqa: E402

@@ -14,7 +14,16 @@ from castles.models import AuditEntry, Castle, Discipline, Invitation, Membershi
 from ratings.visibility import Shown, ranked
 from rookery.api.base import Endpoint
 from rookery.api.me import NameSerializer
-from rookery.api.shapes import Input, PersonSerializer, RatingSerializer, SearchSerializer, Shape, name_field
+from rookery.api.shapes import (
+    Input,
+    KnownPlayerField,
+    PersonSerializer,
+    RatingSerializer,
+    SearchSerializer,
+    Shape,
+    name_field,
+)
+from rookery.handover import come_in
 
 
 class CastleSerializer(Shape):
@@ -48,6 +57,11 @@ class MemberSerializer(MembershipSerializer):
 class MemberChangeSerializer(Input):
     name = name_field(required=False, help_text="Only for a player without a login.")
     role = serializers.ChoiceField(Membership.Role.choices, required=False)
+    is_junior = serializers.BooleanField(required=False)
+
+
+class JoinSerializer(Input):
+    player = KnownPlayerField(required=False, help_text="A player that you look after, instead of you.")
 
 
 class InvitationSerializer(Shape):
@@ -136,6 +150,8 @@ class Member(Endpoint):
                 membership.rename_player(actor=self.actor, membership=member, name=data["name"])
             if "role" in data:
                 membership.set_role(actor=self.actor, membership=member, role=data["role"])
+            if "is_junior" in data:
+                membership.set_junior(actor=self.actor, membership=member, is_junior=data["is_junior"])
         return self.reply(MembershipSerializer, member)
 
     @extend_schema(responses={204: None}, summary="Leave, remove a member, or turn an applicant away")
@@ -186,10 +202,14 @@ class OneInvitation(Endpoint):
 
 class Join(Endpoint):
     @extend_schema(
-        request=None, responses=MembershipSerializer, summary="Ask to join, with an invitation's code"
+        request=JoinSerializer,
+        responses=MembershipSerializer,
+        summary="Ask to join, and check in if a night is open",
     )
     def post(self, request: Request, code: str) -> Response:
-        asked = membership.ask_to_join(actor=self.actor, invitation=access.invitation_with(code))
+        asked = come_in(
+            actor=self.actor, invitation=access.invitation_with(code), **self.sent(JoinSerializer)
+        )[0]
         return self.reply(MembershipSerializer, asked)
 
 

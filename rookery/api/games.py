@@ -23,9 +23,7 @@ _FILTERS = {"castle": "castle__slug", "status": "status", "since": "day__gte", "
 
 class GameEndpoint(Endpoint):
     def one(self, game_id: int, status: int = 200) -> Response:
-        """Read afresh, after the change. A player who was corrected out of a game may no longer know it."""
-        found = as_seen_by(self.actor, games_known_to(self.actor).with_claims().filter(pk=game_id))
-        return self.reply(GameSerializer, found[0], status) if found else Response(status=204)
+        return self.reply(GameSerializer, as_seen_by(self.actor, [game_for(self.actor, game_id)])[0], status)
 
     def many(self, games: GameQuerySet) -> Response:
         return self.paged(GameSerializer, games, partial(as_seen_by, self.actor))
@@ -66,7 +64,7 @@ class Games(GameEndpoint):
 class OneGame(GameEndpoint):
     @extend_schema(responses=GameSerializer, summary="A game")
     def get(self, request: Request, game_id: int) -> Response:
-        return self.one(game_for(self.actor, game_id).pk)
+        return self.one(game_id)
 
 
 class Record(Endpoint):

@@ -1,5 +1,6 @@
 """The signed-in person: their profile, their tokens and, for the host, reset links."""
 
+from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
@@ -11,19 +12,39 @@ from accounts.models import Privacy
 from accounts.profiles import update_profile
 from accounts.web import shareable_url, user_of
 from castles.hosting import issue_reset_link
+from games.models import Notice
+from games.notices import mark_seen, notices_of
 from rookery.api.base import Endpoint
-from rookery.api.shapes import Input, PersonSerializer, SearchSerializer, Shape, name_field
+from rookery.api.shapes import Input, PersonSerializer, SearchSerializer, Shape, id_field, name_field
 
 
 class MeSerializer(PersonSerializer):
     username = serializers.CharField(source="user.username")
     privacy = serializers.ChoiceField(Privacy.choices)
+    wants_mail = serializers.BooleanField()
     is_host = serializers.BooleanField(source="user.is_superuser")
 
 
 class ProfileSerializer(Input):
     name = name_field(required=False)
     privacy = serializers.ChoiceField(Privacy.choices, required=False)
+    wants_mail = serializers.BooleanField(required=False)
+
+
+class WardSerializer(PersonSerializer):
+    privacy = serializers.ChoiceField(Privacy.choices)
+
+
+class NoticeSerializer(Shape):
+    id = serializers.IntegerField()
+    kind = serializers.ChoiceField(Notice.Kind.choices)
+    game = serializers.IntegerField(source="game_id")
+    at = serializers.DateTimeField()
+    is_seen = serializers.BooleanField()
+
+
+class SeenSerializer(Input):
+    up_to = id_field(help_text="The highest id that was shown.")
 
 
 class NameSerializer(Input):
@@ -58,6 +79,33 @@ class Me(Endpoint):
     def patch(self, request: Request) -> Response:
         update_profile(actor=self.actor, player=self.actor, **self.sent(ProfileSerializer))
         return self.get(request)
+
+
+class Wards(Endpoint):
+    @extend_schema(responses=WardSerializer(many=True), summary="The players that I look after")
+    def get(self, request: Request) -> Response:
+        return self.paged(WardSerializer, self.actor.wards.order_by("pk"))
+
+
+class Ward(Endpoint):
+    @extend_schema(
+        request=ProfileSerializer, responses=WardSerializer, summary="Change their name or privacy"
+    )
+    def patch(self, request: Request, ward_id: int) -> Response:
+        ward = get_object_or_404(self.actor.wards, pk=ward_id)
+        update_profile(actor=self.actor, player=ward, **self.sent(ProfileSerializer))
+        return self.reply(WardSerializer, ward)
+
+
+class Notices(Endpoint):
+    @extend_schema(responses=NoticeSerializer(many=True), summary="What I have been told, newest first")
+    def get(self, request: Request) -> Response:
+        return self.paged(NoticeSerializer, notices_of(self.actor))
+
+    @extend_schema(request=SeenSerializer, responses={204: None}, summary="Mark notices as seen")
+    def post(self, request: Request) -> Response:
+        mark_seen(self.actor, **self.sent(SeenSerializer))
+        return Response(status=204)
 
 
 class Tokens(Endpoint):

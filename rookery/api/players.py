@@ -10,7 +10,9 @@ from castles.access import player_for
 from castles.models import Discipline
 from games import history
 from ratings import levels, visibility
-from ratings.models import Cause, Level
+from ratings.models import Cause, Level, LevelRequest, Lookup, Source
+from ratings.online.lookups import start_lookup
+from ratings.online.sites import SITES
 from rookery.api.base import Endpoint
 from rookery.api.shapes import EffectSerializer, Input, PersonSerializer, RatingSerializer, Shape
 
@@ -51,20 +53,40 @@ class AdjustmentSerializer(Shape):
     game = serializers.IntegerField(source="game_id", allow_null=True)
 
 
+class AccountSerializer(Input):
+    site = serializers.ChoiceField(SITES)
+    username = serializers.CharField(max_length=50)
+
+
+class LookupSerializer(AccountSerializer):
+    is_verified = serializers.BooleanField()
+    status = serializers.ChoiceField(Lookup.Status.choices)
+    problem = serializers.CharField(
+        help_text="Such as `unreachable` or `closed`. It may be set while still waiting."
+    )
+
+
 class LevelSerializer(Shape):
-    level = serializers.CharField(help_text="One of the choices, or `imported`.")
-    requested = serializers.CharField(allow_null=True, help_text="A change that waits for an organizer.")
+    level = serializers.CharField(help_text="One of the choices or, for a number, where it came from.")
+    requested = serializers.CharField(
+        allow_null=True, help_text="Roughly, a change that waits for an organizer."
+    )
+    lookup = LookupSerializer(allow_null=True)
 
 
 class LevelChoiceSerializer(Input):
-    level = serializers.ChoiceField(Level.choices)
+    level = serializers.CharField(help_text=f"One of {', '.join(Level.values)}; or an online rating.")
 
 
 class LevelChangeSerializer(Shape):
     id = serializers.IntegerField()
     player = PersonSerializer()
     discipline = serializers.ChoiceField(Discipline.choices)
-    level = serializers.CharField()
+    origin = serializers.ChoiceField(Source.choices, source="source")
+    level = serializers.SerializerMethodField()
+
+    def get_level(self, asked: LevelRequest) -> str:
+        return levels.nearest_level(asked.rating)
 
 
 class OnePlayer(Endpoint):
@@ -120,8 +142,12 @@ class StartingLevel(Endpoint):
         player = player_for(self.actor, player_id)
         levels.require_may_choose_level(self.actor, player)
         asked = player.level_requests.filter(discipline=Discipline.CHESS).first()
-        level = levels.level_of(player, Discipline.CHESS)
-        return self.reply(LevelSerializer, {"level": level, "requested": asked.level if asked else None})
+        level = {
+            "level": levels.level_of(player, Discipline.CHESS),
+            "requested": levels.nearest_level(asked.rating) if asked else None,
+            "lookup": player.lookups.filter(discipline=Discipline.CHESS).first(),
+        }
+        return self.reply(LevelSerializer, level)
 
     @extend_schema(
         request=LevelChoiceSerializer, responses=LevelSerializer, summary="Choose it, or ask to change it"
@@ -132,6 +158,21 @@ class StartingLevel(Endpoint):
             actor=self.actor, player=player, discipline=Discipline.CHESS, **self.sent(LevelChoiceSerializer)
         )
         return self.get(request, player_id)
+
+
+class StartLookup(Endpoint):
+    @extend_schema(
+        request=AccountSerializer,
+        responses={202: LookupSerializer},
+        summary="Take a level from an online account",
+    )
+    def post(self, request: Request, player_id: int) -> Response:
+        """Read the player's level to see how it went."""
+        player = player_for(self.actor, player_id)
+        lookup = start_lookup(
+            actor=self.actor, player=player, discipline=Discipline.CHESS, **self.sent(AccountSerializer)
+        )
+        return self.reply(LookupSerializer, lookup, 202)
 
 
 class LevelRequests(Endpoint):

@@ -25,20 +25,20 @@ from rookery.api.shapes import Input, name_field
 F = TypeVar("F", bound=Form)
 
 
-def _password() -> serializers.CharField:
+def password_field() -> serializers.CharField:
     return serializers.CharField(max_length=1000, trim_whitespace=False)
 
 
 class SignUpSerializer(Input):
     name = name_field()
     username = serializers.CharField()
-    password = _password()
+    password = password_field()
     email = serializers.EmailField(default="", help_text="Kept only where mail is set up.")
 
 
 class SignInSerializer(Input):
     username = serializers.CharField(max_length=254, help_text="Or the e-mail address, where mail is set up.")
-    password = _password()
+    password = password_field()
 
 
 class EmailSerializer(Input):
@@ -51,11 +51,11 @@ class CodeSerializer(EmailSerializer):
 
 class NewPasswordSerializer(Input):
     key = serializers.CharField(max_length=200, help_text="The last part of the reset link.")
-    password = _password()
+    password = password_field()
 
 
 class OpenEndpoint(Endpoint):
-    authentication_classes = ()
+    authentication_classes: Any = ()
     permission_classes = (AllowAny,)
     keeps_answers = False
 

@@ -4,7 +4,7 @@ from django.urls import URLPattern, path
 from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitView
 from rest_framework.views import APIView
 
-from rookery.api import castles, games, me, players, signing_in
+from rookery.api import castles, doors, games, me, nights, organizing, players, signing_in
 
 app_name = "api"
 
@@ -63,4 +63,29 @@ urlpatterns = [
     route("players/<id:player_id>/head-to-head/", players.HeadToHead, "head_to_head"),
     route("players/<id:player_id>/adjustments/", players.Adjustments, "adjustments"),
     route("players/<id:player_id>/level/", players.StartingLevel, "level"),
+    route("players/<id:player_id>/lookup/", players.StartLookup, "lookup"),
+    route("players/<id:player_id>/links/", doors.Links, "links"),
+    route("links/<slug:secret>/", doors.Link, "link"),
+    route("invitations/<slug:code>/guest/", doors.Guest, "guest"),
+    route("me/password/", doors.Password, "password"),
+    route("me/recovery/", doors.Recovery, "recovery"),
+    route("me/wards/", me.Wards, "wards"),
+    route("me/wards/<id:ward_id>/", me.Ward, "ward"),
+    route("me/notices/", me.Notices, "notices"),
+    route("castles/<slug:slug>/nights/", nights.Nights, "nights"),
+    route("castles/<slug:slug>/keep-apart/", organizing.KeptApart, "kept_apart"),
+    route("castles/<slug:slug>/keep-apart/<id:pair_id>/", organizing.OneKeptApart, "one_kept_apart"),
+    route("castles/<slug:slug>/tv/", organizing.TvLink, "tv_link"),
+    route("castles/<slug:slug>/attendance/", organizing.Turnouts, "turnouts"),
+    route("castles/<slug:slug>/hints/", organizing.Hints, "hints"),
+    route("nights/<id:night_id>/", nights.OneNight, "night"),
+    route("nights/<id:night_id>/players/<id:player_id>/", nights.Presence, "presence"),
+    route("nights/<id:night_id>/players/<id:player_id>/opponent-not-here/", nights.NotHere, "not_here"),
+    route("nights/<id:night_id>/players/<id:player_id>/recap/", nights.PlayersRecap, "recap"),
+    route("nights/<id:night_id>/pair/", nights.Pair, "pair"),
+    route("nights/<id:night_id>/pair-by-hand/", nights.PairByHand, "pair_by_hand"),
+    route("nights/<id:night_id>/swap/", nights.Swap, "swap"),
+    route("nights/<id:night_id>/unfinished/", nights.Unfinished, "unfinished"),
+    route("nights/<id:night_id>/close/", nights.Close, "close"),
+    route("tv/<slug:code>/", nights.Tv, "tv"),
 ]

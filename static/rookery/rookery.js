@@ -14,7 +14,10 @@ for (const button of navigator.clipboard ? document.querySelectorAll("[data-copy
   });
 }
 
-// What the last tap achieved is old news once the page has moved on by itself.
-document.addEventListener("htmx:afterSwap", () => {
-  for (const notice of document.querySelectorAll("main > .notice.success")) notice.remove();
-});
+for (const button of document.querySelectorAll("[data-print]")) {
+  button.hidden = false;
+  button.addEventListener("click", () => print());
+}
+
+// Browsers offer this only over HTTPS too.
+navigator.serviceWorker?.register(document.currentScript.dataset.serviceWorker).catch(() => {});

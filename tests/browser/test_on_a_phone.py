@@ -2,7 +2,7 @@ import pytest
 
 from accounts.hosting import setup_path
 from castles.hosting import make_host
-from tests.club import PASSWORD, ago, command, counted, person
+from tests.club import ago, command, counted, person
 
 
 def test_agreement_a_dispute_and_a_correction(club, phone):
@@ -35,12 +35,8 @@ def test_agreement_a_dispute_and_a_correction(club, phone):
 
 def test_a_newcomer_joins_and_adds_a_game_without_javascript(club, phone):
     zoe = phone(java_script_enabled=False).open(club.castle.invitations.get().get_absolute_url())
-    zoe.tap("I am new here", "link")
-    for label, typed in {"Your name": "Zoë", "Username": "zoe", "Password": PASSWORD}.items():
-        zoe.page.get_by_label(label).fill(typed)
-    zoe.tap("Make my account").tap("Casual", "radio", stays=True).tap("Ask to join").sees(
-        "You have asked to join"
-    )
+    zoe.page.get_by_label("Your name").fill("Zoë")
+    zoe.tap("Ask to join").sees("You have asked to join")
     phone(club.olga).open("/inbox/").tap("Admit").sees("Zoë is in")
 
     zoe.open("/").tap("Add a game", "link").tap("Ana", "link").tap("Draw").sees("waits for Ana")
@@ -51,6 +47,7 @@ def test_the_other_pages_are_accessible(club, phone, scheme):
     visitor = phone(color_scheme=scheme)
     for path in (
         "/",
+        club.castle.invitations.get().get_absolute_url(),
         setup_path(),
         "/sign-in/",
         "/sign-up/",
@@ -66,12 +63,27 @@ def test_the_other_pages_are_accessible(club, phone, scheme):
     club.enter(club.ana, long_name, at=ago(days=9))
     phone(long_name, color_scheme=scheme).check().open("/games/accept/").check()
     olga = phone(club.olga, color_scheme=scheme)
-    castle_pages = "", "games/", "manage/", "log/", "invitations/", "add/others/", f"members/{club.kid.pk}/"
+    castle_pages = (
+        "",
+        "games/",
+        "manage/",
+        "log/",
+        "invitations/",
+        "add/others/",
+        "slips/",
+        "poster/",
+        "tv/",
+        "keep-apart/",
+        "insights/",
+        f"members/{club.kid.pk}/",
+    )
     for path in (
         "/castles/",
         "/settings/",
         "/settings/password/",
         "/host/",
+        "/notices/",
+        f"/players/{club.olga.pk}/level/",
         *(f"/c/rooks/{p}" for p in castle_pages),
     ):
         olga.open(path).check()

@@ -189,3 +189,15 @@ def test_imported_levels_override_nobodys_own(club, load, write, capsys):
 def test_an_exported_name_cannot_run_as_a_formula(load):
     load("2026-03-03,=1+1,Quin,1-0\n")
     assert command("export_ratings").splitlines()[1].startswith("'=1+1,chess,1662.212,290.231,0.0599993,1")
+
+
+def test_byes_and_forfeits_are_never_rated(load):
+    added = load("2026-03-03,Pat,BYE,1-0\n2026-03-03,Pat,Quin,+/-\n")
+    assert (added["games"], added["skipped"], added["new_players"]) == (0, 2, 0)
+
+
+def test_a_live_game_of_an_imported_name_who_signed_up_afresh_is_asked_about(club, load):
+    load("2026-03-03,Eve,Ana,1-0\n")
+    live = club.play(club.admit(person("Eve")), club.ana, at=ago(days=1))
+    with pytest.raises(CommandError, match="looks like game"):
+        load(f"{live.day},Eve,Ana,1-0\n")

@@ -13,7 +13,9 @@ GAMES = [(date(2026, 3, 3), "Müller", "Renée", "1-0"), (date(2026, 3, 10), "Re
 
 def read(data):
     games = plain_csv.read_games(table.decode(data.encode() if isinstance(data, str) else data)[0])
-    return [(game.played_at, game.first, game.second, game.result) for game in games]
+    return [
+        (game.played_at, game.first, game.second, game.result) for game in games if hasattr(game, "first")
+    ]
 
 
 @pytest.mark.parametrize(
@@ -51,6 +53,8 @@ def test_a_time_keeps_its_zone():
         ("2026-03-03,A,,1-0", "line 4: second is empty"),
         (",A,B,1-0", "line 4: it has no played_at"),
         ("2026-03-03,Smith, J,B,1-0", "line 4: it has more cells"),
+        ('2026-03-03,"A,B,1-0\n2026-03-04,C",D,1-0', "line 4: a quote is left open"),
+        ('2026-03-03,A,B,"1-0\n', "line 4: it is not valid CSV"),
         ('2026-03-03,"A,B,1-0\n' + "x" * 200_000, "line 4: it is not valid CSV"),
     ],
     ids=lambda text: text[:25],
@@ -93,3 +97,11 @@ def test_damage_gives_games_or_a_refusal_and_never_a_crash(at, lost, inserted):
     assert all(
         first and second and result in ("1-0", "0-1", "1/2-1/2") for _at, first, second, result in games
     )
+
+
+def test_a_short_western_file_is_not_taken_for_japanese():
+    assert read("played_at,first,second,result\n2026-03-03,Séan,Al,½-½".encode("cp1252"))[0][1] == "Séan"
+
+
+def test_a_level_may_have_the_decimals_that_the_export_prints():
+    assert plain_csv.read_levels("player,level\nAna,1523.456\n")[0].rating == 1523.456

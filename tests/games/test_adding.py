@@ -1,26 +1,21 @@
-from datetime import UTC, date, datetime, timedelta
+from datetime import UTC, date, datetime
 
 import pytest
 import time_machine
 from django.core.exceptions import PermissionDenied, ValidationError
 from django.db import IntegrityError
-from django.utils import timezone
 
 from games.adding import SameGameOrRematchError
 from games.models import Game, Statement
 from games.reporting import report
 from games.terms import Changes
-from tests.club import ago, at_once, browser, counted
+from tests.club import ago, at_once, browser, counted, later
 
 pytestmark = pytest.mark.both_databases
 
 
 def add(club, *players_and_result, **more):
     return club.add(*players_and_result, **{"rematch_of": 0, **more})
-
-
-def later(**delta):
-    return time_machine.travel(timezone.now() + timedelta(**delta))
 
 
 def test_both_send_a_draw_at_once_and_one_phone_retries(club):

@@ -200,3 +200,13 @@ def test_a_guardian_answers_for_their_ward_and_no_witness_does(club):
         club.agree(club.ben, game)
     assert "Confirm for Ward" in browser(club.cat).get("/").text
     assert club.agree(club.cat, game).status == "confirmed"
+
+
+def test_changing_a_result_keeps_ones_other_terms(club):
+    game = club.add(club.ana, club.ben, colours_known=True)
+    say(club.ben, game, "1/2-1/2", friendly=True, first=club.ben)
+
+    assert say(club.ben, game, "1-0") == "disputed"
+
+    terms = game.word_of(club.ben).terms
+    assert (terms.winner, terms.friendly, terms.first) == (club.ana, True, club.ben)

@@ -128,7 +128,7 @@ def test_an_organizer_cannot_force_a_game_on_someone_who_had_not_joined(club):
     report(actor=new, game=game, changes=Changes("void"))
     assert game.status == "void"
     club.correct(game, result="1-0")
-    assert (game.status, counted(new)) == ("waiting", 0)
+    assert (game.status, counted(new)) == ("void", 0)
 
 
 def test_once_they_own_to_such_a_game_an_organizer_rules_on_its_result(club):
@@ -151,3 +151,37 @@ def test_someone_who_has_left_gets_no_new_games_but_still_answers_for_old_ones(c
     reply = api(club.ben).post(f"/api/v1/games/{game.pk}/confirm/", {"claim": game.claims[0].pk})
 
     assert reply.data["status"] == "confirmed"
+
+
+@pytest.mark.parametrize("accepts", [True, False])
+@pytest.mark.parametrize("how", ["moved back", "put in"])
+def test_the_old_result_stands_until_a_correction_from_before_joining_is_accepted(club, how, accepts):
+    new = club.admit(person("Newt"), days_ago=0)
+    game = (
+        club.enter(club.ana, new) if how == "moved back" else club.enter(club.ana, club.ben, at=ago(days=30))
+    )
+    old = game.terms
+    club.correct(game, **{"played_at": ago(days=30)} if how == "moved back" else {"second": new})
+    assert (game.status, game.terms) == ("confirmed", old)
+    assert "Agree to the change" in browser(new).get(game.get_absolute_url()).text
+
+    if accepts:
+        accept_games(actor=new)
+    else:
+        browser(new).post(f"/games/{game.pk}/keep/")
+
+    game = club.castle.games.get()
+    assert (game.status, game.claims, game.terms != old) == ("confirmed", [], accepts)
+    assert counted(new) == (accepts or how == "moved back")
+
+
+def test_a_player_corrected_out_of_a_game_sees_why(club):
+    game = club.play(club.ana, club.ben)
+    club.correct(game, second=club.cat)
+    assert "The slip says so." in browser(club.ben).get(game.get_absolute_url()).text
+
+
+def test_a_slip_that_contradicts_a_confirmed_game_leads_to_correcting_it(club):
+    game = club.play(club.ana, club.ben)
+    slip = {"first": club.ana.pk, "second": club.ben.pk, "result": "0-1", "same_as": game.pk}
+    assert browser(club.olga).post("/c/rooks/add/others/", slip).url == f"/games/{game.pk}/change/"

@@ -1,6 +1,7 @@
 """Every route against every role. Ana has a game waiting with Ben; Cat is a member outside it.
+A night is open, and Kid, who has no login, is looked after by Ana.
 
-200, 201, 204: done.  302: done, and sent on.  IN, 401: asked to sign in.
+2xx: done.  302: done, and sent on.  IN, 401: asked to sign in.
 400: allowed, but refused for what was sent.  403: known, but forbidden.  404: as if it did not exist.
 """
 
@@ -27,6 +28,10 @@ def players(ok, anonymous=IN):
     return anonymous, 404, 403, ok, 403, 404
 
 
+def player_or_organizer(ok, anonymous=IN):
+    return anonymous, 404, 403, ok, ok, 404
+
+
 def only(role, ok, others, anonymous=IN):
     return anonymous, *(ok if each == role else others for each in ROLES[1:])
 
@@ -37,8 +42,8 @@ PAGES = {
     "GET about_rating": OPEN,
     "GET about_privacy": OPEN,
     "GET enter_code": OPEN,
-    "GET join": (200, 200, 302, 302, 302, 200),
-    "POST join": (200, 302, 302, 302, 302, 302),
+    "GET join": OPEN,
+    "POST join": signed_in(302, 302),
     "GET setup": NOWHERE,
     "POST setup": NOWHERE,
     "POST demo_sign_in": NOWHERE,
@@ -80,8 +85,8 @@ PAGES = {
     "POST admit": organizers(302),
     "POST promote": organizers(302),
     "POST demote": organizers(302),
-    "GET end_membership": (IN, 404, 403, 200, 200, 404),
-    "POST end_membership": (IN, 404, 403, 302, 302, 404),
+    "GET end_membership": player_or_organizer(200),
+    "POST end_membership": player_or_organizer(302),
     "GET player": members(200),
     "GET rivals": members(200),
     "GET level": players(200),
@@ -95,15 +100,51 @@ PAGES = {
     "GET inbox": signed_in(200),
     "GET accept_games": signed_in(200),
     "GET game": members(200),
-    "GET change_game": (IN, 404, 403, 200, 200, 404),
+    "GET change_game": player_or_organizer(200),
     "GET referee": players(200),
     "POST report": players(302),
     "POST confirm": players(302),
     "POST keep": members(302),
     "POST withdraw": members(302),
-    "POST revive": (IN, 404, 403, 302, 302, 404),
+    "POST revive": player_or_organizer(302),
     "POST rule": organizers(302),
     "POST uphold": organizers(302),
+    "GET offline": OPEN,
+    "GET manifest": OPEN,
+    "GET service_worker": OPEN,
+    "GET notices": signed_in(200),
+    "GET ward": only("player", 200, 404),
+    "POST go_to_lichess": signed_in(302),
+    "GET back_from_lichess": signed_in(302),
+    # Ana has a login and a password, so there is no link to be had for her.
+    "POST claim_link": members(403),
+    "POST guardian_link": members(403),
+    "POST recovery_link": members(403),
+    "GET redeem_link": OPEN,
+    "POST cancel_recovery": signed_in(302),
+    "GET poster": organizers(200),
+    "POST set_junior": organizers(302),
+    "GET slips": organizers(200),
+    "POST open_night": organizers(302),
+    "GET keep_apart": organizers(200),
+    "POST stop_keeping_apart": organizers(302),
+    "GET screen": organizers(200),
+    "POST screen": organizers(302),
+    "GET insights": organizers(200),
+    "GET tv": OPEN,
+    "GET lobby": members(200),
+    "GET recap": members(200),
+    "POST set_state": player_or_organizer(302),
+    "POST opponent_not_here": player_or_organizer(302),
+    "GET desk": organizers(200),
+    "POST pair": organizers(302),
+    "GET pair_by_hand": organizers(200),
+    "GET swap": organizers(200),
+    "GET night_settings": organizers(200),
+    "GET check_in": organizers(200),
+    "GET sheet": organizers(200),
+    "GET close_night": organizers(200),
+    "POST close_night": organizers(302),
 }
 
 API = {
@@ -140,7 +181,7 @@ API = {
     "GET members": members(200, 401),
     "POST members": organizers(201, 401),
     "PATCH member": organizers(200, 401),
-    "DELETE member": (401, 404, 403, 204, 204, 404),
+    "DELETE member": player_or_organizer(204, 401),
     "POST admit": organizers(200, 401),
     "GET invitations": organizers(200, 401),
     "POST invitations": organizers(201, 401),
@@ -149,11 +190,11 @@ API = {
     "GET games": signed_in(200, 401),
     "POST games": (401, 400, 403, 201, 201, 400),
     "GET game": members(200, 401),
-    "GET record": (401, 404, 403, 200, 200, 404),
+    "GET record": player_or_organizer(200, 401),
     "POST report": players(200, 401),
     "POST confirm": players(200, 401),
     "POST withdraw": members(400, 401),
-    "POST revive": (401, 404, 403, 200, 200, 404),
+    "POST revive": player_or_organizer(200, 401),
     "POST referee": players(200, 401),
     "POST rule": organizers(200, 401),
     "POST uphold": organizers(200, 401),
@@ -164,6 +205,38 @@ API = {
     "GET adjustments": members(200, 401),
     "GET level": players(200, 401),
     "PUT level": players(200, 401),
+    "POST lookup": players(202, 401),
+    "POST links": members(403, 401),
+    "GET link": OPEN,
+    "POST link": (400, 201, 201, 201, 403, 201),
+    "POST guest": signed_in(201, 201),
+    "POST password": signed_in(400, 401),
+    "GET recovery": signed_in(404, 401),
+    "DELETE recovery": signed_in(400, 401),
+    "GET wards": signed_in(200, 401),
+    "PATCH ward": only("player", 200, 404, 401),
+    "GET notices": signed_in(200, 401),
+    "POST notices": signed_in(204, 401),
+    "GET nights": members(200, 401),
+    "POST nights": organizers(200, 401),
+    "GET kept_apart": organizers(200, 401),
+    "POST kept_apart": organizers(201, 401),
+    "DELETE one_kept_apart": organizers(204, 401),
+    "PUT tv_link": organizers(200, 401),
+    "DELETE tv_link": organizers(204, 401),
+    "GET turnouts": organizers(200, 401),
+    "GET hints": organizers(200, 401),
+    "GET night": members(200, 401),
+    "PATCH night": organizers(200, 401),
+    "PUT presence": player_or_organizer(200, 401),
+    "POST not_here": player_or_organizer(200, 401),
+    "GET recap": players(200, 401),
+    "POST pair": organizers(200, 401),
+    "POST pair_by_hand": organizers(200, 401),
+    "POST swap": organizers(200, 401),
+    "GET unfinished": organizers(200, 401),
+    "POST close": organizers(200, 401),
+    "GET tv": OPEN,
 }
 
 TABLE = PAGES | {row.replace(" ", " api:"): statuses for row, statuses in API.items()}

@@ -5,8 +5,13 @@ import pytest
 from django.db import transaction
 from django.urls import URLResolver, get_resolver, reverse
 
+from accounts.models import Player
 from accounts.tokens import issue_token
 from castles.hosting import make_host
+from castles.links import issue_link
+from nights.models import Screen
+from nights.pairing import pair_by_hand
+from nights.running import keep_apart
 from ratings.models import LevelRequest
 from tests.club import browser, person
 from tests.pages.route_table import IN, ROLES, TABLE
@@ -33,19 +38,34 @@ class World:
         people = None, club.otto, club.cat, club.ana, club.olga, host
         self.clients = dict(zip(ROLES, map(browser, people), strict=True))
         game = club.add(club.ben, club.ana)
+        night = club.night(club.ana, club.ben, club.cat, club.dan)
+        pair_by_hand(actor=club.olga, night=night, first=club.ana, second=club.dan)
+        Screen.objects.create(castle=club.castle, code=club.castle.invitations.get().code)
+        Player.objects.filter(pk=club.kid.pk).update(guardian=club.ana)
+        unclaimed = club.admit(Player.objects.create(name="Unclaimed"))
         self.arguments = {
+            "night_id": night.pk,
+            "ward_id": club.kid.pk,
+            "pair_id": keep_apart(actor=club.olga, castle=club.castle, first=club.olga, second=club.kid).pk,
+            "secret": issue_link(actor=club.olga, player=unclaimed, kind="guardian")[1].split("/")[-2],
             "slug": club.castle.slug,
             "code": club.castle.invitations.get().code,
             "player_id": club.ana.pk,
             "game_id": game.pk,
             "token_id": issue_token(user=club.ana.user, name="Ana's")[0].pk,
-            "request_id": LevelRequest.objects.create(player=club.ana, discipline="chess", level="new").pk,
+            "request_id": LevelRequest.objects.create(player=club.ana, discipline="chess").pk,
             "username": "priya",
         }
         claim, named = {"claim": game.claims[0].pk}, {"name": "A name"}
+        two = {"first": club.ana.pk, "second": club.cat.pk}
         self.form = {**claim, **named, "time_zone": "UTC", "level": "new", "result": "1/2-1/2"}
         self.bodies = {
-            **dict.fromkeys(["tokens", "castles", "members"], named),
+            **dict.fromkeys(["tokens", "castles", "members", "guest"], named),
+            **dict.fromkeys(["kept_apart", "pair_by_hand", "swap"], two),
+            "lookup": {"site": "lichess", "username": "ana"},
+            "links": {"kind": "claim"},
+            "notices": {"up_to": 1},
+            "presence": {"state": "break"},
             **dict.fromkeys(["confirm", "uphold"], claim),
             "games": {"castle": "rooks", "first": club.ana.pk, "second": club.dan.pk, "result": "1-0"},
             "referee": {"referee": club.dan.pk},
@@ -79,7 +99,7 @@ def test_every_route_has_a_row_and_so_has_every_method_of_the_api():
                 assert f"{method.upper()} {name}" in TABLE
 
 
-def test_every_route_against_every_role(club):
+def test_every_route_against_every_role(evening, club):
     world = World(club)
     found = {row: tuple(world.ask(role, row) for role in ROLES) for row in TABLE}
     assert {row: statuses for row, statuses in found.items() if statuses != TABLE[row]} == {}
@@ -87,7 +107,7 @@ def test_every_route_against_every_role(club):
 
 @pytest.mark.both_databases
 @pytest.mark.parametrize("missing", [10**17, 10**30])
-def test_to_an_outsider_what_exists_looks_like_what_does_not(club, missing):
+def test_to_an_outsider_what_exists_looks_like_what_does_not(evening, club, missing):
     world = World(club)
     for row in TABLE:
         if any(name.endswith("_id") for name in ROUTES[row.split()[1]][0]):

@@ -89,3 +89,9 @@ def test_castles_with_one_name_get_their_own_addresses(club):
     assert found_castle(actor=club.ana, name="Rooks").slug == "rooks-2"
     browser(club.ben).post("/castles/new/", {"name": "?!", "time_zone": "Asia/Tokyo"})
     assert Castle.objects.get(slug="castle").time_zone == "Asia/Tokyo"
+
+
+def test_a_removed_player_without_a_login_comes_back_by_name(club):
+    membership.end_membership(actor=club.olga, membership=club.membership(club.kid))
+    assert membership.add_player(actor=club.olga, castle=club.castle, name="kid").player == club.kid
+    assert is_member(club.kid, club.castle)

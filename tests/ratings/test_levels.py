@@ -62,3 +62,9 @@ def test_an_organizer_chooses_only_for_players_without_a_login(club):
     for actor, player in (club.olga, club.ana), (club.ana, club.kid), (club.otto, club.kid):
         with pytest.raises(PermissionDenied):
             choose(actor, "strong", player)
+
+
+def test_a_sole_organizer_is_told_that_nobody_can_approve(club):
+    club.play(club.olga, club.ben)
+    page = browser(club.olga).post(f"/players/{club.olga.pk}/level/", {"level": "strong"}, follow=True)
+    assert "waits for a second organizer" in page.text

@@ -28,6 +28,10 @@ def everything_shown_to(viewer, club):
         paths += [f"/api/v1/players/{player.pk}/{end}" for end in ends]
     for game in club.castle.games.all():
         paths += [f"/games/{game.pk}/", f"/api/v1/games/{game.pk}/", f"/api/v1/games/{game.pk}/record/"]
+    paths += ["/notices/", "/c/rooks/insights/", "/api/v1/castles/rooks/hints/", "/api/v1/me/notices/"]
+    for night in club.castle.nights.all():
+        paths += [f"/nights/{night.pk}/{end}" for end in ("", "desk/", "sheet/", "close/", "recap/")]
+        paths += [f"/api/v1/nights/{night.pk}/{end}" for end in ("", f"players/{club.ana.pk}/recap/")]
     client = browser(viewer)
     return "".join(client.get(path).text for path in paths)
 
@@ -69,8 +73,10 @@ def test_a_player_without_login_or_guardian_is_shown_to_their_castles(club, priv
     assert [may_see(viewer, club.kid) for viewer in (club.ana, club.otto, None)] == [True, False, False]
 
 
-def test_a_hidden_rating_is_on_no_side_screen(club):
+def test_a_hidden_rating_is_on_no_side_screen(evening, club):
     club.season(club.ana, 6, opponents=[club.ben])
+    club.night(club.ana, club.ben)
+    club.play(club.ana, club.ben)
     club.add(club.ana, club.cat)
     Rating.objects.filter(player=club.ana).update(rating=2873)
     Entry.objects.update(first_rating=2873, first_before=2873 - 777)

@@ -1,0 +1,115 @@
+from django.db import models
+from django.db.models import F, Q
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.formats import date_format
+from django.utils.translation import gettext_lazy as _
+
+from accounts.models import Player
+from castles.models import Castle, Discipline, new_code
+from games.models import Game
+
+
+class Night(models.Model):
+    """One club day of one discipline. It can be closed and opened again until the day ends."""
+
+    class Mode(models.TextChoices):
+        ROUNDS = "rounds", _("By rounds, when the organizer says")
+        CONTINUOUS = "continuous", _("Continuously, as people tap Play again")
+
+    castle = models.ForeignKey(Castle, models.CASCADE, related_name="nights")
+    discipline = models.CharField(max_length=10, choices=Discipline)
+    day = models.DateField()
+    mode = models.CharField(max_length=10, choices=Mode, default=Mode.ROUNDS)
+    juniors_apart = models.BooleanField(default=False)
+    round = models.PositiveIntegerField(default=0)
+    closed_at = models.DateTimeField(null=True, blank=True)
+
+    class Meta:
+        ordering = ["-day", "-id"]
+        indexes = [models.Index(fields=["castle"], condition=Q(closed_at__isnull=True), name="open_nights")]
+        constraints = [
+            models.UniqueConstraint(fields=["castle", "discipline", "day"], name="one_night_a_day")
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.castle}, {date_format(self.day, 'D j M')}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("lobby", args=[self.pk])
+
+    @property
+    def is_open(self) -> bool:
+        return self.closed_at is None and timezone.now() < self.castle.end_of(self.day)
+
+
+class State(models.TextChoices):
+    READY = "ready", _("Waiting for a game")
+    REMATCH = "rematch", _("Would like a rematch")
+    PLAYING = "playing", _("Playing")
+    # Never stored: it is what PLAYING becomes once the game has been reported.
+    FINISHED = "finished", _("Between games")
+    BREAK = "break", _("On a break")
+    LEFT = "left", _("Gone home")
+
+
+class Attendance(models.Model):
+    night = models.ForeignKey(Night, models.CASCADE, related_name="attendance")
+    player = models.ForeignKey(Player, models.CASCADE, related_name="attendance")
+    state = models.CharField(max_length=10, choices=State, default=State.READY)
+    since = models.DateTimeField(default=timezone.now)
+    sat_out = models.PositiveIntegerField(default=0)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["night", "player"], name="checked_in_once")]
+
+    def __str__(self) -> str:
+        return f"{self.player}: {self.state}"
+
+
+class Board(models.Model):
+    """A pairing. It is in play until anyone says anything of its game."""
+
+    night = models.ForeignKey(Night, models.CASCADE, related_name="boards")
+    game = models.OneToOneField(Game, models.CASCADE, related_name="board")
+    number = models.PositiveIntegerField()
+    round = models.PositiveIntegerField()
+    # The game stays, so that a result that was stuck on a phone still has somewhere to go.
+    is_cancelled = models.BooleanField(default=False)
+
+    class Meta:
+        ordering = ["id"]
+
+    def __str__(self) -> str:
+        return f"Board {self.number}"
+
+
+class KeepApart(models.Model):
+    """Two members who are never paired. Only organizers know of it."""
+
+    castle = models.ForeignKey(Castle, models.CASCADE, related_name="kept_apart")
+    one = models.ForeignKey(Player, models.CASCADE, related_name="+")
+    other = models.ForeignKey(Player, models.CASCADE, related_name="+")
+
+    class Meta:
+        ordering = ["id"]
+        constraints = [
+            models.UniqueConstraint(fields=["castle", "one", "other"], name="kept_apart_once"),
+            models.CheckConstraint(condition=Q(one__lt=F("other")), name="kept_apart_in_order"),
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.one} – {self.other}"
+
+
+class Screen(models.Model):
+    """The TV's link. It shows a Castle's boards and its join code, and can change nothing."""
+
+    castle = models.OneToOneField(Castle, models.CASCADE, related_name="screen")
+    code = models.CharField(max_length=20, unique=True, default=new_code)
+
+    def __str__(self) -> str:
+        return f"The TV at {self.castle}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("tv", args=[self.code])

@@ -1,0 +1,210 @@
+"""Putting people on boards: gathers what the matching needs, and stores what it decides."""
+
+import secrets
+from collections import Counter, defaultdict
+from datetime import timedelta
+from itertools import combinations, count
+
+from django.core.exceptions import ValidationError
+from django.db import transaction
+from django.db.models import F, Q, Sum
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from accounts.models import Player
+from castles.access import require_organizer
+from games.models import Game, Status
+from nights.access import lock_open
+from nights.matching import Entrant, Pair, match
+from nights.models import Attendance, Board, Night, State
+from nights.room import Person, Room
+from ratings.engine.rules import REPEAT_LIMIT, REPEAT_WINDOW
+from ratings.visibility import strengths_for_pairing
+
+# In continuous pairing, a short wait gathers enough people for a choice of opponent.
+GATHER_FOR = timedelta(seconds=30)
+MEET_AGAIN_AFTER = timedelta(minutes=2)
+_LATELY = timedelta(weeks=6)
+
+
+@transaction.atomic
+def pair_waiting(*, actor: Player, night: Night) -> list[Board]:
+    """The next round or, in the middle of one, whoever has arrived since."""
+    require_organizer(actor, night.castle)
+    lock_open(night)
+    room = Room(night)
+    pairs = _best_pairs(room, room.waiting, in_a_hurry=True)
+    if not pairs:
+        message = _(
+            "No two of those waiting can be paired: they just met, or are kept apart. Pair them by hand."
+        )
+        raise ValidationError(
+            message if len(room.waiting) > 1 else _("Fewer than two are waiting."), code="no_pairs"
+        )
+    if night.mode == Night.Mode.ROUNDS and room.starts_new_round:
+        night.round += 1
+        night.save(update_fields=["round"])
+        left_over = {person.player for person in room.waiting}.difference(*pairs)
+        night.attendance.filter(player__in=left_over).update(sat_out=F("sat_out") + 1)
+    return _seat(night, pairs)
+
+
+@transaction.atomic
+def pair_by_itself(night: Night) -> None:
+    """Rematches that both have asked for and, when pairing is continuous, whoever has waited long enough."""
+    lock_open(night)
+    room = Room(night)
+    asking = {each.player: each for each in room.waiting if each.state == State.REMATCH and each.boards}
+    games = {each.boards[-1].game for each in asking.values()}
+    rematches = [
+        (game.second, game.first)
+        for game in games
+        if all(player in asking and asking[player].boards[-1].game == game for player in game.players)
+    ]
+    _seat(night, rematches)
+    waiting = [each for each in room.waiting if not any(each.player in pair for pair in rematches)]
+    is_due = any(timezone.now() - each.since >= GATHER_FOR for each in waiting)
+    if night.mode == Night.Mode.CONTINUOUS and len(waiting) > 1 and is_due:
+        _seat(night, _best_pairs(room, waiting, in_a_hurry=False))
+
+
+@transaction.atomic
+def pair_by_hand(*, actor: Player, night: Night, first: Player, second: Player) -> None:
+    """Whoever they were playing goes back to waiting."""
+    room = _room_to_rearrange(actor, night, first, second)
+    _rearrange(room, [first, second], [(first, second)], [])
+
+
+@transaction.atomic
+def swap(*, actor: Player, night: Night, first: Player, second: Player) -> None:
+    """Each takes the other's place, at a board or among those waiting. On one board, they change colours."""
+    room = _room_to_rearrange(actor, night, first, second)
+    boards = list(dict.fromkeys(filter(None, map(room.board_of, (first, second)))))
+    if not boards:
+        raise ValidationError(_("Neither of them is at a board."), code="nothing_to_swap")
+    other = {first: second, second: first}
+    pairs = [(other.get(b.game.first, b.game.first), other.get(b.game.second, b.game.second)) for b in boards]
+    _rearrange(room, [first, second], pairs, [board.number for board in boards])
+
+
+def cancel(board: Board) -> None:
+    """Both go back to waiting, keeping their place in the queue."""
+    board.is_cancelled = True
+    board.save(update_fields=["is_cancelled"])
+    board.night.attendance.filter(player__in=board.game.players, state=State.PLAYING).update(
+        state=State.READY
+    )
+
+
+def _room_to_rearrange(actor: Player, night: Night, first: Player, second: Player) -> Room:
+    require_organizer(actor, night.castle)
+    lock_open(night)
+    room = Room(night)
+    if first == second:
+        raise ValidationError(_("Choose two different players."), code="same_player")
+    for player in {first, second} - {person.player for person in room.present}:
+        raise ValidationError(_("%(name)s is not checked in.") % {"name": player}, code="not_here")
+    return room
+
+
+def _rearrange(
+    room: Room, moved: list[Player], pairs: list[tuple[Player, Player]], numbers: list[int]
+) -> None:
+    kept_apart = _kept_apart(room.night)
+    for first, second in pairs:
+        if frozenset((first.pk, second.pk)) in kept_apart:
+            message = _("%(first)s and %(second)s are kept apart.") % {"first": first, "second": second}
+            raise ValidationError(message, code="kept_apart")
+    for board in set(filter(None, map(room.board_of, moved))):
+        cancel(board)
+    _seat(room.night, pairs, numbers)
+
+
+def _seat(night: Night, pairs: list[tuple[Player, Player]], numbers: list[int] | None = None) -> list[Board]:
+    if not pairs:
+        return []
+    taken = set(night.boards.filter(is_cancelled=False, game__record=None).values_list("number", flat=True))
+    free = iter(numbers or (number for number in count(1) if number not in taken))
+    # Dated now, so that a result that arrives late still takes its place by when it was played.
+    shared = {
+        "castle": night.castle,
+        "discipline": night.discipline,
+        "day": night.day,
+        "played_at": timezone.now(),
+    }
+    games = Game.objects.bulk_create(Game(first=a, second=b, colours_known=True, **shared) for a, b in pairs)
+    night.attendance.filter(player__in=[player for pair in pairs for player in pair]).update(
+        state=State.PLAYING
+    )
+    return Board.objects.bulk_create(
+        Board(night=night, game=g, number=next(free), round=night.round) for g in games
+    )
+
+
+def _best_pairs(room: Room, people: list[Person], *, in_a_hurry: bool) -> list[tuple[Player, Player]]:
+    night, now = room.night, timezone.now()
+    players = {person.player.pk: person.player for person in people}
+    past = _Past(night, list(players))
+    forbidden = _kept_apart(night) | past.capped
+    for one, other in combinations(people, 2):
+        pair = frozenset((one.player.pk, other.player.pk))
+        met_tonight = 0 in past.met.get(pair, ())
+        just_met = met_tonight and one.last_opponent == other.player and other.last_opponent == one.player
+        too_soon = met_tonight and not in_a_hurry and now - max(one.since, other.since) < MEET_AGAIN_AFTER
+        if just_met or too_soon or (night.juniors_apart and one.is_junior != other.is_junior):
+            forbidden.add(pair)
+
+    strengths = strengths_for_pairing(night.discipline, list(players))
+    entrants = [
+        Entrant(
+            each.player.pk, strengths[each.player.pk], _turn(night, each, past), past.colours[each.player.pk]
+        )
+        for each in people
+    ]
+    pairs = match(entrants, met=past.met, forbidden=forbidden, dice=secrets.SystemRandom())
+    return [(players[first], players[second]) for first, second in pairs]
+
+
+def _turn(night: Night, person: Person, past: "_Past") -> tuple[float, ...]:
+    is_new = person.player.pk not in past.regulars
+    if night.mode == Night.Mode.CONTINUOUS:
+        return (timezone.now() - person.since) // GATHER_FOR, is_new
+    return person.attendance.sat_out, is_new, not person.boards, past.sat_out.get(person.player.pk, 0)
+
+
+def _kept_apart(night: Night) -> set[Pair]:
+    return set(map(frozenset, night.castle.kept_apart.values_list("one", "other")))
+
+
+class _Past:
+    """What the last weeks say of the people about to be paired."""
+
+    def __init__(self, night: Night, ids: list[int]) -> None:
+        now = timezone.now()
+        self.met: defaultdict[Pair, list[int]] = defaultdict(list)
+        self.colours: Counter[int] = Counter()
+        in_window: Counter[Pair] = Counter()
+        played = Q(
+            status__in=[Status.CONFIRMED, Status.WAITING, Status.DISPUTED], discipline=night.discipline
+        )
+        games = Game.objects.filter(played, Q(first__in=ids) | Q(second__in=ids), played_at__gt=now - _LATELY)
+        for game in games.only("first", "second", "day", "played_at", "colours_known", "friendly"):
+            pair = frozenset((game.first_id, game.second_id))
+            self.met[pair].append(max(0, (night.day - game.day).days))
+            in_window[pair] += not game.friendly and now - game.played_at < timedelta(
+                microseconds=REPEAT_WINDOW
+            )
+            if game.colours_known:
+                self.colours.update({game.first_id: 1, game.second_id: -1})
+        self.capped = {pair for pair, games in in_window.items() if games >= REPEAT_LIMIT}
+
+        earlier = night.castle.games.filter(day__lt=night.day)
+        firsts, seconds = (
+            earlier.filter(**{f"{side}__in": ids}).values_list(side, flat=True)
+            for side in ("first", "second")
+        )
+        self.regulars = set(firsts.union(seconds))
+        lately = Attendance.objects.filter(player__in=ids, night__day__range=(night.day - _LATELY, night.day))
+        self.sat_out: dict[int, int] = dict(
+            lately.values("player").annotate(times=Sum("sat_out")).values_list("player", "times")
+        )

@@ -1,0 +1,106 @@
+"""Who is where at one moment of a night. It holds no ratings, so whatever is drawn from it shows none."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from datetime import datetime
+
+from django.db.models import Min
+
+from accounts.models import Player
+from accounts.tokens import digest
+from games.models import Statement
+from nights.models import Attendance, Board, Night, State
+
+
+@dataclass(frozen=True)
+class Person:
+    attendance: Attendance
+    state: str
+    since: datetime
+    is_junior: bool
+    # Tonight's, oldest first.
+    boards: list[Board]
+
+    @property
+    def player(self) -> Player:
+        return self.attendance.player
+
+    @property
+    def is_waiting(self) -> bool:
+        return self.state in (State.READY, State.REMATCH)
+
+    @property
+    def state_in_words(self) -> str:
+        return str(State(self.state).label)
+
+    @property
+    def last_opponent(self) -> Player | None:
+        return self.boards[-1].game.opponent_of(self.player) if self.boards else None
+
+
+class Room:
+    """`people` are the admitted members who have checked in, by id and in order of name."""
+
+    def __init__(self, night: Night) -> None:
+        self.night = night
+        first_words = (
+            Statement.objects.filter(game__board__night=night).values("game").annotate(first_at=Min("at"))
+        )
+        self._ended: dict[int, datetime] = dict(first_words.order_by().values_list("game", "first_at"))
+        every = night.boards.select_related("game__first", "game__second")
+        self.boards = [each for each in every if each.game_id in self._ended or not each.is_cancelled]
+        self.in_play = sorted(
+            (b for b in self.boards if b.game_id not in self._ended), key=lambda b: b.number
+        )
+
+        boards_of: defaultdict[int, list[Board]] = defaultdict(list)
+        for board in self.boards:
+            boards_of[board.game.first_id].append(board)
+            boards_of[board.game.second_id].append(board)
+        is_junior = dict(
+            night.castle.memberships.admitted()
+            .filter(player__attendance__night=night)
+            .values_list("player", "is_junior")
+        )
+        self.people = {
+            each.player_id: self._person(each, is_junior[each.player_id], boards_of[each.player_id])
+            for each in night.attendance.select_related("player").order_by("player__search_name", "player")
+            if each.player_id in is_junior
+        }
+
+    def _person(self, attendance: Attendance, is_junior: bool, boards: list[Board]) -> Person:
+        state, since = attendance.state, attendance.since
+        if state != State.LEFT and any(board.game_id not in self._ended for board in boards):
+            state = State.PLAYING
+        elif state == State.PLAYING:
+            # Someone with no phone cannot tap "Play again", and in rounds nobody has to.
+            goes_on = self.night.mode == Night.Mode.ROUNDS or not attendance.player.has_login
+            state = State.READY if goes_on else State.FINISHED
+            since = self._ended[boards[-1].game_id] if boards else since
+        return Person(attendance, state, since, is_junior, boards)
+
+    @property
+    def present(self) -> list[Person]:
+        return [person for person in self.people.values() if person.state != State.LEFT]
+
+    @property
+    def waiting(self) -> list[Person]:
+        return [person for person in self.people.values() if person.is_waiting]
+
+    @property
+    def starts_new_round(self) -> bool:
+        """False while everyone waiting is a late arrival, or was left over, in a round still being played."""
+        rounds = [person.boards[-1].round for person in self.waiting if person.boards]
+        return not self.in_play or not self.night.round or self.night.round in rounds
+
+    def board_of(self, player: Player) -> Board | None:
+        return next((board for board in self.in_play if player in board.game.players), None)
+
+    @property
+    def version(self) -> str:
+        night = self.night
+        return digest(
+            (night.mode, night.round, night.is_open),
+            [(board.pk, board.game.status, board.game.open_since) for board in self.boards],
+            [(person.player.name, person.state) for person in self.people.values()],
+        )

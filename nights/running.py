@@ -1,0 +1,116 @@
+"""Opening and closing a night, and what an organizer sets up around it."""
+
+from collections.abc import Collection
+
+from django.core.exceptions import ValidationError
+from django.db import transaction
+from django.shortcuts import get_object_or_404
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from accounts.models import Player
+from castles.access import require_organizer
+from castles.audit import Action, log
+from castles.membership import lock_castle
+from castles.models import Castle, Invitation
+from games.access import is_involved, require_members
+from games.models import Game, GameQuerySet, Status
+from games.rulings import uphold
+from games.settling import lock
+from nights.models import KeepApart, Night, Screen
+
+
+@transaction.atomic
+def open_night(*, actor: Player, castle: Castle) -> Night:
+    """Today's, paired as the last one was. Opening it twice is harmless."""
+    require_organizer(actor, castle)
+    lock_castle(castle)
+    discipline, today = castle.main_discipline, castle.day_of(timezone.now())
+    nights = castle.nights.filter(discipline=discipline)
+    nights.filter(closed_at=None).exclude(day=today).update(closed_at=timezone.now())
+    last = nights.first() or Night()
+    habits = {"mode": last.mode, "juniors_apart": last.juniors_apart}
+    night, is_new = castle.nights.get_or_create(discipline=discipline, day=today, defaults=habits)
+    if is_new or night.closed_at:
+        night.closed_at = None
+        night.save(update_fields=["closed_at"])
+        log(castle, actor, Action.NIGHT_OPENED)
+    # The poster and the TV need a code to show.
+    if not castle.invitations.exists():
+        Invitation.objects.create(castle=castle)
+    return night
+
+
+def change_night(
+    *, actor: Player, night: Night, mode: str | None = None, juniors_apart: bool | None = None
+) -> None:
+    require_organizer(actor, night.castle)
+    night.mode = mode or night.mode
+    night.juniors_apart = night.juniors_apart if juniors_apart is None else juniors_apart
+    night.save(update_fields=["mode", "juniors_apart"])
+
+
+def games_of(night: Night) -> GameQuerySet:
+    """Paired or added by the players themselves."""
+    return night.castle.games.filter(discipline=night.discipline, day=night.day)
+
+
+def unfinished(night: Night) -> GameQuerySet:
+    on_a_board = games_of(night).filter(status=Status.UNREPORTED, board__is_cancelled=False)
+    unsettled = games_of(night).filter(status__in=[Status.WAITING, Status.DISPUTED], open_since__isnull=False)
+    return (on_a_board | unsettled).with_claims().order_by("pk")
+
+
+@transaction.atomic
+def close_night(*, actor: Player, night: Night, claims: Collection[int] = ()) -> int:
+    """Rule for the one-sided reports among `claims`, and say how many. One that has changed since is left."""
+    require_organizer(actor, night.castle)
+    if Night.objects.filter(pk=night.pk, closed_at=None).update(closed_at=timezone.now()):
+        log(night.castle, actor, Action.NIGHT_CLOSED)
+    night.refresh_from_db()
+    accepted = 0
+    for game in unfinished(night):
+        lock(game)
+        if can_accept(actor, game) and game.claims[0].pk in claims:
+            uphold(actor=actor, game=game, claim_id=game.claims[0].pk)
+            accepted += 1
+    return accepted
+
+
+def can_accept(organizer: Player, game: Game) -> bool:
+    return game.status == Status.WAITING and not is_involved(organizer, game)
+
+
+def close_forgotten(night: Night) -> None:
+    """It accepts nothing: no time-out ever confirms a game."""
+    Night.objects.filter(pk=night.pk, closed_at=None).update(closed_at=night.castle.end_of(night.day))
+
+
+def keep_apart(*, actor: Player, castle: Castle, first: Player, second: Player) -> KeepApart:
+    require_organizer(actor, castle)
+    require_members(castle, [first, second])
+    if first == second:
+        raise ValidationError(_("Choose two different players."), code="same_player")
+    one, other = sorted([first, second], key=lambda player: player.pk)
+    return castle.kept_apart.get_or_create(one=one, other=other)[0]
+
+
+def stop_keeping_apart(*, actor: Player, castle: Castle, pair_id: int) -> None:
+    require_organizer(actor, castle)
+    get_object_or_404(castle.kept_apart, pk=pair_id).delete()
+
+
+@transaction.atomic
+def make_screen(*, actor: Player, castle: Castle) -> Screen:
+    require_organizer(actor, castle)
+    screen, is_new = Screen.objects.get_or_create(castle=castle)
+    if is_new:
+        log(castle, actor, Action.SCREEN_MADE)
+    return screen
+
+
+@transaction.atomic
+def revoke_screen(*, actor: Player, castle: Castle) -> None:
+    require_organizer(actor, castle)
+    if Screen.objects.filter(castle=castle).delete()[0]:
+        log(castle, actor, Action.SCREEN_REVOKED)

@@ -1,0 +1,28 @@
+from django.urls import include, path
+
+from nights.views import castle, desk, lobby, tv
+
+night_patterns = [
+    path("", lobby.lobby, name="lobby"),
+    path("recap/", lobby.recap_page, name="recap"),
+    path("players/<id:player_id>/", lobby.set_state, name="set_state"),
+    path("players/<id:player_id>/opponent-not-here/", lobby.opponent_not_here, name="opponent_not_here"),
+    path("desk/", desk.desk, name="desk"),
+    path("pair/", desk.pair, name="pair"),
+    path("pair-by-hand/", desk.rearrange, {"swaps": False}, name="pair_by_hand"),
+    path("swap/", desk.rearrange, {"swaps": True}, name="swap"),
+    path("settings/", desk.night_settings, name="night_settings"),
+    path("check-in/", desk.check_in, name="check_in"),
+    path("sheet/", desk.sheet, name="sheet"),
+    path("close/", desk.close, name="close_night"),
+]
+
+urlpatterns = [
+    path("c/<slug:slug>/open-night/", desk.open_night, name="open_night"),
+    path("c/<slug:slug>/keep-apart/", castle.keep_apart, name="keep_apart"),
+    path("c/<slug:slug>/keep-apart/<id:pair_id>/stop/", castle.stop_keeping_apart, name="stop_keeping_apart"),
+    path("c/<slug:slug>/tv/", castle.screen, name="screen"),
+    path("c/<slug:slug>/insights/", castle.insights, name="insights"),
+    path("nights/<id:night_id>/", include(night_patterns)),
+    path("tv/<slug:code>/", tv.tv, name="tv"),
+]

@@ -1,0 +1,168 @@
+"""A night from the organizer's side."""
+
+from typing import Any
+
+from django import forms
+from django.contrib import messages
+from django.db import transaction
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy, ngettext
+from django.views.decorators.http import require_POST
+
+from accounts.models import Player
+from accounts.web import (
+    actor_of,
+    form_page,
+    go_back,
+    live_page,
+    page_of,
+    posted,
+    refusals_as_messages,
+    refusals_on,
+)
+from castles.access import applicants_for, castle_for_organizer, members_of
+from castles.forms import PlayerNameForm
+from castles.membership import add_player
+from games.access import is_involved
+from games.models import Status
+from nights import attending, pairing, running
+from nights.access import night_for_organizer
+from nights.models import Night, State
+from nights.room import Room
+
+
+class NightForm(forms.Form):
+    mode = forms.ChoiceField(
+        label=gettext_lazy("Pair people"), choices=Night.Mode.choices, widget=forms.RadioSelect
+    )
+    juniors_apart = forms.BooleanField(
+        label=gettext_lazy("Pair juniors only with juniors"),
+        help_text=gettext_lazy("Mark a junior on their page under Manage."),
+        required=False,
+    )
+
+
+class TwoPlayersForm(forms.Form):
+    def __init__(self, data: Any, players: Any, labels: tuple[str, str]) -> None:
+        super().__init__(data)
+        for name, label in zip(("first", "second"), labels, strict=True):
+            self.fields[name] = forms.ModelChoiceField(players, label=label, empty_label=_("Choose…"))
+
+
+@require_POST
+def open_night(request: HttpRequest, slug: str) -> HttpResponse:
+    actor = actor_of(request)
+    return redirect("desk", running.open_night(actor=actor, castle=castle_for_organizer(actor, slug)).pk)
+
+
+def desk(request: HttpRequest, night_id: int) -> HttpResponse:
+    actor = actor_of(request)
+    night = night_for_organizer(actor, night_id)
+    room = Room(night)
+    applicants = list(applicants_for(actor).filter(castle=night.castle))
+    reported = running.unfinished(night).exclude(status=Status.UNREPORTED)
+    cases = [game for game in reported if not is_involved(actor, game)]
+    context = {"night": night, "room": room, "applicants": applicants, "cases": cases, "is_organizer": True}
+    news = (
+        room.version,
+        [each.pk for each in applicants],
+        [claim.pk for game in cases for claim in game.claims],
+    )
+    return live_page(request, "nights/desk.html", context, news)
+
+
+@require_POST
+def pair(request: HttpRequest, night_id: int) -> HttpResponse:
+    actor = actor_of(request)
+    with refusals_as_messages(request):
+        boards = len(pairing.pair_waiting(actor=actor, night=night_for_organizer(actor, night_id)))
+        messages.success(request, ngettext("%d board paired.", "%d boards paired.", boards) % boards)
+    return redirect("desk", night_id)
+
+
+def rearrange(request: HttpRequest, night_id: int, swaps: bool) -> HttpResponse:
+    actor = actor_of(request)
+    night = night_for_organizer(actor, night_id)
+    present = Player.objects.filter(pk__in=[each.player.pk for each in Room(night).present]).order_by(
+        "search_name"
+    )
+    form = TwoPlayersForm(
+        posted(request), present, (_("Swap"), _("With")) if swaps else (_("White"), _("Black"))
+    )
+    if form.is_valid():
+        with refusals_on(form):
+            (pairing.swap if swaps else pairing.pair_by_hand)(actor=actor, night=night, **form.cleaned_data)
+            return redirect("desk", night_id)
+    if swaps:
+        title, intro = (
+            _("Swap two players"),
+            _("Each takes the other's place, at a board or among those waiting."),
+        )
+    else:
+        title, intro = _("Pair by hand"), _("Whoever they are playing now goes back to waiting.")
+    return form_page(request, form, title=title, button=title, intro=intro)
+
+
+def night_settings(request: HttpRequest, night_id: int) -> HttpResponse:
+    actor = actor_of(request)
+    night = night_for_organizer(actor, night_id)
+    form = NightForm(posted(request), initial=vars(night))
+    if form.is_valid():
+        running.change_night(actor=actor, night=night, **form.cleaned_data)
+        return redirect("desk", night_id)
+    return form_page(
+        request,
+        form,
+        title=_("How to pair"),
+        button=_("Save"),
+        intro=_("The next night starts the same way."),
+    )
+
+
+def check_in(request: HttpRequest, night_id: int) -> HttpResponse:
+    """For people without phones."""
+    actor = actor_of(request)
+    night = night_for_organizer(actor, night_id)
+    form = PlayerNameForm(posted(request))
+    form.fields["name"].label = _("Someone new")
+    if form.is_valid():
+        with refusals_on(form), transaction.atomic():
+            added = add_player(actor=actor, castle=night.castle, **form.cleaned_data).player
+            attending.set_state(actor=actor, night=night, player=added, state=State.READY)
+            messages.success(request, _("%(name)s is checked in.") % {"name": added})
+            return go_back(request, request.path)
+    here = night.attendance.exclude(state=State.LEFT).values("player")
+    absent = members_of(night.castle, request.GET.get("q", "")).exclude(pk__in=here)
+    return render(
+        request, "nights/check_in.html", {"night": night, "form": form, "page": page_of(request, absent)}
+    )
+
+
+def sheet(request: HttpRequest, night_id: int) -> HttpResponse:
+    night = night_for_organizer(actor_of(request), night_id)
+    return render(
+        request, "nights/sheet.html", {"night": night, "room": Room(night), "blank_rows": range(10)}
+    )
+
+
+def close(request: HttpRequest, night_id: int) -> HttpResponse:
+    actor = actor_of(request)
+    night = night_for_organizer(actor, night_id)
+    if request.method == "POST":
+        claims = [int(each) for each in request.POST.getlist("claim") if each.isdecimal() and len(each) < 19]
+        accepted = running.close_night(actor=actor, night=night, claims=claims)
+        done = ngettext(
+            "The night is closed. %d report accepted.", "The night is closed. %d reports accepted.", accepted
+        )
+        messages.success(request, done % accepted)
+        return redirect("recap", night_id)
+    games = list(running.unfinished(night))
+    one_sided = [game for game in games if running.can_accept(actor, game)]
+    context = {
+        "night": night,
+        "one_sided": one_sided,
+        "others": [game for game in games if game not in one_sided],
+    }
+    return render(request, "nights/close.html", context)

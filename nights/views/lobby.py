@@ -1,0 +1,115 @@
+"""A night from a player's phone."""
+
+from dataclasses import dataclass
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
+
+from accounts.models import Player
+from accounts.web import actor_of, go_back, live_page, refusals_as_messages
+from castles.access import family_memberships, is_organizer, player_for
+from castles.models import Membership
+from games.models import Game, Status
+from games.queues import open_games_of
+from games.views.seats import Seat
+from nights import attending
+from nights.access import night_at_the_door, night_for
+from nights.models import Board, Night, State
+from nights.reviews import recap
+from nights.room import Person, Room
+from nights.running import games_of
+
+
+@dataclass(frozen=True)
+class Place:
+    """One of the viewer's own players tonight."""
+
+    player: Player
+    person: Person | None
+    # Boards that still lack this player's word, oldest first: new ones must not shift the buttons.
+    to_report: list[tuple[Board, Seat]]
+    rematch_offered: bool
+
+
+def own_players(viewer: Player, night: Night) -> list[Player]:
+    admitted = family_memberships(viewer).filter(castle=night.castle, status=Membership.Status.ADMITTED)
+    return sorted((each.player for each in admitted), key=lambda player: player != viewer)
+
+
+def lobby(request: HttpRequest, night_id: int) -> HttpResponse:
+    viewer = actor_of(request)
+    if at_the_door := night_at_the_door(viewer, night_id):
+        return live_page(request, "nights/at_the_door.html", {"night": at_the_door}, "at the door")
+    night = night_for(viewer, night_id)
+    room = Room(night)
+    players = own_players(viewer, night)
+    places = [_place(viewer, player, room) for player in players]
+    on_boards = {board.game_id for place in places for board, _seat in place.to_report}
+    seats = [
+        Seat.of(viewer, game)
+        for game in open_games_of(viewer).filter(castle=night.castle)
+        if game.pk not in on_boards
+    ]
+    context = {
+        "night": night,
+        "room": room,
+        "places": places,
+        "seats": seats,
+        "is_organizer": is_organizer(viewer, night.castle),
+    }
+    news = room.version, players, [claim.pk for seat in seats for claim in seat.game.claims]
+    return live_page(request, "nights/lobby.html", context, news)
+
+
+def _place(viewer: Player, player: Player, room: Room) -> Place:
+    person = room.people.get(player.pk)
+    boards = {
+        b.game_id: b
+        for b in (person.boards if person else [])
+        if b.game.status in (Status.UNREPORTED, Status.WAITING)
+    }
+    games = Game.objects.filter(pk__in=boards).with_claims().order_by("pk")
+    seats = [(boards[game.pk], Seat.of(viewer, game)) for game in games]
+    to_report = [(board, seat) for board, seat in seats if seat.side == player and not seat.own]
+    opponent = room.people.get(person.last_opponent.pk) if person and person.last_opponent else None
+    offered = opponent is not None and opponent.state == State.REMATCH and opponent.last_opponent == player
+    return Place(player, person, to_report, offered)
+
+
+@require_POST
+def set_state(request: HttpRequest, night_id: int, player_id: int) -> HttpResponse:
+    actor = actor_of(request)
+    night = night_for(actor, night_id)
+    with refusals_as_messages(request):
+        player, state = player_for(actor, player_id), request.POST.get("state", "")
+        attending.set_state(actor=actor, night=night, player=player, state=state)
+        if state == State.BREAK and Room(night).board_of(player):
+            messages.success(request, _("The break starts after this game."))
+    # For a guest the session is the account, so each club night renews it.
+    request.session.modified = True
+    return go_back(request, night)
+
+
+@require_POST
+def opponent_not_here(request: HttpRequest, night_id: int, player_id: int) -> HttpResponse:
+    actor = actor_of(request)
+    night = night_for(actor, night_id)
+    with refusals_as_messages(request):
+        attending.opponent_not_here(actor=actor, night=night, player=player_for(actor, player_id))
+    return go_back(request, night)
+
+
+def recap_page(request: HttpRequest, night_id: int) -> HttpResponse:
+    viewer = actor_of(request)
+    night = night_for(viewer, night_id)
+    recaps = [recap(viewer, player, night) for player in own_players(viewer, night)]
+    context = {
+        "night": night,
+        "recaps": [each for each in recaps if each.lines] or recaps[:1],
+        "people": len(Room(night).people),
+        "games": games_of(night).filter(status=Status.CONFIRMED).count(),
+    }
+    return render(request, "nights/recap.html", context)

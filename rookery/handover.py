@@ -1,0 +1,58 @@
+"""Ways in that span the apps: a newcomer at the door, and a link that hands over a player."""
+
+from datetime import datetime
+
+from django.core.exceptions import ValidationError
+from django.db import transaction
+from django.http import HttpRequest
+from django.utils.translation import gettext as _
+
+from accounts.guests import new_guest
+from accounts.models import ApiToken, Player, User
+from castles import links
+from castles.membership import ask_to_join
+from castles.models import AccessLink, Invitation, Membership
+from games.models import Game
+from nights import attending
+from nights.access import open_nights
+from nights.models import Night, State
+from ratings import levels
+
+RECOVERED_AT = "recovered_at"
+
+
+@transaction.atomic
+def come_in(
+    *, actor: Player, invitation: Invitation, player: Player | None = None, level: str = ""
+) -> tuple[Membership, Night | None]:
+    """Ask to join if need be, and check in if a night is open. Nothing is open to them until admitted."""
+    membership = ask_to_join(actor=actor, invitation=invitation, player=player)
+    castle, player = membership.castle, membership.player
+    if level and not levels.has_played(player, castle.main_discipline):
+        levels.choose_level(actor=actor, player=player, discipline=castle.main_discipline, level=level)
+    if night := open_nights().filter(castle=castle).first():
+        attending.set_state(actor=actor, night=night, player=player, state=State.READY)
+    return membership, night
+
+
+@transaction.atomic
+def redeem(*, secret: str, user: User | None, name: str = "") -> User:
+    """`name` makes a guest's account for a guardian who has none."""
+    kind = links.link_with(secret).kind
+    if kind == AccessLink.Kind.GUARDIAN and user is None and name:
+        user = new_guest(name)
+    if kind == AccessLink.Kind.CLAIM and user and Game.objects.of(user.player).exists():
+        message = _(
+            "Your account has games of its own, and an account is one player. Sign out to use this link."
+        )
+        raise ValidationError(message, code="has_games")
+    return links.redeem_link(secret=secret, user=user)
+
+
+def signed_in_at(request: HttpRequest) -> datetime | None:
+    """When this device got in, where that could have been through a recovery link."""
+    token = getattr(request, "auth", None)
+    if isinstance(token, ApiToken):
+        return token.created_at
+    noted = request.session.get(RECOVERED_AT)
+    return datetime.fromisoformat(noted) if noted else None

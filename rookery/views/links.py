@@ -1,0 +1,60 @@
+from django.contrib import messages
+from django.contrib.auth import login, update_session_auth_hash
+from django.contrib.auth.decorators import login_not_required
+from django.forms import Form
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils import timezone
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
+
+from accounts.web import actor_of, posted, refusals_as_messages, refusals_on, shareable_url, user_of
+from castles import links
+from castles.access import player_for
+from castles.forms import PlayerNameForm
+from castles.models import AccessLink
+from rookery import handover
+
+
+@require_POST
+def issue(request: HttpRequest, player_id: int, kind: str) -> HttpResponse:
+    actor = actor_of(request)
+    link, path = links.issue_link(actor=actor, player=player_for(actor, player_id), kind=kind)
+    return render(request, "rookery/link_issued.html", {"link": link, "url": shareable_url(request, path)})
+
+
+@login_not_required
+def redeem(request: HttpRequest, secret: str) -> HttpResponse:
+    """Opening the link uses nothing up, so a messenger's preview cannot."""
+    try:
+        link = links.link_with(secret)
+    except Http404:
+        return render(request, "rookery/link_closed.html", status=404)
+    user = user_of(request) if request.user.is_authenticated else None
+    form = Form(posted(request))
+    if link.kind == AccessLink.Kind.GUARDIAN and user is None:
+        form = PlayerNameForm(posted(request))
+        form.fields["name"].label = _("Your own name")
+    if form.is_valid():
+        with refusals_on(form):
+            login(request, handover.redeem(secret=secret, user=user, **form.cleaned_data))
+            if link.kind == AccessLink.Kind.RECOVERY:
+                request.session[handover.RECOVERED_AT] = timezone.now().isoformat()
+            done = (
+                _("You look after %(name)s now.")
+                if link.kind == AccessLink.Kind.GUARDIAN
+                else _("Welcome, %(name)s.")
+            )
+            messages.success(request, done % {"name": link.player})
+            return redirect("home")
+    return render(request, "rookery/redeem_link.html", {"link": link, "form": form})
+
+
+@require_POST
+def cancel_recovery(request: HttpRequest) -> HttpResponse:
+    user = user_of(request)
+    with refusals_as_messages(request):
+        links.cancel_recovery(user=user, signed_in_at=handover.signed_in_at(request))
+        update_session_auth_hash(request, user)
+        messages.success(request, _("The link is cancelled, and anyone who used it is signed out."))
+    return redirect("home")

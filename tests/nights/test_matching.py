@@ -1,0 +1,67 @@
+from random import Random
+
+import pytest
+
+from nights.matching import Entrant, match
+
+
+def pairs(entrants, *, met=None, forbidden=(), seed=0):
+    met = {frozenset(pair): days for pair, days in (met or {}).items()}
+    return match(entrants, met=met, forbidden=set(map(frozenset, forbidden)), dice=Random(seed))
+
+
+def unordered(boards):
+    return {tuple(sorted(board)) for board in boards}
+
+
+def room(*strengths):
+    return [Entrant(n, strength) for n, strength in enumerate(strengths)]
+
+
+def test_close_strengths_meet():
+    assert unordered(pairs(room(1000, 2000, 1050, 1950))) == {(0, 2), (1, 3)}
+
+
+@pytest.mark.parametrize(("days_ago", "meet_again"), [(0, False), (7, False), (42, True)])
+def test_a_recent_opponent_gives_way_to_one_nearly_as_close(days_ago, meet_again):
+    met = {(0, 1): [days_ago], (2, 3): [days_ago]}
+    assert ((0, 1) in unordered(pairs(room(1500, 1500, 1670, 1670), met=met))) == meet_again
+
+
+def test_whoever_is_due_white_gets_it_and_meets_someone_due_black():
+    entrants = [Entrant(n, 1500, colour_balance=balance) for n, balance in enumerate([2, 2, -2, -2])]
+    assert all(first >= 2 > second for seed in range(10) for first, second in pairs(entrants, seed=seed))
+
+
+@pytest.mark.parametrize("seed", range(25))
+def test_as_many_play_as_can_and_never_a_forbidden_pair(seed):
+    dice = Random(seed)
+    # Tight clusters of odd size are what a search among near neighbours alone gets wrong.
+    entrants = room(
+        *(cluster * 700 + dice.gauss(0, 5) for cluster in range(4) for _ in range(dice.choice([11, 13, 14])))
+    )
+    forbidden = [dice.sample(range(len(entrants)), 2) for _ in range(40)]
+
+    boards = pairs(entrants, forbidden=forbidden, seed=seed)
+
+    assert len({player for board in boards for player in board}) == len(entrants) // 2 * 2
+    assert not unordered(boards) & unordered(forbidden)
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_the_last_in_turn_waits_wherever_their_strength_lies(seed):
+    dice = Random(seed)
+    strengths = [
+        cluster * 700 + dice.gauss(0, 5) for cluster, size in enumerate([12, 13, 12]) for _ in range(size)
+    ]
+    waits = dice.randrange(len(strengths))
+    entrants = [Entrant(n, strength, turn=(n != waits,)) for n, strength in enumerate(strengths)]
+    assert set(range(len(strengths))).difference(*pairs(entrants, seed=seed)) == {waits}
+
+
+def test_the_order_of_boards_says_nothing_of_strength():
+    entrants = room(*range(1000, 2200, 100))
+    places = [
+        next(n for n, board in enumerate(pairs(entrants, seed=seed)) if 11 in board) for seed in range(300)
+    ]
+    assert all(30 < places.count(place) < 70 for place in range(6))

@@ -1,0 +1,168 @@
+import threading
+from base64 import urlsafe_b64encode
+from hashlib import sha256
+from urllib.parse import parse_qsl, urlsplit
+
+import pytest
+
+from ratings.models import Lookup
+from ratings.online import sites
+from ratings.tasks import look_up
+from tests.club import api, browser, later
+from tests.ratings.stand_in import stand_in
+
+LICHESS, PROFILE, STATS = "/api/user/ana", "/pub/player/ana", "/pub/player/ana/stats"
+
+
+def perf(rating, games=50, **more):
+    return {"rating": rating, "rd": 60, "games": games, **more}
+
+
+def lichess(**perfs):
+    return {"username": "Ana", "perfs": perfs}
+
+
+def stat(rating, rd=50):
+    return {"last": {"rating": rating, "rd": rd}, "record": {"win": 9, "loss": 9, "draw": 1}}
+
+
+@pytest.fixture
+def site(club, settings):
+    with stand_in() as server:
+        settings.ONLINE_SITES = dict.fromkeys(settings.ONLINE_SITES, server.url)
+        yield server
+
+
+def ask(player, where="lichess", username="ana"):
+    return api(player).post(f"/api/v1/players/{player.pk}/lookup/", {"site": where, "username": username})
+
+
+def outcome(player):
+    level = player.levels.first()
+    return level.rating if level else player.lookups.get().problem
+
+
+CASES = {
+    "the slowest settled": (
+        {LICHESS: lichess(classical=perf(1900, 3, prov=True), rapid=perf(1700), blitz=perf(1500))},
+        1700,
+    ),
+    "all provisional": (
+        {LICHESS: lichess(rapid=perf(1700, 2, prov=True), blitz=perf(1500, 8, prov=True))},
+        1500,
+    ),
+    "held to 2600": ({LICHESS: lichess(blitz=perf(3050))}, 2600),
+    "never played": ({LICHESS: lichess(rapid=perf(1500, 0, prov=True), bullet=perf(2000))}, "unrated"),
+    "disabled": ({LICHESS: {"username": "Ana", "disabled": True}}, "closed"),
+    "marked": ({LICHESS: {**lichess(rapid=perf(2400)), "tosViolation": True}}, "flagged"),
+    "no such name": ({LICHESS: (404, "<html>")}, "unknown"),
+    "an HTML error": ({LICHESS: (502, "<html>Bad gateway</html>")}, "garbled"),
+    "a Wi-Fi portal": ({LICHESS: (200, "<html>Buy a pint</html>")}, "garbled"),
+    "the wrong shape": ({LICHESS: {"username": "Ana", "perfs": ["rapid"]}}, "garbled"),
+    "no number": ({LICHESS: lichess(rapid=perf(float("nan")))}, "garbled"),
+    "endless": ({LICHESS: (200, " " * 1_100_000)}, "garbled"),
+    "rapid first": (
+        {PROFILE: {"status": "basic"}, STATS: {"chess_rapid": stat(1300), "chess_blitz": stat(1100)}},
+        1300,
+    ),
+    "held to 400": ({PROFILE: {"status": "basic"}, STATS: {"chess_blitz": stat(150)}}, 400),
+    "unplayed": ({PROFILE: {"status": "basic"}, STATS: {"chess_daily": stat(1200)}}, "unrated"),
+    "closed": ({PROFILE: {"status": "closed:fair_play_violations"}}, "closed"),
+    "gone": ({PROFILE: (410, "{}")}, "closed"),
+    "refused": ({PROFILE: (403, "<html>")}, "refused"),
+    "renamed": (
+        {PROFILE: (301, "", ("Location", "/new")), "/new": {}, STATS: {"chess_rapid": stat(1300)}},
+        1300,
+    ),
+    "sent elsewhere": ({PROFILE: (301, "", ("Location", "http://127.0.0.1:1/"))}, "garbled"),
+    "sent in circles": ({PROFILE: (301, "", ("Location", PROFILE))}, "garbled"),
+}
+
+
+@pytest.mark.parametrize("case", CASES)
+def test_each_reply_gives_a_level_or_a_cause(club, site, case):
+    replies, expected = CASES[case]
+    site.replies.update(replies)
+    ask(club.ana, "lichess" if LICHESS in replies else "chesscom")
+    assert site.asked == []
+
+    look_up()
+
+    assert outcome(club.ana) == expected
+    assert "contact: " in site.asked[0][2]["User-Agent"]
+
+
+def test_a_429_rests_the_site_for_a_minute_for_everyone(club, site):
+    site.replies[LICHESS] = 429, ""
+    ask(club.ana)
+    ask(club.ben)
+    for seconds in 0, 30, 58:
+        with later(seconds=seconds):
+            look_up()
+    assert len(site.asked) == 1
+
+    site.replies[LICHESS] = lichess(rapid=perf(1700))
+    with later(seconds=62):
+        look_up()
+    assert outcome(club.ana) == outcome(club.ben) == 1700
+
+
+def test_a_site_that_hangs_is_tried_less_and_less_and_then_given_up(club, site, monkeypatch):
+    monkeypatch.setattr(sites, "TIMEOUT_SECONDS", 0.2)
+    site.replies[LICHESS] = never = threading.Event()
+    ask(club.ana)
+    tries = []
+    for seconds in 0, 2, 10, 20, 40, 100, 130, 9999:
+        with later(seconds=seconds):
+            look_up()
+        tries.append(len(site.asked))
+    never.set()
+    assert tries == [1, 1, 2, 2, 3, 3, 4, 4]
+    assert (Lookup.objects.get().status, outcome(club.ana)) == ("failed", "unreachable")
+
+
+def test_with_no_internet_the_player_is_told_and_types_the_number(club):
+    ana, path = browser(club.ana), f"/players/{club.ana.pk}/level/"
+    ana.post(path, {"site": "lichess", "username": "ana"})
+    look_up()
+    assert "no internet" in ana.get(path).text
+
+    ana.post(path, {"level": "unknown", "number": "1873"})
+
+    assert (outcome(club.ana), Lookup.objects.count()) == (1873, 0)
+    assert "1873" not in ana.get(path).text
+
+
+def test_a_rating_found_after_the_first_game_waits_for_an_organizer(club, site):
+    site.replies[LICHESS] = lichess(rapid=perf(1873))
+    ask(club.ana)
+    club.play(club.ana, club.ben)
+    look_up()
+    assert not club.ana.levels.exists()
+    assert "Strong (Lichess)" in browser(club.olga).get("/inbox/").text
+
+
+def test_a_name_cannot_steer_the_request(club, site):
+    assert ask(club.ana, username="../account").data["code"] == "bad_username"
+
+
+def test_linking_lichess_uses_pkce_and_hands_the_token_back(club, site):
+    site.replies.update({"/api/token": {"access_token": "t0ken"}, "/api/account": lichess(rapid=perf(1700))})
+    ana = browser(club.ana)
+    ana.post("/lichess/")
+    ana.get("/lichess/back/", {"code": "c0de", "state": "forged"})
+    assert not Lookup.objects.exists()
+
+    sent = dict(parse_qsl(urlsplit(ana.post("/lichess/").url).query))
+    ana.get("/lichess/back/", {"code": "c0de", "state": sent["state"]})
+    look_up()
+
+    exchange, account, revoke = site.asked
+    assert (
+        urlsafe_b64encode(sha256(exchange[3]["code_verifier"].encode()).digest()).decode()
+        == sent["code_challenge"] + "="
+    )
+    assert (exchange[3]["code"], exchange[3]["redirect_uri"]) == ("c0de", sent["redirect_uri"])
+    assert (account[2]["Authorization"], revoke[0]) == ("Bearer t0ken", "DELETE")
+    assert list(Lookup.objects.values_list("username", "is_verified", "grant")) == [("Ana", True, None)]
+    assert outcome(club.ana) == 1700
