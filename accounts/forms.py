@@ -43,6 +43,11 @@ class ProfileForm(forms.Form):
             (Privacy.PUBLIC, _("Public: anyone on the web")),
         ],
     )
+    handicaps_from_rating = forms.BooleanField(
+        label=_("Suggest handicaps from the rating"),
+        help_text=_("Where the opponent allows it too. It tells them, and organizers, the gap between you."),
+        required=False,
+    )
     wants_mail = forms.BooleanField(
         label=_("E-mail me about games to confirm, disputes, rulings and corrections"),
         help_text=_("It takes a confirmed e-mail address."),

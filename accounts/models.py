@@ -41,6 +41,7 @@ class Player(models.Model):
     guardian = models.ForeignKey("self", models.PROTECT, null=True, blank=True, related_name="wards")
     privacy = models.CharField(max_length=10, choices=Privacy, default=Privacy.CASTLES)
     wants_mail = models.BooleanField(default=False)
+    handicaps_from_rating = models.BooleanField(default=False)
     recovered_at = models.DateTimeField(null=True, blank=True)
     created_at = models.DateTimeField(default=timezone.now)
 

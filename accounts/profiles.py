@@ -13,6 +13,7 @@ def update_profile(
     name: str | None = None,
     privacy: str | None = None,
     wants_mail: bool | None = None,
+    handicaps_from_rating: bool | None = None,
 ) -> None:
     if not actor.acts_for(player):
         raise PermissionDenied(_("Only the player or their guardian can change this."))
@@ -24,4 +25,8 @@ def update_profile(
         player.privacy = privacy
     if wants_mail is not None:
         player.wants_mail = wants_mail
-    player.save(update_fields=["name", "search_name", "privacy", "wants_mail"])
+    if handicaps_from_rating is not None:
+        if handicaps_from_rating and not player.handicaps_from_rating:
+            require_not_newly_recovered(actor)
+        player.handicaps_from_rating = handicaps_from_rating
+    player.save(update_fields=["name", "search_name", "privacy", "wants_mail", "handicaps_from_rating"])

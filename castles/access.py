@@ -1,13 +1,13 @@
 """Fetch things for a viewer. What they may not know of is missing, exactly like what does not exist."""
 
-from django.core.exceptions import PermissionDenied
+from django.core.exceptions import PermissionDenied, ValidationError
 from django.db.models import Q, QuerySet
 from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
 
 from accounts.models import Player, Privacy
 from accounts.names import search_form
-from castles.models import Castle, Invitation, Membership
+from castles.models import Castle, Invitation, Membership, only_chess
 
 
 def castles_of(player: Player | None) -> QuerySet[Castle]:
@@ -96,3 +96,27 @@ def players_known_to(viewer: Player | None) -> QuerySet[Player]:
 
 def player_for(viewer: Player | None, player_id: int) -> Player:
     return get_object_or_404(players_known_to(viewer), pk=player_id)
+
+
+def discipline_at(castle: Castle, wanted: str | None) -> str:
+    """For a page's tabs: the one asked for, if the Castle plays it."""
+    return wanted if wanted and wanted in castle.disciplines else castle.main_discipline
+
+
+def require_played_at(castle: Castle, discipline: str | None) -> str:
+    if discipline and discipline not in castle.disciplines:
+        message = _("%(castle)s does not play %(game)s.") % {"castle": castle, "game": discipline}
+        raise ValidationError(message, code="wrong_discipline")
+    return discipline or castle.main_discipline
+
+
+def disciplines_of(viewer: Player | None, player: Player) -> list[str]:
+    """Those of the Castles that the two share or, failing that, all of the player's."""
+    castles = Castle.objects.filter(pk__in=player.memberships.values("castle")).order_by("pk")
+    shared = (
+        [] if viewer is None or viewer.acts_for(player) else list(castles.filter(pk__in=castles_of(viewer)))
+    )
+    return (
+        list(dict.fromkeys(name for castle in shared or castles for name in castle.disciplines))
+        or only_chess()
+    )

@@ -1,7 +1,9 @@
 """Making a Castle, and its settings."""
 
+from collections.abc import Sequence
 from functools import cache
 from itertools import count
+from typing import TypedDict, Unpack
 from zoneinfo import available_timezones
 
 from django.core.exceptions import ValidationError
@@ -14,7 +16,16 @@ from accounts.models import Player
 from accounts.names import clean_name, search_form
 from castles.access import require_organizer
 from castles.audit import Action, log
-from castles.models import Castle, Invitation, Membership
+from castles.models import Castle, Invitation, Membership, only_chess
+
+
+class Settings(TypedDict, total=False):
+    name: str
+    time_zone: str
+    disciplines: list[str]
+    handicap_reduction: int
+    rates_small_boards: bool
+    has_ladder: bool
 
 
 @cache
@@ -23,9 +34,17 @@ def time_zones() -> list[str]:
 
 
 @transaction.atomic
-def found_castle(*, actor: Player | None, name: str, time_zone: str = "UTC", slug: str = "") -> Castle:
+def found_castle(
+    *,
+    actor: Player | None,
+    name: str,
+    time_zone: str = "UTC",
+    disciplines: Sequence[str] = (),
+    slug: str = "",
+) -> Castle:
     """With no actor the Castle has no organizer until `adopt_unrun_castles` gives it one."""
-    details = {"name": clean_name(name), "time_zone": _checked_zone(time_zone)}
+    played = list(dict.fromkeys(disciplines)) or only_chess()
+    details = {"name": clean_name(name), "time_zone": _checked_zone(time_zone), "disciplines": played}
     stem = slug or slugify(search_form(name))[:40].strip("-") or "castle"
     for attempt in count(1):
         castle, created = Castle.objects.get_or_create(
@@ -52,15 +71,18 @@ def unrun_castles() -> list[Castle]:
 
 
 @transaction.atomic
-def change_castle(
-    *, actor: Player, castle: Castle, name: str | None = None, time_zone: str | None = None
-) -> None:
+def change_castle(*, actor: Player, castle: Castle, **changes: Unpack[Settings]) -> None:
+    """The games and ratings of a discipline that is dropped stay."""
     require_organizer(actor, castle)
-    if name is not None:
-        castle.name = clean_name(name)
-    if time_zone is not None:
-        castle.time_zone = _checked_zone(time_zone)
-    castle.save(update_fields=["name", "time_zone"])
+    if "name" in changes:
+        changes["name"] = clean_name(changes["name"])
+    if "time_zone" in changes:
+        _checked_zone(changes["time_zone"])
+    if "disciplines" in changes:
+        changes["disciplines"] = list(dict.fromkeys(changes["disciplines"]))
+    for name, value in changes.items():
+        setattr(castle, name, value)
+    castle.save(update_fields=list(changes))
     log(castle, actor, Action.CHANGED)
 
 

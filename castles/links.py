@@ -30,6 +30,8 @@ LASTS: dict[str, timedelta] = {
 def why_not(actor: Player, player: Player, kind: str) -> str | None:
     """What stands in the way of this link. It is asked again when the link is used."""
     if kind == Kind.CLAIM and player.guardian_id and not player.has_login:
+        if actor.is_newly_recovered:
+            return _("This has to wait until 7 days after your recovery link was used.")
         return None if player.guardian_id == actor.pk else _("Their guardian gives out that link.")
     if not player.memberships.admitted().filter(castle__in=castles_run_by(actor)).exists():
         return _("Only an organizer of their Castle gives out that link.")

@@ -30,6 +30,10 @@ class Castle(models.Model):
     name = models.CharField(max_length=LONGEST_NAME)
     time_zone = models.CharField(max_length=64, default="UTC")
     disciplines = models.JSONField(default=only_chess)
+    # Ranks taken off each suggested handicap.
+    handicap_reduction = models.PositiveSmallIntegerField(default=0)
+    rates_small_boards = models.BooleanField(default=False)
+    has_ladder = models.BooleanField(default=False)
     created_at = models.DateTimeField(default=timezone.now)
 
     def __str__(self) -> str:
@@ -168,7 +172,11 @@ class AuditEntry(models.Model):
         PROMOTED = "promoted", _("made an organizer of")
         DEMOTED = "demoted", _("took the organizer's role from")
         LEVEL_SET = "level_set", _("set the starting level of")
-        LEVEL_DECLINED = "level_declined", _("declined a new starting level for")
+        LEVEL_DECLINED = "level_declined", _("declined a new level for")
+        RESET = "reset", _("approved a rank reset for")
+        RESET_CANCELLED = "reset_cancelled", _("cancelled a rank reset of")
+        CERTIFIED = "certified", _("awarded or upheld a certificate for")
+        NOT_CERTIFIED = "not_certified", _("declined or withdrew a certificate for")
         IMPORTED = "imported", _("imported games")
         CLAIM_LINK = "claim_link", _("issued a claim link for")
         GUARDIAN_LINK = "guardian_link", _("issued a guardian link for")

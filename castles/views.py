@@ -41,7 +41,7 @@ def found(request: HttpRequest) -> HttpResponse:
 def castle_settings(request: HttpRequest, slug: str) -> HttpResponse:
     actor = actor_of(request)
     castle = castle_for_organizer(actor, slug)
-    form = CastleForm(posted(request), initial={"name": castle.name, "time_zone": castle.time_zone})
+    form = CastleForm(posted(request), initial=vars(castle))
     if form.is_valid():
         change_castle(actor=actor, castle=castle, **form.cleaned_data)
         messages.success(request, _("Saved."))

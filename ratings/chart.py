@@ -1,15 +1,16 @@
 """Lays out a rating chart for templates/ratings/chart.html: one step along for each game."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from math import ceil, floor
 
+from ratings.engine.disciplines import RANKED
+from ratings.engine.ranks import STRONGEST_DAN, WEAKEST_KYU, Rank
 from ratings.visibility import Point
 
-_LEFT, _RIGHT, _TOP, _BOTTOM = 40, 332, 8, 152
+_LEFT, _RIGHT, _TOP, _BOTTOM = 40, 308, 8, 152
 _MOST_POINTS = 300
-# Two deviations each way: the true strength is inside about 19 times in 20.
-_BAND = 2
+_MOST_RANK_LABELS = 9
 
 
 @dataclass(frozen=True)
@@ -18,21 +19,22 @@ class Chart:
     band: str
     end_height: int
     grid: list[tuple[int, int]]
+    # The label, top and height of each rank.
+    ranks: list[tuple[str, int, int]]
     first: Point
     last: Point
 
 
-def draw(points: list[Point]) -> Chart | None:
+def draw(points: list[Point], discipline: str) -> Chart | None:
     if not points:
         return None
     # A single point is drawn as a level line.
     drawn = [*points[: -1 : ceil(len(points) / _MOST_POINTS)], points[-1]] if len(points) > 1 else points * 2
-    highs = [point.rating + _BAND * point.deviation for point in drawn]
-    lows = [point.rating - _BAND * point.deviation for point in drawn]
-    step = 100 * ceil((max(highs) - min(lows)) / 500)
+    highs, lows = [point.high for point in drawn], [point.low for point in drawn]
+    step = 100 * (ceil((max(highs) - min(lows)) / 500) or 1)
     bottom, top = floor(min(lows) / step) * step, ceil(max(highs) / step) * step
 
-    def height(rating: int) -> float:
+    def height(rating: float) -> float:
         return _BOTTOM - (rating - bottom) / (top - bottom) * (_BOTTOM - _TOP)
 
     def path(ratings: Iterable[int]) -> list[str]:
@@ -44,6 +46,24 @@ def draw(points: list[Point]) -> Chart | None:
         band=" ".join(path(highs) + path(lows)[::-1]),
         end_height=round(height(points[-1].rating)),
         grid=[(rating, round(height(rating))) for rating in range(bottom, top + 1, step)],
+        ranks=[
+            (label, round(height(high)), round(height(low)) - round(height(high)))
+            for label, low, high in _ranks(discipline, bottom, top)
+        ],
         first=points[0],
         last=points[-1],
     )
+
+
+def _ranks(discipline: str, bottom: int, top: int) -> Iterator[tuple[str, float, float]]:
+    """Each rank in view, with where it begins and ends. Where they are many, only some are labelled."""
+    if not (ranks := RANKED.get(discipline)):
+        return
+    edges = {grade: ranks.shown(ranks.rating_at(grade)) for grade in range(-WEAKEST_KYU, STRONGEST_DAN + 1)}
+    spans = [(grade, edges[grade], edges[grade + 1]) for grade in range(-WEAKEST_KYU, STRONGEST_DAN)]
+    in_view = [
+        (grade, max(low, bottom), min(high, top)) for grade, low, high in spans if low < top and high > bottom
+    ]
+    for grade, low, high in in_view:
+        is_labelled = grade % ceil(len(in_view) / _MOST_RANK_LABELS) == 0
+        yield str(Rank.at(grade)) if is_labelled else "", low, high

@@ -19,6 +19,10 @@ def read(entries: QuerySet[Entry]) -> Iterator[tuple[Played, Outcome]]:
     return map(_unpack, entries.values_list(*_COLUMNS))
 
 
+def read_with_pools(entries: QuerySet[Entry]) -> Iterator[tuple[str, Played, Outcome]]:
+    return ((row[0], *_unpack(row[1:])) for row in entries.values_list("discipline", *_COLUMNS))
+
+
 def stream(discipline: str) -> Iterator[tuple[Played, Outcome]]:
     """The whole pool in rating order, without holding it in memory."""
     entries = Entry.objects.filter(discipline=discipline).order_by("at", "game_id")
@@ -38,12 +42,12 @@ def standing_before(discipline: str, player_id: int, at: int) -> Standing | None
     # One query a side, so that each walks its own index backwards and stops at the first row.
     counted = Entry.objects.filter(discipline=discipline, at__lt=at, first_games__isnull=False)
     latest = [
-        outcome[index]
+        (game.at, game.game_id, outcome[index])
         for index, side in enumerate(("first_id", "second_id"))
-        for _game, outcome in read(counted.filter(**{side: player_id}).order_by("-at", "-game_id")[:1])
+        for game, outcome in read(counted.filter(**{side: player_id}).order_by("-at", "-game_id")[:1])
         if outcome
     ]
-    return max(latest, key=lambda standing: standing.games, default=None)
+    return max(latest)[2] if latest else None
 
 
 def replace_entries(discipline: str, old_ids: Iterable[int], new: Iterable[tuple[Played, Outcome]]) -> None:

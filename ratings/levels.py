@@ -1,46 +1,57 @@
-"""Starting levels. Pages and the API know them by name only: a newcomer is shown no number."""
+"""Starting levels and new ranks. Pages know them by name or rank only: a newcomer is shown no number."""
 
-import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 
 from django.core.exceptions import PermissionDenied, ValidationError
 from django.db import transaction
 from django.db.models import Q, QuerySet
 from django.shortcuts import get_object_or_404
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from accounts.models import Player
 from castles.access import castles_of, castles_run_by
 from castles.audit import Action, log
 from castles.models import Castle, Membership
-from ratings import ledger, pending
+from ratings import declared, ledger, pending
 from ratings.bulk import chunks
-from ratings.models import Level, LevelRequest, Lookup, PendingChange, Source, StartingLevel
+from ratings.engine.disciplines import DESCRIPTIONS, RANKED
+from ratings.engine.disciplines.base import Level
+from ratings.models import LevelRequest, Lookup, PendingChange, Source, StartingLevel
 
-_RATINGS: dict[str, float] = {
-    Level.NEW: 800,
-    Level.CASUAL: 1100,
-    Level.REGULAR: 1400,
-    Level.CLUB: 1700,
-    Level.STRONG: 1900,
-}
+UNKNOWN = "unknown"
 
 
-LOWEST_ONLINE, HIGHEST_ONLINE = 400, 2600
+@contextmanager
+def refusing(code: str) -> Iterator[None]:
+    """Turn a description's ValueError into a refusal that pages and the API can show."""
+    try:
+        yield
+    except ValueError as error:
+        cause = str(error)
+        raise ValidationError(f"{cause[0].upper()}{cause[1:]}.", code=code) from error
 
 
 def level_of(player: Player, discipline: str) -> str:
-    """One of `Level` or, for a number, where it came from."""
+    """A named level, a rank or, for a bare number, where it came from."""
     stored = player.levels.filter(discipline=discipline).first()
-    if stored and stored.source != Source.CHOSEN:
+    if stored and not stored.rank and stored.source != Source.CHOSEN:
         return stored.source
-    return nearest_level(stored.rating if stored else None)
+    return roughly(stored) if stored else UNKNOWN
 
 
-def nearest_level(rating: float | None) -> Level:
+def roughly(level: StartingLevel | LevelRequest) -> str:
+    """Its rank, or the name of the nearest named level."""
+    named, rating = DESCRIPTIONS[level.discipline].named_levels, level.rating
     if rating is None:
-        return Level.UNKNOWN
-    return Level(min(_RATINGS, key=lambda name: abs(_RATINGS[name] - rating)))
+        return UNKNOWN
+    return level.rank or min(named, key=lambda name: abs(named[name][1] - rating))
+
+
+def named_choices(discipline: str) -> list[tuple[str, str]]:
+    named = DESCRIPTIONS[discipline].named_levels
+    return [(UNKNOWN, _("Not sure")), *((name, _(label)) for name, (label, _rating) in named.items())]
 
 
 def has_played(player: Player, discipline: str) -> bool:
@@ -57,40 +68,54 @@ def may_choose_level(actor: Player, player: Player) -> bool:
 def require_may_choose_level(actor: Player, player: Player) -> None:
     if not may_choose_level(actor, player):
         raise PermissionDenied(
-            _("Players choose their own level. An organizer does for those without a login.")
+            _("That is a player's own choice. An organizer makes it for those with no login.")
         )
 
 
 @transaction.atomic
 def choose_level(*, actor: Player, player: Player, discipline: str, level: str) -> LevelRequest | None:
-    """`level` is one of `Level`, or an online rating. After a first game, this returns a request instead."""
+    """`level` is a name, a rank or a number. After a first game, this returns a request instead."""
     require_may_choose_level(actor, player)
-    if level in Level.values:
-        rating, source = _RATINGS.get(level), Source.CHOSEN
-    elif re.fullmatch(r"[0-9]{3,4}", level):
-        rating, source = held_to_range(int(level)), Source.TYPED
-    else:
-        raise ValidationError(_("Choose a level, or type a rating such as 1450."), code="unknown_level")
+    description = DESCRIPTIONS[discipline]
+    chosen, source = None, Source.CHOSEN
+    if level in description.named_levels:
+        chosen = Level(description.named_levels[level][1])
+    elif level != UNKNOWN:
+        with refusing("unknown_level"):
+            chosen, source = description.held_to_range(description.read_level(level)), Source.TYPED
     _lock(player)
     player.lookups.filter(discipline=discipline).exclude(status=Lookup.Status.FOUND).delete()
     if not player.has_voice:
         log(_castles_over(actor, player).first(), actor, Action.LEVEL_SET, player)
-    return propose_level(player, discipline, rating, source)
+    return propose_level(player, discipline, chosen, source)
 
 
-def held_to_range(online_rating: float) -> float:
-    return max(LOWEST_ONLINE, min(HIGHEST_ONLINE, online_rating))
-
-
-def propose_level(player: Player, discipline: str, rating: float | None, source: str) -> LevelRequest | None:
+def propose_level(player: Player, discipline: str, level: Level | None, source: str) -> LevelRequest | None:
     _lock(player)
     player.level_requests.filter(discipline=discipline).delete()
+    rating, rank = (level.rating, str(level.rank or "")) if level else (None, "")
     if rating == player.levels.filter(discipline=discipline).values_list("rating", flat=True).first():
         return None
-    if player.has_voice and has_played(player, discipline):
-        return player.level_requests.create(discipline=discipline, rating=rating, source=source)
-    _store(player, discipline, rating, source)
-    return None
+    request = LevelRequest(player=player, discipline=discipline, rating=rating, rank=rank, source=source)
+    return _ask_or_grant(request, needs_approval=player.has_voice and has_played(player, discipline))
+
+
+@transaction.atomic
+def declare_rank(*, actor: Player, player: Player, discipline: str, rank: str) -> LevelRequest | None:
+    """Ask to restart the rating at a higher rank, from now. An organizer's own word serves for no login."""
+    require_may_choose_level(actor, player)
+    if discipline not in RANKED:
+        raise ValidationError(_("This game has no ranks."), code="no_ranks")
+    with refusing("unknown_level"):
+        level = RANKED[discipline].held_to_range(RANKED[discipline].read_level(rank))
+    _lock(player)
+    declared.require_jump(player, discipline, level)
+    player.level_requests.filter(discipline=discipline).delete()
+    if not player.has_voice:
+        log(_castles_over(actor, player).first(), actor, Action.RESET, player)
+    request = LevelRequest(player=player, discipline=discipline, rating=level.rating, rank=str(level.rank))
+    request.source, request.is_reset, request.created_at = Source.TYPED, True, timezone.now()
+    return _ask_or_grant(request, needs_approval=player.has_voice)
 
 
 def has_approver(player: Player) -> bool:
@@ -99,8 +124,13 @@ def has_approver(player: Player) -> bool:
 
 
 def level_requests_for(organizer: Player) -> QuerySet[LevelRequest]:
-    members = Membership.objects.admitted().filter(castle__in=castles_run_by(organizer)).values("player")
-    requests = LevelRequest.objects.filter(player__in=members).select_related("player")
+    """From the members of Castles that they run, in the disciplines played there."""
+    theirs = Q(pk__in=[])
+    for castle in castles_run_by(organizer):
+        theirs |= Q(
+            player__in=castle.memberships.admitted().values("player"), discipline__in=castle.disciplines
+        )
+    requests = LevelRequest.objects.filter(theirs).select_related("player")
     return requests.exclude(player=organizer).exclude(player__guardian=organizer)
 
 
@@ -110,53 +140,71 @@ def answer_level_request(*, actor: Player, request_id: int, approve: bool) -> No
     # Read again under the lock: the player may just have asked for something else.
     request = get_object_or_404(level_requests_for(actor), pk=request_id)
     if approve:
-        _store(request.player, request.discipline, request.rating, request.source)
-    action = Action.LEVEL_SET if approve else Action.LEVEL_DECLINED
-    log(_castles_over(actor, request.player).first(), actor, action, request.player)
+        _grant(request)
+    granted = Action.RESET if request.is_reset else Action.LEVEL_SET
+    log(
+        _castles_over(actor, request.player).first(),
+        actor,
+        granted if approve else Action.LEVEL_DECLINED,
+        request.player,
+    )
     request.delete()
 
 
-def import_levels(discipline: str, levels: Mapping[Player, float]) -> list[Player]:
+def import_levels(discipline: str, levels: Mapping[Player, Level]) -> list[Player]:
     """Returns the players left as they were: an import overrides nobody's own choice."""
     stored = {
         each.player_id: each
         for chunk in chunks(levels)
         for each in StartingLevel.objects.filter(discipline=discipline, player__in=chunk)
     }
-    imported = Source.IMPORTED
-    changed: dict[int, float] = {}
-    untouched = []
-    for player, rating in levels.items():
+    changed, untouched = [], []
+    for player, (rating, rank) in levels.items():
         old = stored.get(player.pk)
         if old and old.rating == rating:
             continue
-        if player.has_voice or (old and old.source != imported):
+        if player.has_voice or (old and old.source != Source.IMPORTED):
             untouched.append(player)
         else:
-            changed[player.pk] = rating
-    _save(discipline, changed, imported)
-    pending.levels_changed(discipline, changed, bulk=True)
+            changed.append(
+                StartingLevel(player=player, rating=rating, rank=str(rank or ""), source=Source.IMPORTED)
+            )
+    _save(discipline, changed)
+    pending.levels_changed(discipline, {each.player_id: each.rating for each in changed}, bulk=True)
     return untouched
 
 
-def _store(player: Player, discipline: str, rating: float | None, source: str) -> None:
+def _ask_or_grant(request: LevelRequest, *, needs_approval: bool) -> LevelRequest | None:
+    if needs_approval:
+        request.save()
+        return request
+    _grant(request)
+    return None
+
+
+def _grant(request: LevelRequest) -> None:
+    player, discipline, rating = request.player, request.discipline, request.rating
     if rating is None:
         player.levels.filter(discipline=discipline).delete()
+    elif request.is_reset:
+        return declared.reset(player, discipline, rating, request.rank, request.created_at)
     else:
-        _save(discipline, {player.pk: rating}, source)
-    pending.levels_changed(discipline, {player.pk: rating})
+        _save(
+            discipline,
+            [StartingLevel(player=player, rating=rating, rank=request.rank, source=request.source)],
+        )
+    return pending.levels_changed(discipline, {player.pk: rating})
 
 
-def _save(discipline: str, ratings: Mapping[int, float], source: str) -> None:
+def _save(discipline: str, levels: list[StartingLevel]) -> None:
+    for level in levels:
+        level.discipline = discipline
     StartingLevel.objects.bulk_create(
-        (
-            StartingLevel(player_id=player, discipline=discipline, rating=rating, source=source)
-            for player, rating in ratings.items()
-        ),
+        levels,
         batch_size=1000,
         update_conflicts=True,
         unique_fields=["player", "discipline"],
-        update_fields=["rating", "source"],
+        update_fields=["rating", "rank", "source"],
     )
 
 

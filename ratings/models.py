@@ -3,16 +3,17 @@
 from dataclasses import asdict
 
 from django.db import models
+from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from accounts.models import Player
-from castles.models import Discipline
-from ratings.engine.rules import Constants, Standing
+from castles.models import Castle, Discipline
+from ratings.engine.rules import Constants, Played, Standing, to_micros
 
 
-def default_constants() -> dict[str, float]:
-    return asdict(Constants())
+def default_constants() -> dict[str, object]:
+    return {name: value for name, value in asdict(Constants()).items() if name != "discipline"}
 
 
 class Pool(models.Model):
@@ -26,16 +27,7 @@ class Pool(models.Model):
 
 
 def constants_of(discipline: str) -> Constants:
-    return Constants(**Pool.objects.get_or_create(discipline=discipline)[0].constants)
-
-
-class Level(models.TextChoices):
-    UNKNOWN = "unknown", _("Not sure")
-    NEW = "new", _("New to the game")
-    CASUAL = "casual", _("Casual")
-    REGULAR = "regular", _("Regular")
-    CLUB = "club", _("Club player")
-    STRONG = "strong", _("Strong")
+    return Constants(discipline=discipline, **Pool.objects.get_or_create(discipline=discipline)[0].constants)
 
 
 class Source(models.TextChoices):
@@ -44,6 +36,7 @@ class Source(models.TextChoices):
     IMPORTED = "imported", _("from the club's records")
     LICHESS = "lichess", "Lichess"
     CHESSCOM = "chesscom", "chess.com"
+    OGS = "ogs", "OGS"
 
 
 class StartingLevel(models.Model):
@@ -52,6 +45,7 @@ class StartingLevel(models.Model):
     player = models.ForeignKey(Player, models.CASCADE, related_name="levels")
     discipline = models.CharField(max_length=10, choices=Discipline)
     rating = models.FloatField()
+    rank = models.CharField(max_length=3, blank=True)
     source = models.CharField(max_length=10, choices=Source)
 
     class Meta:
@@ -62,12 +56,14 @@ class StartingLevel(models.Model):
 
 
 class LevelRequest(models.Model):
-    """A new starting level, asked for after the player's first game. It waits for an organizer."""
+    """A rank reset, or a new starting level after the player's first game. It waits for an organizer."""
 
     player = models.ForeignKey(Player, models.CASCADE, related_name="level_requests")
     discipline = models.CharField(max_length=10, choices=Discipline)
     # None asks to have no level.
     rating = models.FloatField(null=True, blank=True)
+    rank = models.CharField(max_length=3, blank=True)
+    is_reset = models.BooleanField(default=False)
     source = models.CharField(max_length=10, choices=Source)
     created_at = models.DateTimeField(default=timezone.now)
 
@@ -77,6 +73,67 @@ class LevelRequest(models.Model):
 
     def __str__(self) -> str:
         return f"{self.player}'s request"
+
+
+class RankReset(models.Model):
+    """The rating starts again from this rank, at this place in the order of games."""
+
+    player = models.ForeignKey(Player, models.CASCADE, related_name="resets")
+    discipline = models.CharField(max_length=10, choices=Discipline)
+    rank = models.CharField(max_length=3)
+    rating = models.FloatField()
+    at = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return f"{self.player}: {self.rank}"
+
+    def as_played(self) -> Played:
+        return Played(to_micros(self.at), -self.pk, self.player_id, self.player_id, 0.5, restart=self.rating)
+
+
+class Rung(models.Model):
+    """A member who has chosen to be on a Castle's class ladder."""
+
+    castle = models.ForeignKey(Castle, models.CASCADE, related_name="rungs")
+    player = models.ForeignKey(Player, models.CASCADE, related_name="+")
+    first_class = models.IntegerField()
+    joined_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["castle", "player"], name="on_ladder_once")]
+
+    def __str__(self) -> str:
+        return f"{self.player} on the ladder"
+
+
+class Certificate(models.Model):
+    """Asked for, until it has `awarded_at`."""
+
+    class Basis(models.TextChoices):
+        HOLDS = "holds"
+        LOST = "lost"
+        # Lost, and an organizer lets the certificate stand.
+        WAIVED = "waived"
+
+    castle = models.ForeignKey(Castle, models.CASCADE, related_name="certificates")
+    player = models.ForeignKey(Player, models.CASCADE, related_name="certificates")
+    discipline = models.CharField(max_length=10, choices=Discipline)
+    dan = models.PositiveSmallIntegerField()
+    awarded_at = models.DateTimeField(null=True, blank=True)
+    awarded_by = models.ForeignKey(Player, models.PROTECT, null=True, blank=True, related_name="+")
+    basis = models.CharField(max_length=10, choices=Basis, default=Basis.HOLDS)
+
+    class Meta:
+        ordering = ["id"]
+        constraints = [
+            models.UniqueConstraint(fields=["castle", "player", "discipline", "dan"], name="one_certificate")
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.player}, {self.dan} dan"
+
+    def get_absolute_url(self) -> str:
+        return reverse("certificate", args=[self.pk])
 
 
 class Lookup(models.Model):
@@ -126,6 +183,7 @@ class Cause(models.TextChoices):
     VOIDED = "voided", _("A game of yours was voided")
     LEVEL = "level", _("Your starting level was changed")
     IMPORTED = "imported", _("Earlier games of yours were imported")
+    RESET = "reset", _("A rank reset of yours was approved or cancelled")
     KNOCK_ON = "knock_on", _("A change to other players' earlier results reached you")
     REBUILT = "rebuilt", _("The host recalculated all ratings")
 
@@ -158,7 +216,7 @@ class PendingChange(models.Model):
 
 
 class Entry(models.Model):
-    """The ledger: a confirmed game for rating, and both players after it. A repeat has no standings.
+    """The ledger: a confirmed game for rating or a rank reset, and its players after it. A repeat has none.
 
     The columns mirror `Played` and `Standing`. There are no foreign keys: they would slow bulk writes.
     """
@@ -175,6 +233,7 @@ class Entry(models.Model):
     board_size = models.PositiveSmallIntegerField(null=True)
     castle_id = models.BigIntegerField()
     event = models.TextField()
+    restart = models.FloatField(null=True)
 
     first_rating = models.FloatField(null=True)
     first_deviation = models.FloatField(null=True)

@@ -8,13 +8,22 @@ from typing import NamedTuple
 
 from django.db import transaction
 
-from ratings import ledger
+from ratings import certificates, ledger
 from ratings.adjustments import adjustment
 from ratings.bulk import chunks
 from ratings.engine.replay import Replay
 from ratings.engine.rules import Outcome, Played, Standing, start
 from ratings.locks import pool_lock, snapshot
-from ratings.models import Adjustment, Cause, PendingChange, Rating, StartingLevel, constants_of
+from ratings.models import (
+    Adjustment,
+    Cause,
+    PendingChange,
+    Pool,
+    RankReset,
+    Rating,
+    StartingLevel,
+    constants_of,
+)
 
 Games = Callable[[], Iterable[Played]]
 """Gives a pool's confirmed games for rating, in rating order. It is called inside the snapshot."""
@@ -43,10 +52,13 @@ def first_difference(discipline: str, games: Games) -> WrongEntry | WrongRating 
         return next(recount.wrong_entries(games), None) or next(recount.wrong_ratings(), None)
 
 
-def rebuild(discipline: str, games: Games) -> int:
+def rebuild(discipline: str, games: Games, **new_constants: object) -> int:
     """Rewrite whatever differs from a replay, and say how many rows that was. Reports queue meanwhile."""
-    recount = _Recount(discipline)
     with pool_lock(discipline, wait=True):
+        pool = Pool.objects.get_or_create(discipline=discipline)[0]
+        pool.constants |= new_constants
+        pool.save()
+        recount = _Recount(discipline)
         with snapshot():
             entries, ratings = list(recount.wrong_entries(games)), list(recount.wrong_ratings())
         # A game stored at the wrong time is found twice. Take the old row out before the right one goes in.
@@ -57,6 +69,7 @@ def rebuild(discipline: str, games: Games) -> int:
                 ledger.replace_entries(discipline, [wrong.game_id for wrong in chunk], right)
             time.sleep(_PAUSE_SECONDS)
         _mend_ratings(discipline, ratings)
+        certificates.recheck(discipline, recount.replay.standings)
     return len(entries) + len(ratings)
 
 
@@ -94,8 +107,9 @@ class _Recount:
                 self.levels[player] = level
 
         changing = {game_id for game_id in pending.values_list("game_id", flat=True) if game_id}
+        resets = sorted(each.as_played() for each in RankReset.objects.filter(discipline=self.discipline))
         as_applied = merge(
-            (game for game in games() if game.game_id not in changing),
+            (game for game in merge(games(), resets) if game.game_id not in changing),
             sorted(ledger.games_with_ids(changing).values()),
         )
         both = merge(

@@ -11,6 +11,7 @@ from accounts.models import Player, Privacy
 from castles.access import castles_of
 from castles.models import Membership
 from ratings import ledger
+from ratings.engine.disciplines import DESCRIPTIONS, Description
 from ratings.engine.rules import GAMES_FOR_A_NUMBER, Standing, from_micros, is_settled, to_micros
 from ratings.models import Adjustment, Entry, PendingChange, Rating, StartingLevel, constants_of
 
@@ -38,18 +39,26 @@ class Shown:
     games: int = 0
     number: int | None = None
     settled: bool = False
+    plain_rank: str = ""
 
     @classmethod
-    def of(cls, standing: Standing, settled: bool) -> "Shown":
+    def of(cls, description: Description, standing: Standing, settled: bool) -> "Shown":
         if standing.games < GAMES_FOR_A_NUMBER:
             return cls(standing.games)
-        return cls(standing.games, round(standing.rating), settled)
+        number, rank = description.number_and_rank(standing.rating)
+        return cls(standing.games, number, settled, rank)
 
     @property
     def text(self) -> str:
-        if self.number is None:
-            return ""
-        return f"{self.number}" if self.settled else f"{self.number}?"
+        return "" if self.number is None else f"{self.number}{self._doubt}"
+
+    @property
+    def rank(self) -> str:
+        return self.plain_rank and f"{self.plain_rank}{self._doubt}"
+
+    @property
+    def _doubt(self) -> str:
+        return "" if self.settled else "?"
 
     @property
     def games_to_go(self) -> int:
@@ -62,7 +71,9 @@ def shown_ratings(viewer: Player | None, discipline: str, players: Iterable[Play
     shown = dict.fromkeys(visible.values_list("pk", flat=True), Shown())
     constants, now = constants_of(discipline), to_micros(timezone.now())
     for row in Rating.objects.filter(discipline=discipline, player__in=list(shown)):
-        shown[row.player_id] = Shown.of(row.standing, is_settled(constants, row.standing, now))
+        shown[row.player_id] = Shown.of(
+            DESCRIPTIONS[discipline], row.standing, is_settled(constants, row.standing, now)
+        )
     return shown
 
 
@@ -81,7 +92,7 @@ def strengths_for_pairing(discipline: str, player_ids: list[int]) -> dict[int, f
     return (
         dict.fromkeys(player_ids, constants_of(discipline).start_rating)
         | dict(StartingLevel.objects.filter(**in_pool).values_list("player", "rating"))
-        | dict(Rating.objects.filter(**in_pool, games__gt=0).values_list("player", "rating"))
+        | dict(Rating.objects.filter(**in_pool).exclude(at=0).values_list("player", "rating"))
     )
 
 
@@ -106,15 +117,15 @@ class Rated:
 def rated_games(viewer: Player | None, game_ids: list[int]) -> dict[int, Rated]:
     """A change tells of the opponent's rating too, so only its owner sees it without seeing both ratings."""
     pending = set(PendingChange.objects.filter(game_id__in=game_ids).values_list("game_id", flat=True))
-    rows = list(ledger.read(Entry.objects.filter(game_id__in=set(game_ids) - pending)))
-    players = {player for game, _outcome in rows for player in (game.first_id, game.second_id)}
+    rows = list(ledger.read_with_pools(Entry.objects.filter(game_id__in=set(game_ids) - pending)))
+    players = {player for _pool, game, _outcome in rows for player in (game.first_id, game.second_id)}
     visible = rated_players_shown_to(viewer).filter(pk__in=players).only("guardian").in_bulk()
     rated = {game_id: Rated(True, False, {}) for game_id in game_ids if game_id in pending}
-    for game, outcome in rows:
+    for pool, game, outcome in rows:
         sides = game.first_id, game.second_id
         sees_both = all(side in visible for side in sides)
         effects = {
-            side: _effect(after)
+            side: _effect(DESCRIPTIONS[pool], after)
             for side, after in zip(sides, outcome or (), strict=False)
             if sees_both or (viewer and side in visible and viewer.acts_for(visible[side]))
         }
@@ -122,27 +133,37 @@ def rated_games(viewer: Player | None, game_ids: list[int]) -> dict[int, Rated]:
     return rated
 
 
-def _effect(after: Standing) -> Effect:
+def _effect(description: Description, after: Standing) -> Effect:
     # Rounded before subtracting, so that the changes add up to the number shown.
-    change = round(after.rating) - round(after.before) if after.games > GAMES_FOR_A_NUMBER else None
-    return Effect(Shown.of(after, after.settled), change)
+    change = round(description.shown(after.rating)) - round(description.shown(after.before))
+    return Effect(
+        Shown.of(description, after, after.settled), change if after.games > GAMES_FOR_A_NUMBER else None
+    )
 
 
 @dataclass(frozen=True)
 class Point:
+    """`low` and `high` are two deviations off: the true strength is between them about 19 times in 20."""
+
     at: datetime
     games: int
+    low: int
     rating: int
-    deviation: int
+    high: int
 
 
 def chart_points(viewer: Player | None, discipline: str, player: Player) -> list[Point]:
     if not may_see(viewer, player):
         return []
+    shown = DESCRIPTIONS[discipline].shown
     rows = ledger.read(ledger.entries_of(discipline, player.pk).order_by("at", "game_id"))
     standings = (outcome[game.second_id == player.pk] for game, outcome in rows if outcome)
     return [
-        Point(from_micros(each.at), each.games, round(each.rating), round(each.deviation))
+        Point(
+            from_micros(each.at),
+            each.games,
+            *(round(shown(each.rating + n * each.deviation)) for n in (-2, 0, 2)),
+        )
         for each in standings
         if each.games >= GAMES_FOR_A_NUMBER
     ]

@@ -6,9 +6,10 @@ from collections.abc import Callable, Collection, Iterable
 from django.db import transaction
 from django.db.models import QuerySet
 
-from ratings import ledger
+from ratings import certificates, ledger
 from ratings.adjustments import adjustment
 from ratings.bulk import chunks
+from ratings.engine.disciplines import RANKED
 from ratings.engine.ripple import Ripple
 from ratings.engine.rules import Outcome, Played, Standing, start
 from ratings.locks import pool_lock
@@ -60,6 +61,7 @@ class _Batch:
             ledger.replace_entries(self.discipline, {*self.removed, *ripple.changed}, rows)
             ledger.store_ratings(self.discipline, standings, self.levels)
             Adjustment.objects.bulk_create(self._adjustments(rows, standings))
+            certificates.recheck(self.discipline, standings)
             # Exactly the ids that were read: a lower id may have been committed since.
             PendingChange.objects.filter(pk__in=[each.pk for each in self.changes]).delete()
 
@@ -71,13 +73,17 @@ class _Batch:
     def _load(self, player: int, since: int) -> tuple[Standing, list[tuple[Played, Outcome]]]:
         stored = (self.ratings if player in self.ratings else self._ratings([player]))[player]
         fresh = start(self.constants, self.levels.setdefault(player, stored.level if stored else None))
-        if stored is None or not stored.games:
+        if stored is None or not (stored.games or stored.at):
             return fresh, []
         self.were[player] = stored.standing
         rows = list(ledger.read(ledger.entries_of(self.discipline, player).filter(at__gte=since)))
         if stored.at < since:
             return stored.standing, rows
-        if sum(outcome is not None for _game, outcome in rows) == stored.games:
+        # Spares two queries, where no reset can lie before a player's first game.
+        if (
+            self.discipline not in RANKED
+            and sum(outcome is not None for _game, outcome in rows) == stored.games
+        ):
             return fresh, rows
         return ledger.standing_before(self.discipline, player, since) or fresh, rows
 
@@ -97,7 +103,8 @@ class _Batch:
             yield from adjustment(self.discipline, player, was, now, cause, game_id)
 
     def _is_new(self, game_id: int) -> bool:
-        return game_id in self.added and game_id not in self.removed
+        """Whether it is a game, not a reset, and was not in the ledger before."""
+        return game_id > 0 and game_id in self.added and game_id not in self.removed
 
     def _causes(self) -> dict[int, tuple[str, int | None]]:
         """For each player, the change of their own that best explains a move."""
@@ -112,5 +119,8 @@ class _Batch:
                     was = self.were.get(player)
                     # A new game at the end of a history moves nothing but itself.
                     if not (was and self._is_new(game.game_id) and game.at > was.at):
-                        causes[player] = change.cause, None if change.bulk else game.game_id
+                        causes[player] = (
+                            change.cause,
+                            None if change.bulk or game.game_id < 0 else game.game_id,
+                        )
         return causes

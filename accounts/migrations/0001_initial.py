@@ -172,6 +172,7 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("wants_mail", models.BooleanField(default=False)),
+                ("handicaps_from_rating", models.BooleanField(default=False)),
                 ("recovered_at", models.DateTimeField(blank=True, null=True)),
                 ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
                 (

@@ -23,7 +23,7 @@ class Replay:
 
     def run(self, games_in_order: Iterable[Played]) -> Iterator[tuple[Played, Outcome]]:
         for game in games_in_order:
-            if self._meet(game):
+            if game.restart is None and self._meet(game):
                 yield game, None
                 continue
             outcome = play(

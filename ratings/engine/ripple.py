@@ -42,6 +42,10 @@ class Row:
 _place = attrgetter("place")
 
 
+def _players(game: Played) -> tuple[int, ...]:
+    return (game.first_id, game.second_id) if game.restart is None else (game.first_id,)
+
+
 @dataclass(slots=True)
 class _Timeline:
     player: int
@@ -79,13 +83,13 @@ class Ripple:
             heappush(self._heap, ((BEGINNING, 0), (player,)))
         for game in removed:
             self._removed.add(game.game_id)
-            heappush(self._heap, ((game.at, game.game_id), (game.first_id, game.second_id)))
+            heappush(self._heap, ((game.at, game.game_id), _players(game)))
         for game in added:
             row = self._rows[game.game_id] = self.changed[game.game_id] = Row(game, None)
-            self._added[game.first_id].append(row)
-            self._added[game.second_id].append(row)
+            for player in _players(game):
+                self._added[player].append(row)
             self._queue(row)
-            heappush(self._heap, (row.place, (game.first_id, game.second_id)))
+            heappush(self._heap, (row.place, _players(game)))
 
         while self._heap:
             place, players = heappop(self._heap)
@@ -114,7 +118,7 @@ class Ripple:
         first, second = self._timeline(game.first_id, place), self._timeline(game.second_id, place)
         stored = Row(game, row.outcome)
         row.outcome = None
-        if not self._is_repeat(row, first):
+        if game.restart is not None or not self._is_repeat(row, first):
             before = first.latest_of(first.earlier(place)), second.latest_of(second.earlier(place))
             row.outcome = play(self._constants, game, *before)
         for line in first, second:

@@ -2,10 +2,11 @@
 
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
-from math import sqrt
+from math import exp, sqrt
 from typing import NamedTuple
 
 from ratings.engine import glicko2
+from ratings.engine.disciplines import DESCRIPTIONS, Odds
 
 HOUR = 3_600_000_000
 DAY = 24 * HOUR
@@ -41,10 +42,16 @@ class Constants:
     max_volatility: float = 0.1
     periods_per_day: float = 0.21436
     first_move_advantage: float = 0
+    discipline: str = "chess"
+    # Which of shogi's two tables says what a handicap is worth.
+    handicap_table: str = "2002"
 
 
 class Played(NamedTuple):
-    """A confirmed game for rating. Tuples sort in rating order: by time, then as entered."""
+    """A confirmed game for rating. Tuples sort in rating order: by time, then as entered.
+
+    With `restart` it is a rank reset instead: its player is on both sides, and its id is below zero.
+    """
 
     at: int
     game_id: int
@@ -57,6 +64,7 @@ class Played(NamedTuple):
     board_size: int | None = None
     castle_id: int = 0
     event: str = ""
+    restart: float | None = None
 
 
 class Standing(NamedTuple):
@@ -96,9 +104,27 @@ def is_settled(constants: Constants, standing: Standing, at: int) -> bool:
     return standing.settled and aged_deviation(constants, standing, at) < UNSETTLES_AT
 
 
+def first_edge(constants: Constants, game: Played, first: float, second: float) -> float:
+    """In rating points: a handicap's worth or, without one, komi's worth plus the first move's."""
+    if not game.colours_known:
+        return 0
+    odds = Odds(game.handicap, game.komi, game.board_size)
+    worth = DESCRIPTIONS[constants.discipline].edge(odds, first, second, constants.handicap_table)
+    return worth if game.handicap else worth + constants.first_move_advantage
+
+
+def win_chance(constants: Constants, lead: float) -> float:
+    """Between two players whose strengths are known exactly."""
+    return 1 / (1 + exp(min(-lead / constants.scale, 700)))
+
+
 def play(constants: Constants, game: Played, first: Standing, second: Standing) -> tuple[Standing, Standing]:
-    edge = constants.first_move_advantage if game.colours_known else 0
-    lead = first.rating + edge - second.rating
+    if game.restart is not None:
+        restarted = start(constants, game.restart)._replace(
+            games=first.games, before=first.rating, at=game.at
+        )
+        return restarted, restarted
+    lead = first.rating + first_edge(constants, game, first.rating, second.rating) - second.rating
     first_deviation = aged_deviation(constants, first, game.at)
     second_deviation = aged_deviation(constants, second, game.at)
     return (

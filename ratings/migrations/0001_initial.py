@@ -10,6 +10,7 @@ class Migration(migrations.Migration):
 
     dependencies = [
         ("accounts", "0001_initial"),
+        ("castles", "0001_initial"),
     ]
 
     operations = [
@@ -52,6 +53,7 @@ class Migration(migrations.Migration):
                             ("voided", "A game of yours was voided"),
                             ("level", "Your starting level was changed"),
                             ("imported", "Earlier games of yours were imported"),
+                            ("reset", "A rank reset of yours was approved or cancelled"),
                             ("knock_on", "A change to other players' earlier results reached you"),
                             ("rebuilt", "The host recalculated all ratings"),
                         ],
@@ -94,6 +96,7 @@ class Migration(migrations.Migration):
                 ("board_size", models.PositiveSmallIntegerField(null=True)),
                 ("castle_id", models.BigIntegerField()),
                 ("event", models.TextField()),
+                ("restart", models.FloatField(null=True)),
                 ("first_rating", models.FloatField(null=True)),
                 ("first_deviation", models.FloatField(null=True)),
                 ("first_volatility", models.FloatField(null=True)),
@@ -142,6 +145,7 @@ class Migration(migrations.Migration):
                             ("voided", "A game of yours was voided"),
                             ("level", "Your starting level was changed"),
                             ("imported", "Earlier games of yours were imported"),
+                            ("reset", "A rank reset of yours was approved or cancelled"),
                             ("knock_on", "A change to other players' earlier results reached you"),
                             ("rebuilt", "The host recalculated all ratings"),
                         ],
@@ -165,6 +169,95 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="RankReset",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "discipline",
+                    models.CharField(
+                        choices=[("chess", "Chess"), ("go", "Go"), ("shogi", "Shogi")], max_length=10
+                    ),
+                ),
+                ("rank", models.CharField(max_length=3)),
+                ("rating", models.FloatField()),
+                ("at", models.DateTimeField()),
+                (
+                    "player",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="resets",
+                        to="accounts.player",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Certificate",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "discipline",
+                    models.CharField(
+                        choices=[("chess", "Chess"), ("go", "Go"), ("shogi", "Shogi")], max_length=10
+                    ),
+                ),
+                ("dan", models.PositiveSmallIntegerField()),
+                ("awarded_at", models.DateTimeField(blank=True, null=True)),
+                (
+                    "basis",
+                    models.CharField(
+                        choices=[("holds", "Holds"), ("lost", "Lost"), ("waived", "Waived")],
+                        default="holds",
+                        max_length=10,
+                    ),
+                ),
+                (
+                    "awarded_by",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="accounts.player",
+                    ),
+                ),
+                (
+                    "castle",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="certificates",
+                        to="castles.castle",
+                    ),
+                ),
+                (
+                    "player",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="certificates",
+                        to="accounts.player",
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["id"],
+                "constraints": [
+                    models.UniqueConstraint(
+                        fields=("castle", "player", "discipline", "dan"), name="one_certificate"
+                    )
+                ],
+            },
+        ),
+        migrations.CreateModel(
             name="LevelRequest",
             fields=[
                 (
@@ -180,6 +273,8 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("rating", models.FloatField(blank=True, null=True)),
+                ("rank", models.CharField(blank=True, max_length=3)),
+                ("is_reset", models.BooleanField(default=False)),
                 (
                     "source",
                     models.CharField(
@@ -189,6 +284,7 @@ class Migration(migrations.Migration):
                             ("imported", "from the club's records"),
                             ("lichess", "Lichess"),
                             ("chesscom", "chess.com"),
+                            ("ogs", "OGS"),
                         ],
                         max_length=10,
                     ),
@@ -234,6 +330,7 @@ class Migration(migrations.Migration):
                             ("imported", "from the club's records"),
                             ("lichess", "Lichess"),
                             ("chesscom", "chess.com"),
+                            ("ogs", "OGS"),
                         ],
                         max_length=10,
                     ),
@@ -323,6 +420,34 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="Rung",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("first_class", models.IntegerField()),
+                ("joined_at", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "castle",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="rungs", to="castles.castle"
+                    ),
+                ),
+                (
+                    "player",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to="accounts.player"
+                    ),
+                ),
+            ],
+            options={
+                "constraints": [models.UniqueConstraint(fields=("castle", "player"), name="on_ladder_once")],
+            },
+        ),
+        migrations.CreateModel(
             name="StartingLevel",
             fields=[
                 (
@@ -338,6 +463,7 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("rating", models.FloatField()),
+                ("rank", models.CharField(blank=True, max_length=3)),
                 (
                     "source",
                     models.CharField(
@@ -347,6 +473,7 @@ class Migration(migrations.Migration):
                             ("imported", "from the club's records"),
                             ("lichess", "Lichess"),
                             ("chesscom", "chess.com"),
+                            ("ogs", "OGS"),
                         ],
                         max_length=10,
                     ),

@@ -13,6 +13,8 @@ from django.utils.translation import gettext as _
 
 from accounts.models import Player
 from ratings import levels
+from ratings.engine.disciplines import DESCRIPTIONS
+from ratings.engine.disciplines.base import Level
 from ratings.locks import exclusive
 from ratings.models import Lookup
 from ratings.online import sites
@@ -37,10 +39,10 @@ def start_lookup(
     """By name, or with the `grant` from signing in at Lichess."""
     levels.require_may_choose_level(actor, player)
     username = username.strip().removeprefix("@")
-    if not grant and not re.fullmatch(r"[A-Za-z0-9_-]{2,30}", username):
-        raise ValidationError(
-            _("A username there has 2 to 30 letters, digits, - and _."), code="bad_username"
-        )
+    if site not in DESCRIPTIONS[discipline].online_sites:
+        raise ValidationError(_("That site has no ratings for this game."), code="wrong_site")
+    if not grant and not re.fullmatch(sites.USERNAMES[site], username):
+        raise ValidationError(_("That cannot be a username there."), code="bad_username")
     Player.objects.select_for_update(no_key=True).get(pk=player.pk)
     player.lookups.filter(discipline=discipline).delete()
     return player.lookups.create(discipline=discipline, site=site, username=username, grant=grant)
@@ -78,6 +80,6 @@ def _run(lookup: Lookup) -> None:
         Player.objects.select_for_update(no_key=True).get(pk=lookup.player_id)
         found = {"username": str(account.username)[:50], "is_verified": bool(lookup.grant)}
         if row.update(status=Status.FOUND, problem="", grant=None, **found):
-            levels.propose_level(
-                lookup.player, lookup.discipline, levels.held_to_range(account.rating), lookup.site
-            )
+            description = DESCRIPTIONS[lookup.discipline]
+            level = description.held_to_range(Level(account.rating, description.rank_at(account.rating)))
+            levels.propose_level(lookup.player, lookup.discipline, level, lookup.site)

@@ -4,10 +4,13 @@ import json
 import time
 from collections.abc import Callable
 from contextlib import suppress
+from math import log
 from typing import Any, NamedTuple
 
 import httpx
 
+from ratings.engine.disciplines import RANKED
+from ratings.engine.ranks import STRONGEST_DAN
 from ratings.models import Lookup, Source
 
 Problem = Lookup.Problem
@@ -87,6 +90,20 @@ def _chesscom(client: httpx.Client, username: str) -> Account:
     return Account(username, _best(ratings))
 
 
+def _ogs(client: httpx.Client, username: str) -> Account:
+    results = _ask(client, "GET", "/api/v1/players", params={"username": username})["results"]
+    found = next((each for each in results if each["username"].casefold() == username.casefold()), None)
+    if found is None:
+        raise NoRatingError(Problem.UNKNOWN)
+    overall = found.get("ratings", {}).get("overall")
+    # A provisional rating there is little more than the site's default.
+    if not overall or overall["deviation"] >= 160:
+        raise NoRatingError(Problem.UNRATED)
+    # Its scale is its own, so the rating goes through its rank, on which 1 dan begins at 30.
+    grade = 23.15 * log(_best([(overall["rating"], 1, False)]) / 525) - 30
+    return Account(found["username"], RANKED["go"].rating_at(min(grade, STRONGEST_DAN)))
+
+
 def _best(slowest_first: list[tuple[Any, int, bool]]) -> float:
     """Of (rating, games, provisional): the slowest that is settled, or else the most played."""
     if not slowest_first:
@@ -126,5 +143,12 @@ def _body(reply: httpx.Response) -> bytes:
 _READERS: dict[str, Callable[[httpx.Client, str], Account]] = {
     Source.LICHESS: _lichess,
     Source.CHESSCOM: _chesscom,
+    Source.OGS: _ogs,
 }
 SITES = [(site, Source(site).label) for site in _READERS]
+# Lichess and chess.com take the name into the path, and OGS into the query.
+USERNAMES: dict[str, str] = {
+    Source.LICHESS: r"[A-Za-z0-9_-]{2,30}",
+    Source.CHESSCOM: r"[A-Za-z0-9_-]{2,30}",
+    Source.OGS: r"[\w .+@-]{1,50}",
+}

@@ -46,7 +46,7 @@ def back_from_lichess(request: HttpRequest) -> HttpResponse:
         start_lookup(actor=actor, player=actor, discipline=Discipline.CHESS, site=Source.LICHESS, grant=grant)
     else:
         messages.error(request, _("Lichess was not linked. Try again, or give your username instead."))
-    return redirect("level", actor.pk)
+    return redirect(reverse("level", args=[actor.pk], query={"discipline": Discipline.CHESS}))
 
 
 def _client(request: HttpRequest) -> dict[str, str]:

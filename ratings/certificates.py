@@ -1,0 +1,136 @@
+"""A Castle's dan certificates, earned at its own events."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+
+from django.core.exceptions import PermissionDenied, ValidationError
+from django.db import transaction
+from django.db.models import Q, QuerySet
+from django.shortcuts import get_object_or_404
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from accounts.models import Player
+from castles.access import castles_run_by, is_member, is_organizer
+from castles.audit import Action, log
+from castles.models import Castle
+from ratings import ledger
+from ratings.bulk import chunks
+from ratings.engine import dan
+from ratings.engine.disciplines import DESCRIPTIONS
+from ratings.engine.rules import GAMES_FOR_A_NUMBER
+from ratings.models import Certificate
+from ratings.visibility import may_see
+
+
+def certificate_discipline(castle: Castle) -> str | None:
+    return next((name for name in castle.disciplines if DESCRIPTIONS[name].has_certificates), None)
+
+
+@dataclass(frozen=True)
+class Progress:
+    """`reached` tells of the rating, so it is None before the fifth game. `earned` outlasts a reset."""
+
+    earned: int
+    reached: int | None
+    has_run: bool
+    games: int
+    was_reset: bool
+
+
+def progress_for(actor: Player, castle: Castle, player: Player) -> Progress:
+    speaks = actor.acts_for(player) if player.has_voice else is_organizer(actor, castle)
+    if not speaks or not may_see(actor, player):
+        raise PermissionDenied(_("Only the player sees this, or an organizer for someone with no login."))
+    discipline = certificate_discipline(castle)
+    if discipline is None or not is_member(player, castle):
+        raise ValidationError(_("This Castle awards them no certificates."), code="no_certificates")
+    spells = _spells(castle, discipline, player.pk)
+    has_number = player.ratings.filter(discipline=discipline, games__gte=GAMES_FOR_A_NUMBER).exists()
+    return Progress(
+        earned=dan.earned(spells),
+        reached=max((dan.dan_for(event.gor) for event in spells[-1]), default=0) if has_number else None,
+        has_run=dan.first_run(spells[-1]) is not None,
+        games=sum(event.games for event in spells[-1][1:]),
+        was_reset=len(spells) > 1,
+    )
+
+
+def ask_for_certificate(*, actor: Player, castle: Castle, player: Player) -> Certificate:
+    """For the highest dan earned. Asking tells the organizers that much of the rating."""
+    earned = progress_for(actor, castle, player).earned
+    if not earned:
+        raise ValidationError(_("The conditions are not met yet."), code="not_earned")
+    return castle.certificates.get_or_create(
+        player=player, discipline=certificate_discipline(castle), dan=earned
+    )[0]
+
+
+def certificates_known_to(viewer: Player) -> QuerySet[Certificate]:
+    theirs = Q(player=viewer) | Q(player__guardian=viewer) | Q(castle__in=castles_run_by(viewer))
+    return Certificate.objects.filter(theirs).select_related("player", "castle", "awarded_by")
+
+
+def certificates_to_answer(organizer: Player) -> QuerySet[Certificate]:
+    """Those asked for, and those whose basis a correction has removed."""
+    open_ones = Q(awarded_at=None) | Q(basis=Certificate.Basis.LOST)
+    theirs = Certificate.objects.filter(open_ones, castle__in=castles_run_by(organizer)).select_related(
+        "player", "castle"
+    )
+    return theirs.exclude(player=organizer).exclude(player__guardian=organizer)
+
+
+@transaction.atomic
+def answer_certificate(*, actor: Player, certificate_id: int, approve: bool) -> None:
+    """Award it or turn it down. If its basis is gone, let it stand or withdraw it."""
+    certificate = get_object_or_404(certificates_to_answer(actor), pk=certificate_id)
+    if not approve:
+        certificate.delete()
+    elif certificate.awarded_at:
+        certificate.basis = Certificate.Basis.WAIVED
+        certificate.save(update_fields=["basis"])
+    elif _is_earned(certificate):
+        certificate.awarded_at, certificate.awarded_by = timezone.now(), actor
+        certificate.save(update_fields=["awarded_at", "awarded_by"])
+    else:
+        raise ValidationError(
+            _("A correction since then means that the conditions are not met."), code="not_earned"
+        )
+    log(certificate.castle, actor, Action.CERTIFIED if approve else Action.NOT_CERTIFIED, certificate.player)
+
+
+def recheck(discipline: str, player_ids: Collection[int]) -> None:
+    """Called by the ledger's writer, for the players whose histories it has changed."""
+    awarded = Certificate.objects.filter(discipline=discipline, awarded_at__isnull=False).select_related(
+        "castle"
+    )
+    for chunk in chunks(player_ids) if DESCRIPTIONS[discipline].has_certificates else ():
+        for certificate in awarded.filter(player__in=chunk):
+            row = Certificate.objects.filter(pk=certificate.pk)
+            if _is_earned(certificate):
+                row.update(basis=Certificate.Basis.HOLDS)
+            else:
+                row.filter(basis=Certificate.Basis.HOLDS).update(basis=Certificate.Basis.LOST)
+
+
+def _is_earned(certificate: Certificate) -> bool:
+    return (
+        dan.earned(_spells(certificate.castle, certificate.discipline, certificate.player_id))
+        >= certificate.dan
+    )
+
+
+def _spells(castle: Castle, discipline: str, player_id: int) -> list[list[dan.Event]]:
+    """The Castle's events that are over, divided at each reset."""
+    today, shown = castle.day_of(timezone.now()).isoformat(), DESCRIPTIONS[discipline].shown
+    spells: list[list[dan.Event]] = [[]]
+    last_event = None
+    for game, outcome in ledger.read(ledger.entries_of(discipline, player_id).order_by("at", "game_id")):
+        if game.restart is not None:
+            spells.append([])
+            last_event = None
+        elif outcome and game.castle_id == castle.pk and game.event != today:
+            games = spells[-1].pop().games if game.event == last_event else 0
+            spells[-1].append(dan.Event(games + 1, shown(outcome[game.second_id == player_id].rating)))
+            last_event = game.event
+    return spells

@@ -1,0 +1,54 @@
+"""The British Go Association's conditions for a dan certificate."""
+
+from collections.abc import Sequence
+from math import floor
+from typing import NamedTuple
+
+GAMES_IN_A_RUN = 10
+_HIGHEST_DAN = 7
+
+
+class Event(NamedTuple):
+    """A player's games at one event, and their GoR after it."""
+
+    games: int
+    gor: float
+
+
+class Run(NamedTuple):
+    last_event: int
+    games: int
+
+
+def strength(gor: float) -> float:
+    """In dan, to one decimal, halves going up."""
+    return floor(round((gor - 2000) / 10, 6) + 0.5) / 10
+
+
+def dan_for(gor: float) -> int:
+    """0 below the first. Seven dan takes 7.5."""
+    return (
+        _HIGHEST_DAN
+        if strength(gor) >= _HIGHEST_DAN + 0.5
+        else max(0, min(floor(strength(gor)), _HIGHEST_DAN - 1))
+    )
+
+
+def first_run(events: Sequence[Event]) -> Run | None:
+    """Ten games or more, ending at least as strong as after the event before them."""
+    for last in range(len(events)):
+        games = 0
+        for first in range(last, 0, -1):
+            games += events[first].games
+            if games >= GAMES_IN_A_RUN and strength(events[last].gor) >= strength(events[first - 1].gor):
+                return Run(last, games)
+    return None
+
+
+def earned(spells: Sequence[Sequence[Event]]) -> int:
+    """The highest dan. Rank resets divide a history into spells, and each needs a run of its own."""
+    dans = [0]
+    for events in spells:
+        if run := first_run(events):
+            dans += (dan_for(event.gor) for event in events[run.last_event :])
+    return max(dans)

@@ -1,0 +1,11 @@
+"""One description of each discipline. The apps ask it, and never branch on a discipline's name."""
+
+from ratings.engine.disciplines.base import Description, Odds, Ranked
+from ratings.engine.disciplines.chess import Chess
+from ratings.engine.disciplines.go import Go
+from ratings.engine.disciplines.shogi import Shogi
+
+DESCRIPTIONS: dict[str, Description] = {each.name: each for each in (Chess(), Go(), Shogi())}
+RANKED: dict[str, Ranked] = {name: each for name, each in DESCRIPTIONS.items() if isinstance(each, Ranked)}
+
+__all__ = ["DESCRIPTIONS", "RANKED", "Description", "Odds", "Ranked"]

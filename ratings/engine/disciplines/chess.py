@@ -1,0 +1,18 @@
+from ratings.engine.disciplines.base import Description, gettext_noop
+
+
+class Chess(Description):
+    name, label = "chess", gettext_noop("Chess")
+    sides = gettext_noop("White"), gettext_noop("Black")
+    shades = "light", "dark"
+    online_sites = "lichess", "chesscom"
+    named_levels = {
+        "new": (gettext_noop("New to the game"), 800),
+        "casual": (gettext_noop("Casual"), 1100),
+        "regular": (gettext_noop("Regular"), 1400),
+        "club": (gettext_noop("Club player"), 1700),
+        "strong": (gettext_noop("Strong"), 1900),
+    }
+
+    def _read_handicap(self, typed: str) -> str:
+        raise ValueError("chess has no handicap. Enter a game at odds as a friendly")

@@ -1,0 +1,87 @@
+"""Shogi, on FESA's scale."""
+
+import re
+from bisect import bisect_right
+from math import floor
+
+from ratings.engine.disciplines.base import Odds, Ranked, gettext_noop
+from ratings.engine.ranks import Rank
+
+# Where each of FESA's grades begins, from 20 kyu, and where 6 dan ends.
+_BOUNDS = [1, *range(80, 1361, 80), 1460, 1560, 1680, 1800, 1920, 2080, 2240, 2440, 2640]
+_LOWEST_GRADE = -20
+
+# In ranks, in the order of `Shogi.handicaps`: the Pan-Atlantic values of 2002, and FESA's later ones.
+HANDICAP_TABLES = {
+    "2002": [0.15, 0.5, 1.5, 2, 2.5, 3.5, 4.5, 6, 7],
+    "later": [0.2, 0.6, 1.5, 2.1, 2.7, 3.6, 5, 6.5, 8],
+}
+_OTHER_NAMES = {
+    "sente": "先 先手",
+    "lance": "l 香 香落ち kyo",
+    "bishop": "b 角 角落ち kaku",
+    "rook": "r 飛 飛車落ち hisha",
+    "rook and lance": "rl rooklance 飛香落ち",
+    "two pieces": "2 2p two 二枚落ち",
+    "four pieces": "4 4p four 四枚落ち",
+    "five pieces": "5 5p five 五枚落ち",
+    "six pieces": "6 6p six 六枚落ち",
+}
+
+
+def _plain(name: str) -> str:
+    return re.sub(r"pieces?|and|[\W_]", "", name.casefold())
+
+
+_NAMES = {_plain(spelling): name for name, more in _OTHER_NAMES.items() for spelling in (name, *more.split())}
+
+
+class Shogi(Ranked):
+    name, label = "shogi", gettext_noop("Shogi")
+    sides = gettext_noop("Sente"), gettext_noop("Gote")
+    shades = "plain", "plain"
+    beginner = Rank("k", 20)
+    handicaps = {
+        "sente": gettext_noop("Sente"),
+        "lance": gettext_noop("Lance"),
+        "bishop": gettext_noop("Bishop"),
+        "rook": gettext_noop("Rook"),
+        "rook and lance": gettext_noop("Rook and lance"),
+        "two pieces": gettext_noop("Two pieces"),
+        "four pieces": gettext_noop("Four pieces"),
+        "five pieces": gettext_noop("Five pieces"),
+        "six pieces": gettext_noop("Six pieces"),
+    }
+
+    def grade(self, rating: float) -> float:
+        step = min(max(bisect_right(_BOUNDS, rating) - 1, 0), len(_BOUNDS) - 2)
+        return _LOWEST_GRADE + step + (rating - _BOUNDS[step]) / (_BOUNDS[step + 1] - _BOUNDS[step])
+
+    def rating_at(self, grade: float) -> float:
+        step = min(max(floor(grade - _LOWEST_GRADE), 0), len(_BOUNDS) - 2)
+        return _BOUNDS[step] + (grade - _LOWEST_GRADE - step) * (_BOUNDS[step + 1] - _BOUNDS[step])
+
+    def professional_rating(self, dan: int) -> float:
+        # FESA has no such grades. This puts a new professional, who is 4 dan, at the top of amateur 6 dan.
+        return _BOUNDS[-1] + 30 * (dan - 4)
+
+    def worth(self, odds: Odds, table: str) -> float:
+        if not odds.handicap:
+            return 0
+        ranks = HANDICAP_TABLES[table][list(self.handicaps).index(odds.handicap)]
+        # Whoever gives pieces moves first. With "sente", the first move is the handicap.
+        return ranks if odds.handicap == "sente" else -ranks
+
+    def suggest(self, gap: int, board_size: int | None, table: str) -> Odds:
+        every = [Odds(), *map(Odds, self.handicaps)]
+        return min(every, key=lambda odds: abs(abs(self.worth(odds, table)) - gap))
+
+    def in_words(self, odds: Odds) -> list[str]:
+        if odds.handicap == "sente":
+            return [gettext_noop("sente as a handicap")]
+        return [gettext_noop("%(first)s gives: %(handicap)s")] if odds.handicap else []
+
+    def _read_handicap(self, typed: str) -> str:
+        if name := None if typed.strip().startswith("-") else _NAMES.get(_plain(typed)):
+            return name
+        raise ValueError(f"{typed[:40]!r} is no handicap in shogi. They are: {', '.join(self.handicaps)}")

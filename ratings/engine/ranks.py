@@ -1,0 +1,58 @@
+"""Kyu, dan and professional ranks, as people type them."""
+
+import re
+import unicodedata
+from typing import NamedTuple
+
+WEAKEST_KYU, STRONGEST_DAN = 40, 9
+
+_KINDS = {
+    "k": ("k", "kyu", "kyū", "級", "级", "급"),
+    "d": ("d", "dan", "段", "단"),
+    "p": ("p", "pro", "professional", "danpro", "dp", "prodan", "danprofessional"),
+}
+_KIND_OF = {word: kind for kind, words in _KINDS.items() for word in words}
+_ROMAJI = ["shodan", "nidan", "sandan", "yondan", "godan", "rokudan", "nanadan", "hachidan", "kudan"]
+_SPELLED = {name: f"{n}d" for n, name in enumerate(_ROMAJI, 1)} | {
+    "yodan": "4d",
+    "shichidan": "7d",
+    "kyudan": "9d",
+}
+_KANJI_DIGITS = str.maketrans("一二三四五六七八九初초", "12345678911")
+
+
+class Rank(NamedTuple):
+    kind: str
+    number: int
+
+    def __str__(self) -> str:
+        return f"{self.number}{self.kind}"
+
+    @classmethod
+    def at(cls, grade: int) -> "Rank":
+        """Grades count from 1 dan as 0, so 1 kyu is -1. Those beyond either end get the last rank."""
+        grade = max(-WEAKEST_KYU, min(STRONGEST_DAN - 1, grade))
+        return cls("k", -grade) if grade < 0 else cls("d", grade + 1)
+
+    @property
+    def is_professional(self) -> bool:
+        return self.kind == "p"
+
+    @property
+    def grade(self) -> int:
+        """Of an amateur rank."""
+        return -self.number if self.kind == "k" else self.number - 1
+
+
+def read_rank(typed: str) -> Rank | None:
+    """None if it is not written like a rank. ValueError if it is, but there is no such rank."""
+    text = re.sub(r"(?<=.)[\s._-]+(?=\D|$)", "", unicodedata.normalize("NFKC", typed).casefold().strip())
+    text = _SPELLED.get(text, text).translate(_KANJI_DIGITS)
+    text = re.sub(r"(\d?)十(\d?)", lambda tens: f"{tens[1] or 1}{tens[2] or 0}", text)
+    found = re.fullmatch(r"([0-9]{1,3})(?:st|nd|rd|th)?(\D+)", text)
+    if not found or found[2] not in _KIND_OF:
+        return None
+    rank = Rank(_KIND_OF[found[2]], int(found[1]))
+    if not 1 <= rank.number <= (WEAKEST_KYU if rank.kind == "k" else STRONGEST_DAN):
+        raise ValueError(f"there is no rank {rank}: they run from 40k to 1k, 1d to 9d and 1p to 9p")
+    return rank

@@ -1,0 +1,47 @@
+from django.contrib import messages
+from django.core.exceptions import ValidationError
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
+
+from accounts.web import actor_of, refusals_as_messages
+from castles.access import membership_for
+from ratings import certificates
+
+
+def progress(request: HttpRequest, slug: str, player_id: int) -> HttpResponse:
+    actor = actor_of(request)
+    membership = membership_for(actor, slug, player_id)
+    castle, player = membership.castle, membership.player
+    try:
+        found = certificates.progress_for(actor, castle, player)
+    except ValidationError:
+        raise Http404 from None
+    if request.method == "POST":
+        with refusals_as_messages(request):
+            certificates.ask_for_certificate(actor=actor, castle=castle, player=player)
+        return redirect(request.path)
+    held = castle.certificates.filter(player=player)
+    context = {"castle": castle, "player": player, "progress": found, "held": held}
+    context["may_ask"] = found.earned and all(each.dan != found.earned for each in held)
+    return render(request, "ratings/certificate_progress.html", context)
+
+
+def certificate(request: HttpRequest, certificate_id: int) -> HttpResponse:
+    awarded = certificates.certificates_known_to(actor_of(request)).filter(awarded_at__isnull=False)
+    return render(
+        request, "ratings/certificate.html", {"certificate": get_object_or_404(awarded, pk=certificate_id)}
+    )
+
+
+@require_POST
+def answer(request: HttpRequest, certificate_id: int, approve: bool) -> HttpResponse:
+    with refusals_as_messages(request):
+        certificates.answer_certificate(
+            actor=actor_of(request), certificate_id=certificate_id, approve=approve
+        )
+        if approve:
+            return redirect("certificate", certificate_id)
+        messages.success(request, _("There is no such certificate now."))
+    return redirect("inbox")

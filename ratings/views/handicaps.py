@@ -1,0 +1,73 @@
+from typing import Any
+
+from django import forms
+from django.contrib import messages
+from django.contrib.auth.decorators import login_not_required
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
+
+from accounts.web import actor_of, posted, refusals_on
+from castles.access import castle_for_organizer
+from castles.founding import change_castle
+from ratings import declared, handicaps
+from ratings.engine.disciplines import DESCRIPTIONS, RANKED
+from ratings.fields import board_size_field
+
+
+def _reduction_field(**options: Any) -> forms.Field:
+    choices = [(0, _("Full")), (1, _("Minus one")), (2, _("Minus two"))]
+    pills = forms.RadioSelect({"class": "pills"})
+    return forms.TypedChoiceField(label=_("Handicaps"), choices=choices, coerce=int, widget=pills, **options)
+
+
+@login_not_required
+def calculator(request: HttpRequest) -> HttpResponse:
+    description = RANKED.get(request.GET.get("discipline", "")) or next(iter(RANKED.values()))
+    form = forms.Form(request.GET if "one" in request.GET else None)
+    form.fields["one"] = forms.CharField(
+        label=_("One rank"), help_text=_("Such as 12k, 2 dan or 3級."), max_length=40
+    )
+    form.fields["other"] = forms.CharField(label=_("The other"), max_length=40)
+    if description.board_sizes:
+        form.fields["board_size"] = board_size_field(description)
+    form.fields["reduction"] = _reduction_field(initial=0, required=False, empty_value=0)
+    context: dict[str, Any] = {"form": form, "discipline": description.name, "disciplines": list(RANKED)}
+    if form.is_valid():
+        with refusals_on(form):
+            found = handicaps.calculate(discipline=description.name, **form.cleaned_data)
+            first = found.weaker if found.weaker_moves_first else found.stronger
+            context |= {
+                "found": found,
+                "first": first,
+                "odds": handicaps.odds_in_words(description, found.odds, first),
+            }
+    return render(request, "ratings/calculator.html", context)
+
+
+def handicap_settings(request: HttpRequest, slug: str) -> HttpResponse:
+    actor = actor_of(request)
+    castle = castle_for_organizer(actor, slug)
+    played = [DESCRIPTIONS[name] for name in castle.disciplines]
+    form = forms.Form(posted(request), initial=vars(castle))
+    form.fields["handicap_reduction"] = _reduction_field(help_text=_("Ranks taken off each suggestion."))
+    if any(each.board_sizes for each in played):
+        label = _("Rate games on small boards from now on")
+        form.fields["rates_small_boards"] = forms.BooleanField(label=label, required=False)
+    if any(each.has_ladder for each in played):
+        form.fields["has_ladder"] = forms.BooleanField(label=_("Keep a class ladder"), required=False)
+    if form.is_valid():
+        change_castle(actor=actor, castle=castle, **form.cleaned_data)
+        messages.success(request, _("Saved."))
+        return redirect(request.path)
+    context = {"castle": castle, "form": form, "resets": declared.resets_in(castle)[:50]}
+    return render(request, "ratings/handicap_settings.html", context)
+
+
+@require_POST
+def cancel_reset(request: HttpRequest, slug: str, reset_id: int) -> HttpResponse:
+    actor = actor_of(request)
+    declared.cancel_reset(actor=actor, castle=castle_for_organizer(actor, slug), reset_id=reset_id)
+    messages.success(request, _("The reset is cancelled, and the games since are rated again."))
+    return redirect("handicap_settings", slug)
