@@ -1,6 +1,6 @@
 """Who may see a game, speak in it and rule on it."""
 
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 
 from django.core.exceptions import PermissionDenied, ValidationError
 from django.db.models import Exists, OuterRef, Q
@@ -62,6 +62,12 @@ def with_readable_record(viewer: Player, games: Iterable[Game]) -> set[int]:
         _named_in_record(viewer) | games_to_rule_on(viewer), pk__in=[game.pk for game in games]
     )
     return set(readable.values_list("pk", flat=True))
+
+
+def may_see_odds(viewer: Player, game: Game, castles_run: Container[int]) -> bool:
+    """A handicap tells of a gap in strength, so it is for the players and whoever may rule."""
+    is_named = is_involved(viewer, game) or any(viewer.acts_for(player) for player in game.awaited)
+    return is_named or game.castle_id in castles_run or game.referee == viewer
 
 
 def record_for(viewer: Player, game: Game) -> StatementQuerySet:

@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 
 from accounts.models import Player
 from accounts.tokens import digest
-from castles.access import is_organizer
+from castles.access import is_organizer, require_played_at
 from castles.models import Castle
 from games.access import is_involved, may_rule, require_members
 from games.models import Game, Status
@@ -41,9 +41,13 @@ def add_game(
     first: Player,
     second: Player,
     result: str,
+    discipline: str | None = None,
     played_at: date | datetime | None = None,
-    colours_known: bool = False,
+    colours_known: bool | None = None,
     friendly: bool = False,
+    handicap: str | None = None,
+    komi: float | None = None,
+    board_size: int | None = None,
     tapped_at: datetime | None = None,
     key: str = "",
     same_as: int | None = None,
@@ -53,32 +57,31 @@ def add_game(
 
     `tapped_at` is what "now" was for a result that has waited on a phone.
     """
-    if first == second:
-        raise ValidationError(_("A game takes two different players."), code="same_player")
     if result not in SCORES:
         raise ValidationError(_("Say what the result was."), code="bad_result")
+    discipline = require_played_at(castle, discipline)
     require_members(castle, [actor, first, second])
     # Two phones adding the same game take turns here, so the second finds the first's.
     list(Player.objects.select_for_update(no_key=True).filter(pk__in=[first.pk, second.pk]).order_by("pk"))
-    request = digest(
-        key, actor.pk, castle.pk, first.pk, second.pk, result, played_at, colours_known, friendly
-    )
+    said = Changes(result, None, None, None, colours_known, friendly, handicap or "", komi, board_size)
+    request = digest(key, actor.pk, castle.pk, discipline, first.pk, second.pk, played_at, said)
     if key and (earlier := Game.objects.filter(record__key=request).first()):
         return earlier
 
     organizes = is_organizer(actor, castle)
     moment = time_played(castle, played_at or tapped_at, any_time_back=organizes)
-    terms = Terms(first, second, result, moment, colours_known, friendly)
+    terms = said.applied_to(Terms(discipline, first, second, "", moment), castle, any_time_back=organizes)
     if not (organizes or is_involved(actor, terms)) and first.has_voice and second.has_voice:
         raise PermissionDenied(_("Both players have a login, so they report this game themselves."))
 
     game = _same_game(actor, castle, terms, same_as, rematch_of, is_dated=played_at is not None)
     if game is None:
-        unreported = vars(replace(terms, result=""))
-        game = castle.games.create(discipline=castle.main_discipline, day=castle.day_of(moment), **unreported)
+        game = castle.games.create(day=castle.day_of(moment), **vars(replace(terms, result="")))
     # What the actor left unsaid is as the game has it.
-    changes = Changes(result=terms.winner or result, friendly=friendly or None)
-    if colours_known:
+    changes = Changes(
+        terms.winner or result, friendly=friendly or None, handicap=handicap, komi=komi, board_size=board_size
+    )
+    if terms.colours_known:
         changes = replace(changes, first=first, colours_known=True)
     (rule if may_rule(actor, game) else report)(
         actor=actor, game=game, changes=changes, key=request if key else None
@@ -89,7 +92,7 @@ def add_game(
 def _same_game(
     actor: Player, castle: Castle, terms: Terms, same_as: int | None, rematch_of: int, *, is_dated: bool
 ) -> Game | None:
-    theirs = castle.games.between(*terms.players).filter(discipline=castle.main_discipline).with_claims()
+    theirs = castle.games.between(*terms.players).filter(discipline=terms.discipline).with_claims()
     if same_as:
         if game := theirs.filter(pk=same_as).first():
             return game
@@ -99,21 +102,23 @@ def _same_game(
         Q(played_at__range=window) | Q(day=castle.day_of(terms.played_at)), pk__gt=rematch_of
     )
     games = list(nearby.exclude(status=Status.VOID).prefetch_related("record").order_by("-pk"))
-    reported = (game for game in games if game.status != Status.UNREPORTED)
-    doubts = [game for game in reported if is_dated or _may_be(actor, game)]
-    # These two were paired, and nobody has said how it went.
-    paired = next((game for game in games if not game.record.all()), None)
-    if paired and (is_dated or not doubts):
-        return paired
+    doubts = [game for game in games if game.record.all() and (is_dated or _may_be(actor, game))]
+    # Boards that these two were given, where nobody has said how it went.
+    paired = [game for game in games if not game.record.all() and not game.is_called_off]
+    paired = [game for game in paired if is_dated or game.played_at <= terms.played_at]
+    if paired and not doubts:
+        return paired[-1 if is_dated else 0]
     if len(doubts) == 1 and not is_dated and _is_surely(actor, doubts[0], terms):
         return doubts[0]
     if doubts:
-        raise SameGameOrRematchError(doubts)
+        raise SameGameOrRematchError([game for game in games if game in doubts or game in paired])
     return None
 
 
 def _may_be(actor: Player, game: Game) -> bool:
     """Someone who saw a game settled a while ago, and now adds another, means another."""
+    if game.status == Status.UNREPORTED:
+        return False
     spoke_at = [line.at for line in game.record.all() if line.by_id == actor.pk]
     return not game.is_decided or not spoke_at or timezone.now() - max(spoke_at) < _JUST_NOW
 

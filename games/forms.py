@@ -12,10 +12,22 @@ from castles.access import members_of
 from castles.models import Castle
 from games.models import LONGEST_REASON, Game
 from games.terms import PLAYED_RESULTS, Changes, Result
+from ratings.engine.disciplines import Description, Odds
+from ratings.fields import odds_fields
+from ratings.levels import refusing
 
 
 def _choose_player(label: Any, players: QuerySet[Player] | None = None, **options: Any) -> forms.Field:
     return forms.ModelChoiceField(players, label=label, **{"empty_label": gettext_lazy("Choose…"), **options})
+
+
+def _results(description: Description, first: object, second: object) -> list[tuple[str, str]]:
+    won = _("%(name)s won")
+    return [
+        (Result.FIRST_WON, won % {"name": first}),
+        (Result.DRAW, _(description.draw)),
+        (Result.SECOND_WON, won % {"name": second}),
+    ]
 
 
 class DatedForm(forms.Form):
@@ -29,6 +41,15 @@ class DatedForm(forms.Form):
         label=gettext_lazy("Time"), required=False, widget=forms.TimeInput({"type": "time"}, format="%H:%M")
     )
     friendly = forms.BooleanField(label=gettext_lazy("Agreed as a friendly: not for rating"), required=False)
+
+    def add_odds(self, description: Description, odds: Odds) -> None:
+        self.fields.update(odds_fields(description))
+        # Left empty, the komi follows whichever handicap is chosen.
+        is_usual = description.checked(odds._replace(komi=None)) == odds
+        self.initial = {**self.initial, **odds._replace(komi=None if is_usual else odds.komi)._asdict()}
+
+    def odds(self) -> dict[str, Any]:
+        return {name: self.cleaned_data[name] for name in Odds._fields if name in self.fields}
 
     def clean(self) -> None:
         if self.cleaned_data.get("time") and not self.cleaned_data.get("date") and "date" not in self.errors:
@@ -54,6 +75,7 @@ class NewGameForm(DatedForm):
         data = self.cleaned_data
         return {
             **{name: data[name] for name in ("result", "friendly", "key", "same_as")},
+            **self.odds(),
             "rematch_of": data["rematch_of"] or 0,
             "played_at": self.played_at(),
             "tapped_at": timezone.now() - dt.timedelta(seconds=data["waited"] or 0),
@@ -64,16 +86,19 @@ class OwnGameForm(NewGameForm):
     """The result is from the side of whoever fills it in."""
 
     result = forms.ChoiceField(choices=PLAYED_RESULTS)
-    colour = forms.ChoiceField(
-        label=gettext_lazy("I played"),
-        required=False,
-        choices=[
-            ("first", gettext_lazy("White")),
-            ("second", gettext_lazy("Black")),
-            ("", gettext_lazy("Not said")),
-        ],
-        widget=forms.RadioSelect({"class": "pills"}),
-    )
+
+    def __init__(self, data: Any, description: Description, odds: Odds, **options: Any) -> None:
+        super().__init__(data, **options)
+        choices = [
+            ("first", _(description.sides[0])),
+            ("second", _(description.sides[1])),
+            ("", _("Not said")),
+        ]
+        pills = forms.RadioSelect({"class": "pills"})
+        self.fields["colour"] = forms.ChoiceField(
+            label=_("I played"), required=False, choices=choices, widget=pills
+        )
+        self.add_odds(description, odds)
 
     def arguments_for(self, me: Player, opponent: Player) -> dict[str, Any]:
         arguments = self.arguments() | {"first": me, "second": opponent}
@@ -88,21 +113,18 @@ class OwnGameForm(NewGameForm):
 
 
 class OthersGameForm(NewGameForm):
-    result = forms.ChoiceField(
-        label=gettext_lazy("Result"),
-        choices=[
-            (Result.FIRST_WON, gettext_lazy("White won")),
-            (Result.DRAW, gettext_lazy("Draw")),
-            (Result.SECOND_WON, gettext_lazy("Black won")),
-        ],
-        widget=forms.RadioSelect({"class": "pills"}),
-    )
-    colours_unknown = forms.BooleanField(label=gettext_lazy("I am not sure who had White"), required=False)
-
-    def __init__(self, data: Any, castle: Castle, **options: Any) -> None:
+    def __init__(self, data: Any, castle: Castle, description: Description, **options: Any) -> None:
         super().__init__(data, **options)
-        self.fields["first"] = _choose_player(_("White"), members_of(castle))
-        self.fields["second"] = _choose_player(_("Black"), members_of(castle))
+        first, second = map(_, description.sides)
+        self.fields["first"] = _choose_player(first, members_of(castle))
+        self.fields["second"] = _choose_player(second, members_of(castle))
+        results = _results(description, first, second)
+        self.fields["result"] = forms.ChoiceField(
+            label=_("Result"), choices=results, widget=forms.RadioSelect({"class": "pills"})
+        )
+        unsure = _("I am not sure who had %(side)s") % {"side": first}
+        self.fields["colours_unknown"] = forms.BooleanField(label=unsure, required=False)
+        self.add_odds(description, description.checked(Odds()))
 
     def arguments(self) -> dict[str, Any]:
         data = self.cleaned_data
@@ -134,12 +156,14 @@ class ChangeForm(DatedForm):
 
     reason = forms.CharField(label=gettext_lazy("Why"), max_length=LONGEST_REASON, required=False)
 
-    def __init__(self, data: Any, game: Game, *, may_replace_players: bool, needs_reason: bool) -> None:
+    def __init__(
+        self, data: Any, game: Game, *, may_replace_players: bool, needs_reason: bool, with_odds: bool
+    ) -> None:
         self.terms = terms = game.latest_terms
         local = terms.played_at.astimezone(game.castle.zone)
         initial = {
             "result": terms.result,
-            "white": "first" if terms.colours_known else "",
+            "moved_first": "first" if terms.colours_known else "",
             "date": local.date(),
             "time": dt.time(local.hour, local.minute),
             "friendly": terms.friendly,
@@ -153,18 +177,18 @@ class ChangeForm(DatedForm):
             label=_("Result"),
             widget=forms.RadioSelect,
             choices=[
-                (Result.FIRST_WON, _("%(name)s won") % {"name": terms.first}),
-                (Result.DRAW, _("Draw")),
-                (Result.SECOND_WON, _("%(name)s won") % {"name": terms.second}),
+                *_results(terms.description, *terms.players),
                 (Result.VOID, _("Void: it should not count")),
             ],
         )
-        self.fields["white"] = forms.ChoiceField(
-            label=_("Who had White"),
+        self.fields["moved_first"] = forms.ChoiceField(
+            label=_("Who had %(side)s") % {"side": _(terms.description.sides[0])},
             required=False,
             widget=forms.RadioSelect,
             choices=[("first", terms.first.name), ("second", terms.second.name), ("", _("Not known"))],
         )
+        if with_odds:
+            self.add_odds(terms.description, terms.odds)
         # Sent back, so that the answers keep their meaning if the game changes while the form is open.
         self.fields["seen"] = forms.CharField(initial=self._players(), widget=forms.HiddenInput)
         if may_replace_players:
@@ -182,11 +206,13 @@ class ChangeForm(DatedForm):
         data = self.cleaned_data
         first, second = data.get("first") or self.terms.first, data.get("second") or self.terms.second
         result = {Result.FIRST_WON: first, Result.SECOND_WON: second}.get(data["result"], data["result"])
-        if data["white"] == "second":
+        if data["moved_first"] == "second":
             first, second = second, first
         # The form shows minutes only. An untouched time must keep its seconds, and so its place in the order.
         played_at = self.played_at() if {"date", "time"} & set(self.changed_data) else None
-        return Changes(result, first, second, played_at, bool(data["white"]), data["friendly"])
+        with refusing("bad_terms"):
+            odds = self.terms.description.checked(Odds(**self.odds())) if self.odds() else self.terms.odds
+        return Changes(result, first, second, played_at, bool(data["moved_first"]), data["friendly"], *odds)
 
     def _players(self) -> str:
         return f"{self.terms.first.pk}-{self.terms.second.pk}"

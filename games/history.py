@@ -79,6 +79,7 @@ class Line:
     opponent: Player | None
     played_at: datetime
     day: date
+    discipline: str
     score: float | None
     counting: Counting
     effect: Effect | None
@@ -97,6 +98,7 @@ def lines(viewer: Player | None, player: Player, games: Iterable[Game]) -> list[
             opponent=opponent if game.pk in known or opponent.pk in named else None,
             played_at=game.played_at,
             day=game.day,
+            discipline=game.discipline,
             score=_score(game.result, is_first=game.first_id == player.pk),
             counting=counting_of(game, rated.get(game.pk)),
             effect=rated[game.pk].effects.get(player.pk) if game.pk in rated else None,

@@ -1,7 +1,7 @@
 """Enters a file's games as one ruling: all of them, or none."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from datetime import UTC, date, datetime
@@ -70,22 +70,7 @@ def import_games(
 
     new = [row for row in rows if row not in twins]
     summary = Summary(len(new), len(records) - len(new), new_players=len(roster.new_players))
-    summary.warnings = [
-        *(
-            _("line %d is a bye or a forfeit, and is left out.") % each.line
-            for each in records
-            if isinstance(each, NotPlayed)
-        ),
-        *(
-            _("Game %d was reported live, and is still not confirmed.") % game.pk
-            for game in twins.values()
-            if not game.is_decided
-        ),
-        *(
-            _("Two members are called %s. The file means the one that it meant before.") % name
-            for name in roster.shared_names
-        ),
-    ]
+    summary.warnings = [*_take_up_disciplines(castle, new), *_warnings(records, twins.values(), roster)]
     advance(summary.skipped)
     if not rows:
         return summary
@@ -106,21 +91,43 @@ def import_games(
 @transaction.atomic
 def import_levels(*, actor: Player | None, castle: Castle, records: list[LevelRecord]) -> Summary:
     roster = _roster(actor, castle)
-    found: dict[str, tuple[Player, LevelRecord]] = {}
+    found: defaultdict[str, dict[str, tuple[Player, LevelRecord]]] = defaultdict(dict)
     problems: list[Problem] = []
     for record in records:
         with _noting(problems, record.line):
-            earlier = found.setdefault(name_key(record.player), (roster.player(record.player), record))[1]
-            if earlier.rating != record.rating:
+            row = roster.player(record.player), record
+            earlier = found[record.discipline].setdefault(name_key(record.player), row)[1]
+            if earlier.level != record.level:
                 raise ValidationError(_("line %d gives this player another level") % earlier.line)
     if problems:
         raise BadRowsError(problems)
     roster.save()
-    kept = levels.import_levels(
-        castle.main_discipline, {player: each.rating for player, each in found.values()}
-    )
+    kept = []
+    for discipline, rows in found.items():
+        kept += levels.import_levels(discipline, {player: each.level for player, each in rows.values()})
     warning = _("The level of %s was not imported: it is theirs to choose, or was chosen already.")
     return Summary(new_players=len(roster.new_players), warnings=[warning % player for player in kept])
+
+
+def _take_up_disciplines(castle: Castle, rows: list[_Row]) -> Iterator[str]:
+    for discipline in dict.fromkeys(row.terms.discipline for row in rows):
+        if discipline not in castle.disciplines:
+            castle.disciplines.append(discipline)
+            castle.save(update_fields=["disciplines"])
+            yield _("%(castle)s plays %(game)s too now.") % {"castle": castle, "game": discipline}
+
+
+def _warnings(
+    records: Sequence[GameRecord | NotPlayed], twins: Iterable[Game], roster: Roster
+) -> Iterator[str]:
+    for record in records:
+        if isinstance(record, NotPlayed):
+            yield _("Line %d is a bye or a forfeit, and is left out.") % record.line
+    for game in twins:
+        if not game.is_decided:
+            yield _("Game %d was reported live, and is still not confirmed.") % game.pk
+    for name in roster.shared_names:
+        yield _("Two members are called %s. The file means the one that it meant before.") % name
 
 
 def _roster(actor: Player | None, castle: Castle) -> Roster:
@@ -148,7 +155,10 @@ def _rows(castle: Castle, roster: Roster, records: list[GameRecord]) -> list[_Ro
             if first == second:
                 raise ValidationError(_("A game takes two different players."))
             moment = time_played(castle, record.played_at, any_time_back=True)
-            terms = Terms(first, second, record.result, moment, record.colours_known, record.friendly)
+            told = record.result, moment, record.colours_known, record.friendly, *record.odds
+            terms = Terms(record.discipline, first, second, *told)
+            if any(record.odds):
+                terms = terms.checked(castle)
             # Made from the row alone, so that it survives correction, voiding, renaming and a new time zone.
             row = (
                 record.discipline,
@@ -211,7 +221,6 @@ def _enter(batch: Import, roster: Roster, rows: list[_Row]) -> list[Game]:
         games.append(
             Game(
                 castle_id=batch.castle_id,
-                discipline=row.record.discipline,
                 status=Status.WAITING if waits else Status.CONFIRMED,
                 day=batch.castle.day_of(row.terms.played_at),
                 event=row.record.event,

@@ -11,6 +11,7 @@ from django.utils.translation import gettext_lazy as _
 from accounts.models import Player
 from castles.models import Castle, Discipline
 from games.terms import SCORES, Result, Terms
+from ratings.engine.disciplines import DESCRIPTIONS, Description
 from ratings.engine.rules import Played, to_micros
 
 LAPSES_AFTER = timedelta(days=14)
@@ -19,6 +20,7 @@ _TERMS = [field.name for field in fields(Terms)]
 
 
 class StoredTerms(models.Model):
+    discipline = models.CharField(max_length=10, choices=Discipline)
     first = models.ForeignKey(Player, models.PROTECT, related_name="+", db_index=False)
     second = models.ForeignKey(Player, models.PROTECT, related_name="+", db_index=False)
     result = models.CharField(max_length=10, choices=Result, blank=True)
@@ -35,6 +37,10 @@ class StoredTerms(models.Model):
     @property
     def terms(self) -> Terms:
         return Terms(**{name: getattr(self, name) for name in _TERMS})
+
+    @property
+    def description(self) -> Description:
+        return DESCRIPTIONS[self.discipline]
 
     @property
     def players(self) -> tuple[Player, Player]:
@@ -75,11 +81,12 @@ class Game(StoredTerms):
     """A game as it stands. Until it is decided it has no result, and its terms are the first claim's."""
 
     castle = models.ForeignKey(Castle, models.PROTECT, related_name="games", db_index=False)
-    discipline = models.CharField(max_length=10, choices=Discipline)
     status = models.CharField(max_length=10, choices=Status, default=Status.UNREPORTED)
     # The club day, fixed when the game is dated: a change of time zone must not regroup old events.
     day = models.DateField()
     event = models.CharField(max_length=200, blank=True)
+    # A pairing that was cancelled. It stays, so that a result stuck on a phone still has somewhere to go.
+    is_called_off = models.BooleanField(default=False)
     # Since when someone has been asked for an answer.
     open_since = models.DateTimeField(null=True, blank=True)
     # A referee is whoever both sides have named.

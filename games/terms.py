@@ -12,6 +12,8 @@ from django.utils.translation import gettext_lazy
 
 from accounts.models import Player
 from castles.models import Castle
+from ratings.engine.disciplines import DESCRIPTIONS, Description, Odds
+from ratings.levels import refusing
 
 PLAYERS_DATE_BACK = timedelta(days=7)
 EARLIEST_YEAR = 1400
@@ -39,6 +41,7 @@ PLAYED_RESULTS = [choice for choice in Result.choices if choice[0] in SCORES]
 class Terms:
     """`first` moves first, if the colours are known."""
 
+    discipline: str
     first: Player
     second: Player
     result: str
@@ -52,6 +55,26 @@ class Terms:
     @property
     def players(self) -> tuple[Player, Player]:
         return self.first, self.second
+
+    @property
+    def description(self) -> Description:
+        return DESCRIPTIONS[self.discipline]
+
+    @property
+    def odds(self) -> Odds:
+        return Odds(self.handicap, self.komi, self.board_size)
+
+    def checked(self, castle: Castle) -> "Terms":
+        """With the odds in their stored form. A small board is a friendly unless the Castle rates them."""
+        with refusing("bad_terms"):
+            odds = self.description.checked(self.odds)
+        if not self.colours_known and not self.description.is_even(odds):
+            message = _("With a handicap, say who had %(side)s.") % {"side": _(self.description.sides[0])}
+            raise ValidationError(message, code="bad_terms")
+        friendly = self.friendly or (self.description.is_small(odds) and not castle.rates_small_boards)
+        return replace(
+            self, friendly=friendly, handicap=odds.handicap, komi=odds.komi, board_size=odds.board_size
+        )
 
     @property
     def is_void(self) -> bool:
@@ -89,8 +112,13 @@ class Changes:
     played_at: date | datetime | None = None
     colours_known: bool | None = None
     friendly: bool | None = None
+    # A new handicap with no komi gets the usual komi.
+    handicap: str | None = None
+    komi: float | None = None
+    board_size: int | None = None
 
     def applied_to(self, terms: Terms, castle: Castle, *, any_time_back: bool) -> Terms:
+        old = terms
         if self.first == terms.second or self.second == terms.first:
             terms = terms.swapped()
         terms = replace(
@@ -104,7 +132,24 @@ class Changes:
             terms = replace(terms, played_at=time_played(castle, self.played_at, any_time_back=any_time_back))
         if terms.first == terms.second:
             raise ValidationError(_("A game takes two different players."), code="same_player")
+        terms = self._with_odds(terms)
+        # Unchanged terms are left alone, since the Castle's settings may have changed since.
+        if (terms.odds, terms.friendly, terms.colours_known) != (old.odds, old.friendly, old.colours_known):
+            terms = terms.checked(castle)
         return replace(terms, result=self._result(terms))
+
+    def _with_odds(self, terms: Terms) -> Terms:
+        handicap = terms.handicap if self.handicap is None else self.handicap
+        komi = terms.komi if self.komi is None and handicap == terms.handicap else self.komi
+        odds = Odds(handicap, komi, terms.board_size if self.board_size is None else self.board_size)
+        with refusing("bad_terms"):
+            odds = terms.description.checked(odds)
+        # A handicap says who moved first.
+        implied = self.colours_known is None and not terms.description.is_even(odds)
+        known = terms.colours_known or implied
+        return replace(
+            terms, colours_known=known, handicap=odds.handicap, komi=odds.komi, board_size=odds.board_size
+        )
 
     def _result(self, terms: Terms) -> str:
         if isinstance(self.result, Player):

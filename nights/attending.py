@@ -31,16 +31,22 @@ def set_state(*, actor: Player, night: Night, player: Player, state: str) -> Non
         state = State.PLAYING
     since = person.since if person and keeps_place else timezone.now()
     night.attendance.update_or_create(player=player, defaults={"state": state, "since": since})
+    if state == State.READY:
+        # Two disciplines may be played on one evening, but not by one person at once.
+        elsewhere = player.attendance.filter(night__castle=night.castle, night__day=night.day).exclude(
+            night=night
+        )
+        elsewhere.update(state=State.LEFT)
     if state == State.REMATCH:
         pairing.pair_by_itself(night)
 
 
 @transaction.atomic
-def opponent_not_here(*, actor: Player, night: Night, player: Player) -> None:
+def opponent_not_here(*, actor: Player, night: Night, player: Player, game_id: int) -> None:
     """The pairing is off. The opponent is on a break until they say otherwise."""
     _lock_for(actor, night, player)
     board = Room(night).board_of(player)
-    if board is None:
+    if board is None or board.game_id != game_id:
         raise ValidationError(_("That game has a result already, or was called off."), code="not_at_a_board")
     pairing.cancel(board)
     absent = night.attendance.filter(player=board.game.opponent_of(player))

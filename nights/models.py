@@ -8,6 +8,7 @@ from django.utils.translation import gettext_lazy as _
 from accounts.models import Player
 from castles.models import Castle, Discipline, new_code
 from games.models import Game
+from ratings.engine.disciplines import DESCRIPTIONS, Description
 
 
 class Night(models.Model):
@@ -22,6 +23,8 @@ class Night(models.Model):
     day = models.DateField()
     mode = models.CharField(max_length=10, choices=Mode, default=Mode.ROUNDS)
     juniors_apart = models.BooleanField(default=False)
+    with_handicaps = models.BooleanField(default=False)
+    board_size = models.PositiveSmallIntegerField(null=True, blank=True)
     round = models.PositiveIntegerField(default=0)
     closed_at = models.DateTimeField(null=True, blank=True)
 
@@ -33,10 +36,15 @@ class Night(models.Model):
         ]
 
     def __str__(self) -> str:
-        return f"{self.castle}, {date_format(self.day, 'D j M')}"
+        which = f" ({self.get_discipline_display()})" if len(self.castle.disciplines) > 1 else ""
+        return f"{self.castle}{which}, {date_format(self.day, 'D j M')}"
 
     def get_absolute_url(self) -> str:
         return reverse("lobby", args=[self.pk])
+
+    @property
+    def description(self) -> Description:
+        return DESCRIPTIONS[self.discipline]
 
     @property
     def is_open(self) -> bool:
@@ -74,14 +82,26 @@ class Board(models.Model):
     game = models.OneToOneField(Game, models.CASCADE, related_name="board")
     number = models.PositiveIntegerField()
     round = models.PositiveIntegerField()
-    # The game stays, so that a result that was stuck on a phone still has somewhere to go.
-    is_cancelled = models.BooleanField(default=False)
 
     class Meta:
         ordering = ["id"]
 
     def __str__(self) -> str:
         return f"Board {self.number}"
+
+    @property
+    def shows_sides(self) -> bool:
+        """With a handicap, who moves first would tell the room who is the weaker."""
+        return not self.night.with_handicaps and self.game.description.is_even(self.game.terms.odds)
+
+    @property
+    def players_on_show(self) -> list[Player]:
+        players = self.game.players
+        return (
+            list(players)
+            if self.shows_sides
+            else sorted(players, key=lambda each: (each.search_name, each.pk))
+        )
 
 
 class KeepApart(models.Model):

@@ -14,16 +14,21 @@ from django.utils.translation import gettext as _
 from accounts.models import Player
 from castles.access import require_organizer
 from games.models import Game, Status
+from games.settling import lock
+from games.terms import Terms
 from nights.access import lock_open
 from nights.matching import Entrant, Pair, match
 from nights.models import Attendance, Board, Night, State
 from nights.room import Person, Room
 from ratings.engine.rules import REPEAT_LIMIT, REPEAT_WINDOW
+from ratings.handicaps import Suggester
 from ratings.visibility import strengths_for_pairing
 
 # In continuous pairing, a short wait gathers enough people for a choice of opponent.
 GATHER_FOR = timedelta(seconds=30)
 MEET_AGAIN_AFTER = timedelta(minutes=2)
+# A handicap evens a game out, so a fresh opponent then counts for more than a close one.
+_GAP_LEFT_BY_A_HANDICAP = 0.4
 _LATELY = timedelta(weeks=6)
 
 
@@ -89,8 +94,7 @@ def swap(*, actor: Player, night: Night, first: Player, second: Player) -> None:
 
 def cancel(board: Board) -> None:
     """Both go back to waiting, keeping their place in the queue."""
-    board.is_cancelled = True
-    board.save(update_fields=["is_cancelled"])
+    Game.objects.filter(pk=board.game_id).update(is_called_off=True)
     board.night.attendance.filter(player__in=board.game.players, state=State.PLAYING).update(
         state=State.READY
     )
@@ -123,22 +127,39 @@ def _rearrange(
 def _seat(night: Night, pairs: list[tuple[Player, Player]], numbers: list[int] | None = None) -> list[Board]:
     if not pairs:
         return []
-    taken = set(night.boards.filter(is_cancelled=False, game__record=None).values_list("number", flat=True))
+    in_play = night.boards.filter(game__is_called_off=False, game__record=None)
+    taken = set(in_play.values_list("number", flat=True))
     free = iter(numbers or (number for number in count(1) if number not in taken))
-    # Dated now, so that a result that arrives late still takes its place by when it was played.
-    shared = {
-        "castle": night.castle,
-        "discipline": night.discipline,
-        "day": night.day,
-        "played_at": timezone.now(),
-    }
-    games = Game.objects.bulk_create(Game(first=a, second=b, colours_known=True, **shared) for a, b in pairs)
-    night.attendance.filter(player__in=[player for pair in pairs for player in pair]).update(
-        state=State.PLAYING
-    )
+    players = [player for pair in pairs for player in pair]
+    night.attendance.filter(player__in=players).exclude(state=State.LEFT).update(state=State.PLAYING)
+
+    suggester = Suggester(night.castle, night.discipline, players, night.board_size)
+    called_off = night.boards.filter(game__is_called_off=True, game__record=None).select_related("game")
+    earlier = {frozenset((each.game.first_id, each.game.second_id)): each for each in called_off}
+    games = []
+    for pair in pairs:
+        first, second, odds = suggester.suggest(*pair) if night.with_handicaps else (*pair, suggester.even)
+        # Dated now, so that a result that arrives late still takes its place by when it was played.
+        terms = Terms(night.discipline, first, second, "", timezone.now(), True, False, *odds).checked(
+            night.castle
+        )
+        game = Game(castle=night.castle, day=night.day, **vars(terms))
+        games.append(_put_back(earlier.get(frozenset((first.pk, second.pk))), game))
+    Game.objects.bulk_create(game for game in games if game.pk is None)
     return Board.objects.bulk_create(
-        Board(night=night, game=g, number=next(free), round=night.round) for g in games
+        Board(night=night, game=each, number=next(free), round=night.round) for each in games
     )
+
+
+def _put_back(called_off: Board | None, game: Game) -> Game:
+    """Two who are paired again keep their game, so that a tap from a stale page does not make a second."""
+    if called_off:
+        lock(called_off.game)
+        if not called_off.game.record.exists():
+            game.pk = called_off.game_id
+            called_off.delete()
+            game.save()
+    return game
 
 
 def _best_pairs(room: Room, people: list[Person], *, in_a_hurry: bool) -> list[tuple[Player, Player]]:
@@ -155,6 +176,8 @@ def _best_pairs(room: Room, people: list[Person], *, in_a_hurry: bool) -> list[t
             forbidden.add(pair)
 
     strengths = strengths_for_pairing(night.discipline, list(players))
+    if night.with_handicaps:
+        strengths = {player: strength * _GAP_LEFT_BY_A_HANDICAP for player, strength in strengths.items()}
     entrants = [
         Entrant(
             each.player.pk, strengths[each.player.pk], _turn(night, each, past), past.colours[each.player.pk]

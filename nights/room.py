@@ -34,6 +34,10 @@ class Person:
         return str(State(self.state).label)
 
     @property
+    def last_game_id(self) -> int | None:
+        return self.boards[-1].game_id if self.boards else None
+
+    @property
     def last_opponent(self) -> Player | None:
         return self.boards[-1].game.opponent_of(self.player) if self.boards else None
 
@@ -48,7 +52,7 @@ class Room:
         )
         self._ended: dict[int, datetime] = dict(first_words.order_by().values_list("game", "first_at"))
         every = night.boards.select_related("game__first", "game__second")
-        self.boards = [each for each in every if each.game_id in self._ended or not each.is_cancelled]
+        self.boards = [each for each in every if each.game_id in self._ended or not each.game.is_called_off]
         self.in_play = sorted(
             (b for b in self.boards if b.game_id not in self._ended), key=lambda b: b.number
         )
@@ -100,7 +104,10 @@ class Room:
     def version(self) -> str:
         night = self.night
         return digest(
-            (night.mode, night.round, night.is_open),
-            [(board.pk, board.game.status, board.game.open_since) for board in self.boards],
+            (night.mode, night.round, night.is_open, night.with_handicaps),
+            [
+                (board.pk, board.game.played_at, board.game.status, board.game.open_since)
+                for board in self.boards
+            ],
             [(person.player.name, person.state) for person in self.people.values()],
         )

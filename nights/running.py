@@ -1,6 +1,7 @@
 """Opening and closing a night, and what an organizer sets up around it."""
 
 from collections.abc import Collection
+from typing import TypedDict, Unpack
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
@@ -9,7 +10,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from accounts.models import Player
-from castles.access import require_organizer
+from castles.access import require_organizer, require_played_at
 from castles.audit import Action, log
 from castles.membership import lock_castle
 from castles.models import Castle, Invitation
@@ -18,18 +19,27 @@ from games.models import Game, GameQuerySet, Status
 from games.rulings import uphold
 from games.settling import lock
 from nights.models import KeepApart, Night, Screen
+from ratings.engine.disciplines import Odds
+from ratings.levels import refusing
+
+
+class Habits(TypedDict, total=False):
+    mode: str
+    juniors_apart: bool
+    with_handicaps: bool
+    board_size: int | None
 
 
 @transaction.atomic
-def open_night(*, actor: Player, castle: Castle) -> Night:
+def open_night(*, actor: Player, castle: Castle, discipline: str | None = None) -> Night:
     """Today's, paired as the last one was. Opening it twice is harmless."""
     require_organizer(actor, castle)
     lock_castle(castle)
-    discipline, today = castle.main_discipline, castle.day_of(timezone.now())
+    discipline, today = require_played_at(castle, discipline), castle.day_of(timezone.now())
     nights = castle.nights.filter(discipline=discipline)
     nights.filter(closed_at=None).exclude(day=today).update(closed_at=timezone.now())
     last = nights.first() or Night()
-    habits = {"mode": last.mode, "juniors_apart": last.juniors_apart}
+    habits = {name: getattr(last, name) for name in Habits.__annotations__}
     night, is_new = castle.nights.get_or_create(discipline=discipline, day=today, defaults=habits)
     if is_new or night.closed_at:
         night.closed_at = None
@@ -41,13 +51,16 @@ def open_night(*, actor: Player, castle: Castle) -> Night:
     return night
 
 
-def change_night(
-    *, actor: Player, night: Night, mode: str | None = None, juniors_apart: bool | None = None
-) -> None:
+def change_night(*, actor: Player, night: Night, **changes: Unpack[Habits]) -> None:
+    """Boards in play stay as they are."""
     require_organizer(actor, night.castle)
-    night.mode = mode or night.mode
-    night.juniors_apart = night.juniors_apart if juniors_apart is None else juniors_apart
-    night.save(update_fields=["mode", "juniors_apart"])
+    if changes.get("with_handicaps") and not night.description.handicaps:
+        raise ValidationError(_("This game has no handicaps."), code="bad_terms")
+    with refusing("bad_terms"):
+        night.description.checked(Odds(board_size=changes.get("board_size")))
+    for name, value in changes.items():
+        setattr(night, name, value)
+    night.save(update_fields=list(changes))
 
 
 def games_of(night: Night) -> GameQuerySet:
@@ -56,7 +69,7 @@ def games_of(night: Night) -> GameQuerySet:
 
 
 def unfinished(night: Night) -> GameQuerySet:
-    on_a_board = games_of(night).filter(status=Status.UNREPORTED, board__is_cancelled=False)
+    on_a_board = games_of(night).filter(status=Status.UNREPORTED, board__isnull=False, is_called_off=False)
     unsettled = games_of(night).filter(status__in=[Status.WAITING, Status.DISPUTED], open_since__isnull=False)
     return (on_a_board | unsettled).with_claims().order_by("pk")
 

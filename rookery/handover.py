@@ -1,5 +1,6 @@
 """Ways in that span the apps: a newcomer at the door, and a link that hands over a player."""
 
+from collections.abc import Mapping
 from datetime import datetime
 
 from django.core.exceptions import ValidationError
@@ -10,9 +11,10 @@ from django.utils.translation import gettext as _
 from accounts.guests import new_guest
 from accounts.models import ApiToken, Player, User
 from castles import links
+from castles.access import require_played_at
 from castles.membership import ask_to_join
 from castles.models import AccessLink, Invitation, Membership
-from games.models import Game
+from games.models import Game, Status
 from nights import attending
 from nights.access import open_nights
 from nights.models import Night, State
@@ -23,14 +25,22 @@ RECOVERED_AT = "recovered_at"
 
 @transaction.atomic
 def come_in(
-    *, actor: Player, invitation: Invitation, player: Player | None = None, level: str = ""
+    *,
+    actor: Player,
+    invitation: Invitation,
+    player: Player | None = None,
+    discipline: str | None = None,
+    chosen_levels: Mapping[str, str] | None = None,
 ) -> tuple[Membership, Night | None]:
     """Ask to join if need be, and check in if a night is open. Nothing is open to them until admitted."""
     membership = ask_to_join(actor=actor, invitation=invitation, player=player)
     castle, player = membership.castle, membership.player
-    if level and not levels.has_played(player, castle.main_discipline):
-        levels.choose_level(actor=actor, player=player, discipline=castle.main_discipline, level=level)
-    if night := open_nights().filter(castle=castle).first():
+    for name, level in (chosen_levels or {}).items():
+        if level and not levels.has_played(player, require_played_at(castle, name)):
+            levels.choose_level(actor=actor, player=player, discipline=name, level=level)
+    nights = [night for night in open_nights().filter(castle=castle).order_by("pk") if night.is_open]
+    night = next((each for each in nights if discipline in (None, each.discipline)), None)
+    if night:
         attending.set_state(actor=actor, night=night, player=player, state=State.READY)
     return membership, night
 
@@ -41,7 +51,11 @@ def redeem(*, secret: str, user: User | None, name: str = "") -> User:
     kind = links.link_with(secret).kind
     if kind == AccessLink.Kind.GUARDIAN and user is None and name:
         user = new_guest(name)
-    if kind == AccessLink.Kind.CLAIM and user and Game.objects.of(user.player).exists():
+    if (
+        kind == AccessLink.Kind.CLAIM
+        and user
+        and Game.objects.of(user.player).exclude(status=Status.UNREPORTED).exists()
+    ):
         message = _(
             "Your account has games of its own, and an account is one player. Sign out to use this link."
         )

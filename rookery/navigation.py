@@ -8,16 +8,19 @@ from django.urls import reverse
 from accounts.guests import is_guest
 from accounts.models import Player
 from accounts.web import user_of, viewer_of
-from castles.access import applicants_for, castles_of, castles_run_by
+from castles.access import applicants_for, castles_of, castles_run_by, family_memberships
 from castles.links import recovery_to_cancel
 from castles.models import AccessLink
 from games.queues import inbox_of
+from ratings.certificates import certificates_to_answer
+from ratings.engine.disciplines import RANKED
 from ratings.levels import level_requests_for
 from rookery.handover import signed_in_at
 
 
 def inbox_count(player: Player) -> int:
-    return inbox_of(player).count() + applicants_for(player).count() + level_requests_for(player).count()
+    queues = inbox_of, applicants_for, level_requests_for, certificates_to_answer
+    return sum(queue(player).count() for queue in queues)
 
 
 class Navigation:
@@ -47,9 +50,20 @@ class Navigation:
     def inbox_count(self) -> int:
         return inbox_count(self.player)
 
+    @cached_property
+    def castles_run(self) -> set[int]:
+        return set(castles_run_by(self.player).values_list("pk", flat=True))
+
+    @cached_property
+    def plays_ranked_games(self) -> bool:
+        """A chess-only Castle is told nothing of ranks and handicaps."""
+        return any(
+            name in RANKED for each in family_memberships(self.player) for name in each.castle.disciplines
+        )
+
     @property
     def has_inbox(self) -> bool:
-        return self.inbox_count > 0 or castles_run_by(self.player).exists()
+        return self.inbox_count > 0 or bool(self.castles_run)
 
 
 def context(request: HttpRequest) -> dict[str, Any]:

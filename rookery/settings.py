@@ -19,6 +19,7 @@ PUBLIC_URL = environment.url("ROOKERY_URL", "https", "http").rstrip("/")
 ONLINE_SITES = {
     "lichess": environment.url("ROOKERY_LICHESS_URL", "https", "http") or "https://lichess.org",
     "chesscom": environment.url("ROOKERY_CHESSCOM_URL", "https", "http") or "https://api.chess.com",
+    "ogs": environment.url("ROOKERY_OGS_URL", "https", "http") or "https://online-go.com",
 }
 
 DEBUG = os.environ.get("ROOKERY_DEBUG") == "1"
@@ -172,6 +173,7 @@ SPECTACULAR_SETTINGS = {
         "HintKindEnum": "nights.reviews.HintKind",
         "StateEnum": "nights.models.State",
         "ChosenStateEnum": "nights.attending.CHOSEN_STATES",
+        "RankedDisciplineEnum": "rookery.api.ranks.RANKED_CHOICES",
         "ClaimEnum": "games.terms.Result",
         "ResultEnum": "games.terms.PLAYED_RESULTS",
     },

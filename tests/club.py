@@ -15,7 +15,7 @@ from rest_framework.test import APIClient
 
 from accounts.models import Player, User
 from accounts.tokens import issue_token
-from castles.founding import found_castle
+from castles.founding import change_castle, found_castle
 from castles.models import Membership
 from games.adding import add_game
 from games.reporting import confirm
@@ -23,7 +23,8 @@ from games.rulings import rule
 from games.terms import Changes
 from nights.attending import set_state
 from nights.running import change_night, open_night
-from ratings.levels import import_levels
+from ratings.engine.disciplines.base import Level
+from ratings.levels import choose_level, import_levels
 from ratings.locks import pool_lock
 from ratings.models import Rating
 from ratings.worker import drain
@@ -83,12 +84,12 @@ def at_once(*works):
 
 
 @contextmanager
-def worker_away():
+def worker_away(discipline="chess"):
     """Another process holds the pool's lock, so changes stay pending."""
     held, done = threading.Event(), threading.Event()
 
     def hold():
-        with pool_lock("chess", wait=True):
+        with pool_lock(discipline, wait=True):
             held.set()
             done.wait()
 
@@ -102,7 +103,7 @@ def worker_away():
 
 
 def standing(player):
-    row = Rating.objects.filter(player=player).first()
+    row = Rating.objects.filter(player=player).order_by("-games").first()
     return (row.rating, row.deviation, row.volatility, row.games) if row and row.games else None
 
 
@@ -127,6 +128,18 @@ class Club:
         castle = castle or self.castle
         castle.memberships.create(player=player, status="admitted", role=role, joined_at=ago(days=days_ago))
         return player
+
+    def takes_up(self, discipline, **ranks):
+        """The Castle plays only this, and members declare ranks, as in `ana="5k"`."""
+        change_castle(actor=self.olga, castle=self.castle, disciplines=[discipline])
+        for name, rank in ranks.items():
+            player = getattr(self, name)
+            choose_level(
+                actor=player if player.has_login else self.olga,
+                player=player,
+                discipline=discipline,
+                level=rank,
+            )
 
     def membership(self, player):
         return self.castle.memberships.get(player=player)
@@ -171,7 +184,7 @@ class Club:
                 first=player, second=self.kid, played_at=ago(days=99), day=ago(days=99).date()
             )
         if level:
-            import_levels("chess", {player: level(n) for n, player in enumerate(players)})
+            import_levels("chess", {player: Level(level(n)) for n, player in enumerate(players)})
             drain(bulk=True)
         return players
 

@@ -6,10 +6,21 @@ from datetime import timedelta
 SCALE, TAU = 173.7178, 0.75
 
 
-def replay(games, levels):
-    """`games` are (time, id, first, second, score). Gives (rating, RD, volatility, games) by player."""
+def replay(games, levels, resets=()):
+    """Gives (rating, RD, volatility, games) by player.
+
+    `games` are (time, id, first, second, score), and in go also stones and komi.
+    `resets` are (time, player, rating).
+    """
     players, last_played, earlier = {}, {}, []
-    for time, _id, first, second, score in sorted(games):
+    every = [
+        *games,
+        *((time, -n, player, None, rating) for n, (time, player, rating) in enumerate(resets, 1)),
+    ]
+    for time, _id, first, second, score, *handicap in sorted(every):
+        if second is None:
+            players[first], last_played[first] = (score, 250, 0.06, players.get(first, [0])[-1]), time
+            continue
         recent = [t for t, pair in earlier if pair == {first, second} and time - t < timedelta(hours=12)]
         earlier.append((time, {first, second}))
         if len(recent) >= 3:
@@ -18,19 +29,31 @@ def replay(games, levels):
         for player in first, second:
             fresh = (levels[player], 250, 0.06, 0) if player in levels else (1500, 350, 0.06, 0)
             rating, rd, volatility, count = players.get(player, fresh)
-            days = (time - last_played.get(player, time)) / timedelta(days=1)
+            days = (time - last_played[player]) / timedelta(days=1) if count else 0
             rd = min(350, math.sqrt(rd**2 + days * 0.21436 * (SCALE * volatility) ** 2))
             before[player], last_played[player] = (rating, rd, volatility, count), time
-        players[first] = _update(before[first], before[second], score)
-        players[second] = _update(before[second], before[first], 1 - score)
-    return players
+        edge = _blacks_edge(before[first][0], before[second][0], *handicap) if handicap else 0
+        players[first] = _update(before[first], before[second], score, edge)
+        players[second] = _update(before[second], before[first], 1 - score, -edge)
+    return {player: state for player, state in players.items() if state[-1]}
 
 
-def _update(player, opponent, score):
+def from_gor(gor):
+    return 1500 + 7 * SCALE * math.log(2200 / (3300 - gor))
+
+
+def _blacks_edge(black, white, stones, komi):
+    ranks = max(stones - 1, 0) + (6.5 - komi) / 12
+    giver = white if ranks > 0 else black
+    gor = 3300 - 2200 / math.exp((giver - 1500) / (7 * SCALE))
+    return math.copysign(giver - from_gor(gor - 100 * abs(ranks)), ranks)
+
+
+def _update(player, opponent, score, edge):
     rating, rd, sigma, count = player
     mu, phi = (rating - 1500) / SCALE, rd / SCALE
     g = 1 / math.sqrt(1 + 3 * (opponent[1] / SCALE) ** 2 / math.pi**2)
-    expected = 1 / (1 + math.exp(-g * (mu - (opponent[0] - 1500) / SCALE)))
+    expected = 1 / (1 + math.exp(-g * (mu + edge / SCALE - (opponent[0] - 1500) / SCALE)))
     v = 1 / (g**2 * expected * (1 - expected))
     delta = v * g * (score - expected)
 

@@ -16,7 +16,7 @@ import pytest
 
 ROOT = Path(__file__).parent.parent
 MANAGE = [sys.executable, str(ROOT / "manage.py")]
-NO_OUTSIDE_SITES = {f"ROOKERY_{site}_URL": "http://127.0.0.1:1" for site in ("LICHESS", "CHESSCOM")}
+NO_OUTSIDE_SITES = {f"ROOKERY_{site}_URL": "http://127.0.0.1:1" for site in ("LICHESS", "CHESSCOM", "OGS")}
 QUIET_CHROMIUM = [
     "--disable-background-networking",
     "--disable-component-update",

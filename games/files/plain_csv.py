@@ -6,12 +6,19 @@ from functools import partial
 
 from games.files.records import GameRecord, LevelRecord, NotPlayed
 from games.files.table import read_rows
+from ratings.engine.disciplines import DESCRIPTIONS, Description, Odds
 
-_RESULTS = {"1-0": "1-0", "0-1": "0-1", "1/2-1/2": "1/2-1/2", "½-½": "1/2-1/2", "0.5-0.5": "1/2-1/2"}
+_RESULTS = {
+    "1-0": "1-0",
+    "0-1": "0-1",
+    "1/2-1/2": "1/2-1/2",
+    "½-½": "1/2-1/2",
+    "0.5-0.5": "1/2-1/2",
+    "jigo": "1/2-1/2",
+}
 _FORFEITS = {"+/-", "-/+", "-/-", "+-", "-+", "+:-", "-:+"}
 _YES_OR_NO = {"yes": True, "true": True, "1": True, "no": False, "false": False, "0": False}
 _YEAR_FIRST = re.compile(r"(\d{4})[-/.](\d{1,2})[-/.](\d{1,2})(?:[T ]+(\d.*))?", re.IGNORECASE)
-_WIDEST_LEVEL = 10_000
 _LONGEST_EVENT = 200
 
 
@@ -22,8 +29,9 @@ def read_games(
     return read_rows(text, ["first", "second", "result"], partial(_game, discipline, day))
 
 
-def read_levels(text: str) -> list[LevelRecord]:
-    return read_rows(text, ["player", "level"], _level)
+def read_levels(text: str, *, discipline: str | None = "chess") -> list[LevelRecord]:
+    """With no `discipline`, each row has to name its game."""
+    return read_rows(text, ["player", "level"], partial(_level, discipline))
 
 
 def parse_time(text: str) -> date | datetime:
@@ -51,36 +59,59 @@ def _game(
     for column in "first", "second", "result":
         if not row.get(column):
             raise ValueError(f"{column} is empty")
-    result = _RESULTS.get(re.sub(r"\s", "", row["result"]).translate(str.maketrans("–—−,", "---.")))
+    result = _RESULTS.get(re.sub(r"\s", "", row["result"].lower()).translate(str.maketrans("–—−,", "---.")))
     if result is None:
         raise ValueError(f"the result {_quoted(row['result'])} is not 1-0, 0-1 or 1/2-1/2")
     played_at = parse_time(row["played_at"]) if row.get("played_at") else day
     if played_at is None:
         raise ValueError("it has no played_at. Add one, or give --date")
-    discipline = (row.get("game") or discipline).casefold()
-    if discipline != "chess":
-        raise ValueError(f"the game is {_quoted(discipline)}, and only chess can be rated")
-    for column in "handicap", "komi", "board_size":
-        if not re.fullmatch(r"0*([.,]0+)?", row.get(column, "")):
-            raise ValueError(f"chess has no {column}, but it is {_quoted(row[column])}")
+    description = _description(row.get("game") or discipline)
+    size = _number(row, "board_size")
+    if size and size % 1:
+        raise ValueError("the board_size is not a whole number")
+    handicap = re.sub(r"^0[.,]0+$", "", row.get("handicap", ""))
+    odds = description.checked(Odds(handicap, _number(row, "komi"), int(size) if size else None))
     event = " ".join(row.get("event", "").split())
     if len(event) > _LONGEST_EVENT:
         raise ValueError(f"the event's name is longer than {_LONGEST_EVENT} characters")
     friendly, colours_known = _yes_or_no(row, "friendly", False), _yes_or_no(row, "colours_known", True)
     return GameRecord(
-        line, row["first"], row["second"], result, played_at, discipline, event, friendly, colours_known
+        line,
+        row["first"],
+        row["second"],
+        result,
+        played_at,
+        description.name,
+        event,
+        friendly,
+        colours_known,
+        odds,
     )
 
 
-def _level(line: int, row: dict[str, str]) -> LevelRecord | None:
+def _level(discipline: str | None, line: int, row: dict[str, str]) -> LevelRecord | None:
     if not (level := row.get("level")):
         return None
-    # In 1.450 the point could as well separate thousands.
-    if not re.fullmatch(r"-?([0-9]+([.,][0-9]{1,2})?|[0-9]{3,}[.,][0-9]+)", level):
-        raise ValueError(f"the level {_quoted(level)} is not a rating like 1450")
-    if abs(rating := float(level.replace(",", "."))) > _WIDEST_LEVEL:
-        raise ValueError(f"the level {_quoted(level)} is beyond {_WIDEST_LEVEL}")
-    return LevelRecord(line, row.get("player", ""), rating)
+    if not (name := row.get("game") or discipline):
+        raise ValueError("the results hold several games, so a level needs a game column, or --game")
+    description = _description(name)
+    return LevelRecord(line, row.get("player", ""), description.name, description.read_level(level))
+
+
+def _description(name: str) -> Description:
+    if name.casefold() not in DESCRIPTIONS:
+        raise ValueError(f"the game {_quoted(name)} is none of {', '.join(DESCRIPTIONS)}")
+    return DESCRIPTIONS[name.casefold()]
+
+
+def _number(row: dict[str, str], column: str) -> float | None:
+    """Also 6,5 and 6½, and 19x19 for a board."""
+    if not (cell := row.get(column)):
+        return None
+    spelled = re.sub(r"^(\d+) ?[x×] ?\1$", r"\1", cell).replace(",", ".").replace("½", ".5").replace("−", "-")
+    if not re.fullmatch(r"[-+]?([0-9]{1,6}(\.[0-9]*)?|\.[0-9]+)", spelled):
+        raise ValueError(f"the {column} {_quoted(cell)} is not a number")
+    return float(spelled)
 
 
 def _yes_or_no(row: dict[str, str], column: str, otherwise: bool) -> bool:

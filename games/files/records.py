@@ -4,7 +4,11 @@ from dataclasses import dataclass
 from datetime import date, datetime
 from typing import NamedTuple
 
+from ratings.engine.disciplines import Odds
+from ratings.engine.disciplines.base import Level
+
 _MOST_PROBLEMS_SHOWN = 20
+_EVEN = Odds()
 
 
 @dataclass(frozen=True, slots=True)
@@ -19,13 +23,15 @@ class GameRecord:
     event: str = ""
     friendly: bool = False
     colours_known: bool = True
+    odds: Odds = _EVEN
 
 
 @dataclass(frozen=True, slots=True)
 class LevelRecord:
     line: int
     player: str
-    rating: float
+    discipline: str
+    level: Level
 
 
 class NotPlayed(NamedTuple):

@@ -22,6 +22,12 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 (
+                    "discipline",
+                    models.CharField(
+                        choices=[("chess", "Chess"), ("go", "Go"), ("shogi", "Shogi")], max_length=10
+                    ),
+                ),
+                (
                     "result",
                     models.CharField(
                         blank=True,
@@ -41,12 +47,6 @@ class Migration(migrations.Migration):
                 ("komi", models.FloatField(blank=True, null=True)),
                 ("board_size", models.PositiveSmallIntegerField(blank=True, null=True)),
                 (
-                    "discipline",
-                    models.CharField(
-                        choices=[("chess", "Chess"), ("go", "Go"), ("shogi", "Shogi")], max_length=10
-                    ),
-                ),
-                (
                     "status",
                     models.CharField(
                         choices=[
@@ -62,6 +62,7 @@ class Migration(migrations.Migration):
                 ),
                 ("day", models.DateField()),
                 ("event", models.CharField(blank=True, max_length=200)),
+                ("is_called_off", models.BooleanField(default=False)),
                 ("open_since", models.DateTimeField(blank=True, null=True)),
                 (
                     "castle",
@@ -222,6 +223,12 @@ class Migration(migrations.Migration):
                     "id",
                     models.BigAutoField(
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "discipline",
+                    models.CharField(
+                        choices=[("chess", "Chess"), ("go", "Go"), ("shogi", "Shogi")], max_length=10
                     ),
                 ),
                 (

@@ -7,10 +7,12 @@ from django.utils.translation import gettext as _
 
 from accounts.models import Player
 from castles.models import Castle
+from games.access import may_see_odds
 from games.history import would_repeat
 from games.models import Game
 from games.terms import Terms
 from games.views.words import where_it_stands
+from ratings.handicaps import odds_in_words
 
 register = template.Library()
 register.filter(where_it_stands)
@@ -21,7 +23,7 @@ def outcome(terms: Terms, reader: Player | None = None) -> str:
     if terms.is_void:
         return _("Void: no game")
     if terms.winner is None:
-        return _("Draw")
+        return _(terms.description.draw) if terms.result else _("Not reported")
     if reader in terms.players:
         return _("You won") if terms.winner == reader else _("You lost")
     return _("%(name)s won") % {"name": terms.winner}
@@ -36,7 +38,12 @@ def when(terms: Terms, castle: Castle) -> str:
 
 
 @register.filter
-def details(terms: Terms, game: Game) -> str:
+def odds(terms: Terms) -> str:
+    return odds_in_words(terms.description, terms.odds, terms.first)
+
+
+@register.simple_tag(takes_context=True)
+def details(context: template.Context, terms: Terms, game: Game) -> str:
     """Everything besides the result that a player confirms."""
     parts = [when(terms, game.castle)]
     if set(terms.players) != set(game.players):
@@ -44,7 +51,11 @@ def details(terms: Terms, game: Game) -> str:
             0, _("Played by %(first)s and %(second)s") % {"first": terms.first, "second": terms.second}
         )
     if terms.colours_known:
-        parts.append(_("%(name)s had White") % {"name": terms.first})
+        parts.append(
+            _("%(name)s had %(side)s") % {"name": terms.first, "side": _(terms.description.sides[0])}
+        )
+    if odds(terms) and may_see_odds(context["me"], game, context["navigation"].castles_run):
+        parts.append(odds(terms))
     if terms.friendly:
         parts.append(_("friendly"))
     return " · ".join(parts)

@@ -12,13 +12,15 @@ from django.utils.translation import gettext as _
 
 from accounts.models import Player
 from accounts.web import actor_of, page_of, posted
-from castles.access import castle_for_member, castles_of, is_organizer, members_of
+from castles.access import castle_for_member, castles_of, discipline_at, is_organizer, members_of
 from castles.models import Castle
 from games.adding import SameGameOrRematchError, add_game
 from games.forms import NewGameForm, OthersGameForm, OwnGameForm
 from games.history import would_repeat
 from games.models import Game
 from games.views.words import where_it_stands
+from ratings.engine.disciplines import DESCRIPTIONS
+from ratings.handicaps import Suggester, odds_in_words
 
 _RECENT_OPPONENTS = 4
 # A list this short is taken in at a glance.
@@ -33,6 +35,9 @@ def choose_opponent(request: HttpRequest, slug: str | None = None) -> HttpRespon
     games = Game.objects.of(actor).filter(castle__in=castles).newest_first()
     last_game = games.first()
     castle = castle_for_member(actor, slug) if slug else last_game.castle if last_game else castles[0]
+    discipline = discipline_at(
+        castle, request.GET.get("discipline") or (last_game.discipline if last_game else None)
+    )
     opponents = members_of(castle, request.GET.get("q", "")).exclude(pk=actor.pk)
     page = page_of(request, opponents)
     recent: list[Player] = []
@@ -46,6 +51,7 @@ def choose_opponent(request: HttpRequest, slug: str | None = None) -> HttpRespon
     context = {
         "castle": castle,
         "castles": castles,
+        "discipline": discipline,
         "page": page,
         "recent": recent,
         "searchable": page.paginator.count > _SHORT_LIST or "q" in request.GET,
@@ -58,21 +64,52 @@ def add_own_game(request: HttpRequest, slug: str, player_id: int) -> HttpRespons
     actor = actor_of(request)
     castle = castle_for_member(actor, slug)
     opponent = get_object_or_404(members_of(castle), pk=player_id)
-    form = OwnGameForm(posted(request), initial={"key": secrets.token_hex(16), "colour": ""})
-    if form.is_valid() and (done := _add(request, castle, form, form.arguments_for(actor, opponent), "home")):
-        return done
-    repeat = would_repeat(actor, opponent, castle.main_discipline, timezone.now())
-    context = {"castle": castle, "opponent": opponent, "form": form, "would_repeat": repeat}
+    description = DESCRIPTIONS[discipline_at(castle, request.GET.get("discipline"))]
+    board_size = next(
+        (size for size in description.board_sizes if str(size) == request.GET.get("board")), None
+    )
+    suggester = Suggester(castle, description.name, [actor, opponent], board_size)
+    first, _second, odds = (
+        (actor, opponent, suggester.even) if "even" in request.GET else suggester.suggest(actor, opponent)
+    )
+    colour = "" if description.is_even(odds) else "first" if first == actor else "second"
+    form = OwnGameForm(
+        posted(request), description, odds, initial={"key": secrets.token_hex(16), "colour": colour}
+    )
+    if form.is_valid():
+        arguments = form.arguments_for(actor, opponent) | {"discipline": description.name}
+        if done := _add(request, castle, form, arguments, "home"):
+            return done
+    context = {
+        "castle": castle,
+        "description": description,
+        "opponent": opponent,
+        "form": form,
+        "board_size": odds.board_size,
+        "suggestion": colour and odds_in_words(description, odds, first),
+        "is_friendly": description.is_small(odds) and not castle.rates_small_boards,
+        "would_repeat": would_repeat(actor, opponent, description.name, timezone.now()),
+    }
     return render(request, "games/add_own.html", context)
 
 
 def add_others_game(request: HttpRequest, slug: str) -> HttpResponse:
     actor = actor_of(request)
     castle = castle_for_member(actor, slug)
-    form = OthersGameForm(posted(request), castle, initial={"key": secrets.token_hex(16)})
-    if form.is_valid() and (done := _add(request, castle, form, form.arguments(), request.path)):
-        return done
-    context = {"castle": castle, "form": form, "is_organizer": is_organizer(actor, castle)}
+    discipline = discipline_at(castle, request.GET.get("discipline"))
+    form = OthersGameForm(
+        posted(request), castle, DESCRIPTIONS[discipline], initial={"key": secrets.token_hex(16)}
+    )
+    if form.is_valid():
+        arguments = form.arguments() | {"discipline": discipline}
+        if done := _add(request, castle, form, arguments, request.get_full_path()):
+            return done
+    context = {
+        "castle": castle,
+        "discipline": discipline,
+        "form": form,
+        "is_organizer": is_organizer(actor, castle),
+    }
     return render(request, "games/add_others.html", context)
 
 

@@ -16,7 +16,7 @@ from accounts.models import Player
 from accounts.tokens import digest
 from accounts.web import actor_of, form_page, go_back, posted, refusals_as_messages, refusals_on
 from games import reporting, rulings
-from games.access import game_for, may_rule, side_to_speak_for, with_readable_record
+from games.access import game_for, is_involved, may_rule, side_to_speak_for, with_readable_record
 from games.forms import ChangeForm, ClaimForm, RefereeForm, ResultForm
 from games.history import counting_of
 from games.models import Game
@@ -57,6 +57,7 @@ def change(request: HttpRequest, game_id: int) -> HttpResponse:
         game,
         may_replace_players=can_rule or game.is_decided,
         needs_reason=can_rule and game.is_decided,
+        with_odds=can_rule or is_involved(actor, game),
     )
     if form.is_valid():
         with refusals_on(form):

@@ -13,7 +13,8 @@ from games.models import Status
 from games.notices import mark_seen, notices_of
 from games.queues import awaiting_acceptance, inbox_of
 from games.reporting import accept_games
-from ratings.levels import level_requests_for, nearest_level
+from ratings.certificates import certificates_to_answer
+from ratings.levels import level_requests_for
 
 
 class GameFilter(forms.Form):
@@ -47,7 +48,8 @@ def inbox(request: HttpRequest) -> HttpResponse:
     context = {
         "page": page_of(request, inbox_of(actor)),
         "applicants": applicants_for(actor),
-        "level_requests": [(each, nearest_level(each.rating)) for each in level_requests_for(actor)],
+        "level_requests": level_requests_for(actor),
+        "certificates": certificates_to_answer(actor),
     }
     return render(request, "games/inbox.html", context)
 

@@ -43,6 +43,8 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("juniors_apart", models.BooleanField(default=False)),
+                ("with_handicaps", models.BooleanField(default=False)),
+                ("board_size", models.PositiveSmallIntegerField(blank=True, null=True)),
                 ("round", models.PositiveIntegerField(default=0)),
                 ("closed_at", models.DateTimeField(blank=True, null=True)),
                 (
@@ -69,7 +71,6 @@ class Migration(migrations.Migration):
                 ),
                 ("number", models.PositiveIntegerField()),
                 ("round", models.PositiveIntegerField()),
-                ("is_cancelled", models.BooleanField(default=False)),
                 (
                     "game",
                     models.OneToOneField(

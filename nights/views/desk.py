@@ -22,7 +22,7 @@ from accounts.web import (
     refusals_as_messages,
     refusals_on,
 )
-from castles.access import applicants_for, castle_for_organizer, members_of
+from castles.access import applicants_for, castle_for_organizer, discipline_at, members_of
 from castles.forms import PlayerNameForm
 from castles.membership import add_player
 from games.access import is_involved
@@ -31,6 +31,8 @@ from nights import attending, pairing, running
 from nights.access import night_for_organizer
 from nights.models import Night, State
 from nights.room import Room
+from ratings.fields import board_size_field, level_field
+from ratings.levels import UNKNOWN, choose_level
 
 
 class NightForm(forms.Form):
@@ -43,6 +45,13 @@ class NightForm(forms.Form):
         required=False,
     )
 
+    def __init__(self, data: Any, night: Night) -> None:
+        super().__init__(data, initial=vars(night))
+        if night.description.handicaps:
+            self.fields["with_handicaps"] = forms.BooleanField(label=_("Play with handicaps"), required=False)
+        if night.description.board_sizes:
+            self.fields["board_size"] = board_size_field(night.description)
+
 
 class TwoPlayersForm(forms.Form):
     def __init__(self, data: Any, players: Any, labels: tuple[str, str]) -> None:
@@ -54,7 +63,9 @@ class TwoPlayersForm(forms.Form):
 @require_POST
 def open_night(request: HttpRequest, slug: str) -> HttpResponse:
     actor = actor_of(request)
-    return redirect("desk", running.open_night(actor=actor, castle=castle_for_organizer(actor, slug)).pk)
+    castle = castle_for_organizer(actor, slug)
+    discipline = discipline_at(castle, request.POST.get("discipline"))
+    return redirect("desk", running.open_night(actor=actor, castle=castle, discipline=discipline).pk)
 
 
 def desk(request: HttpRequest, night_id: int) -> HttpResponse:
@@ -89,7 +100,9 @@ def rearrange(request: HttpRequest, night_id: int, swaps: bool) -> HttpResponse:
         "search_name"
     )
     form = TwoPlayersForm(
-        posted(request), present, (_("Swap"), _("With")) if swaps else (_("White"), _("Black"))
+        posted(request),
+        present,
+        (_("Swap"), _("With")) if swaps else (_(night.description.sides[0]), _(night.description.sides[1])),
     )
     if form.is_valid():
         with refusals_on(form):
@@ -102,13 +115,15 @@ def rearrange(request: HttpRequest, night_id: int, swaps: bool) -> HttpResponse:
         )
     else:
         title, intro = _("Pair by hand"), _("Whoever they are playing now goes back to waiting.")
+    if night.with_handicaps:
+        intro += " " + _("Where there is a handicap, it decides who moves first.")
     return form_page(request, form, title=title, button=title, intro=intro)
 
 
 def night_settings(request: HttpRequest, night_id: int) -> HttpResponse:
     actor = actor_of(request)
     night = night_for_organizer(actor, night_id)
-    form = NightForm(posted(request), initial=vars(night))
+    form = NightForm(posted(request), night)
     if form.is_valid():
         running.change_night(actor=actor, night=night, **form.cleaned_data)
         return redirect("desk", night_id)
@@ -127,9 +142,16 @@ def check_in(request: HttpRequest, night_id: int) -> HttpResponse:
     night = night_for_organizer(actor, night_id)
     form = PlayerNameForm(posted(request))
     form.fields["name"].label = _("Someone new")
+    form.fields["level"] = level_field(
+        night.discipline, _("Their level"), required=night.description.has_ranks
+    )
     if form.is_valid():
         with refusals_on(form), transaction.atomic():
-            added = add_player(actor=actor, castle=night.castle, **form.cleaned_data).player
+            added = add_player(actor=actor, castle=night.castle, name=form.cleaned_data["name"]).player
+            if form.cleaned_data["level"] not in ("", UNKNOWN):
+                choose_level(
+                    actor=actor, player=added, discipline=night.discipline, level=form.cleaned_data["level"]
+                )
             attending.set_state(actor=actor, night=night, player=added, state=State.READY)
             messages.success(request, _("%(name)s is checked in.") % {"name": added})
             return go_back(request, request.path)

@@ -32,6 +32,7 @@ class Place:
     # Boards that still lack this player's word, oldest first: new ones must not shift the buttons.
     to_report: list[tuple[Board, Seat]]
     rematch_offered: bool
+    opponent_has_left: bool
 
 
 def own_players(viewer: Player, night: Night) -> list[Player]:
@@ -76,7 +77,7 @@ def _place(viewer: Player, player: Player, room: Room) -> Place:
     to_report = [(board, seat) for board, seat in seats if seat.side == player and not seat.own]
     opponent = room.people.get(person.last_opponent.pk) if person and person.last_opponent else None
     offered = opponent is not None and opponent.state == State.REMATCH and opponent.last_opponent == player
-    return Place(player, person, to_report, offered)
+    return Place(player, person, to_report, offered, opponent is not None and opponent.state == State.LEFT)
 
 
 @require_POST
@@ -98,7 +99,11 @@ def opponent_not_here(request: HttpRequest, night_id: int, player_id: int) -> Ht
     actor = actor_of(request)
     night = night_for(actor, night_id)
     with refusals_as_messages(request):
-        attending.opponent_not_here(actor=actor, night=night, player=player_for(actor, player_id))
+        game = request.POST.get("game", "")
+        game_id = int(game) if game.isdecimal() and len(game) < 19 else 0
+        attending.opponent_not_here(
+            actor=actor, night=night, player=player_for(actor, player_id), game_id=game_id
+        )
     return go_back(request, night)
 
 

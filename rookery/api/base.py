@@ -3,7 +3,7 @@
 import json
 from collections.abc import Callable
 from functools import partial
-from typing import Any
+from typing import Any, TypeVar
 
 from django.db import transaction
 from django.utils.translation import gettext as _
@@ -17,6 +17,8 @@ from accounts.models import AnsweredRequest, Player
 from accounts.tokens import digest
 from accounts.web import actor_of, user_of, viewer_of
 from rookery.api.errors import Refusal
+
+Handler = TypeVar("Handler", bound=Callable[..., Any])
 
 LONGEST_KEY = 255
 

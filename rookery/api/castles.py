@@ -15,6 +15,7 @@ from ratings.visibility import Shown, ranked
 from rookery.api.base import Endpoint
 from rookery.api.me import NameSerializer
 from rookery.api.shapes import (
+    DisciplineSerializer,
     Input,
     KnownPlayerField,
     PersonSerializer,
@@ -31,15 +32,24 @@ class CastleSerializer(Shape):
     name = serializers.CharField()
     time_zone = serializers.CharField()
     disciplines = serializers.ListField(child=serializers.ChoiceField(Discipline.choices))
+    handicap_reduction = serializers.IntegerField()
+    rates_small_boards = serializers.BooleanField()
+    has_ladder = serializers.BooleanField()
 
 
 class NewCastleSerializer(Input):
     name = name_field()
     time_zone = serializers.CharField(required=False, help_text="Such as Europe/London. UTC if left out.")
+    disciplines = serializers.ListField(
+        child=serializers.ChoiceField(Discipline.choices), required=False, allow_empty=False
+    )
 
 
 class CastleChangeSerializer(NewCastleSerializer):
     name = name_field(required=False)
+    handicap_reduction = serializers.IntegerField(required=False, min_value=0, max_value=2)
+    rates_small_boards = serializers.BooleanField(required=False)
+    has_ladder = serializers.BooleanField(required=False)
 
 
 class MembershipSerializer(Shape):
@@ -60,7 +70,7 @@ class MemberChangeSerializer(Input):
     is_junior = serializers.BooleanField(required=False)
 
 
-class JoinSerializer(Input):
+class JoinSerializer(Input, DisciplineSerializer):
     player = KnownPlayerField(required=False, help_text="A player that you look after, instead of you.")
 
 
@@ -113,14 +123,16 @@ class OneCastle(Endpoint):
 
 class Members(Endpoint):
     @extend_schema(
-        parameters=[SearchSerializer],
+        parameters=[SearchSerializer, DisciplineSerializer],
         responses=MemberSerializer(many=True),
         summary="Members, by the ratings I may see",
     )
     def get(self, request: Request, slug: str) -> Response:
         castle = access.castle_for_member(self.actor, slug)
         players = access.members_of(castle, **self.sent(SearchSerializer, request.query_params))
-        rows = ranked(self.actor, castle.main_discipline, players)
+        rows = ranked(
+            self.actor, access.require_played_at(castle, request.query_params.get("discipline")), players
+        )
         return self.paged(MemberSerializer, rows, lambda page: _as_members(castle, page))
 
     @extend_schema(

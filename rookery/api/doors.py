@@ -17,13 +17,13 @@ from rookery import handover
 from rookery.api.authentication import BearerTokenAuthentication
 from rookery.api.base import Endpoint
 from rookery.api.me import NewTokenSerializer
-from rookery.api.shapes import Input, PersonSerializer, Shape, name_field
+from rookery.api.shapes import DisciplineSerializer, Input, PersonSerializer, Shape, name_field
 from rookery.api.signing_in import OpenEndpoint, password_field
 
 
-class GuestSerializer(Input):
+class GuestSerializer(Input, DisciplineSerializer):
     name = name_field()
-    level = serializers.CharField(default="")
+    level = serializers.CharField(default="", help_text="In that discipline. Go and shogi want a rank.")
 
 
 class WayInSerializer(Input):
@@ -61,7 +61,11 @@ class Guest(OpenEndpoint):
         invitation, data = invitation_with(code), self.sent(GuestSerializer)
         with transaction.atomic():
             user = new_guest(data["name"])
-            handover.come_in(actor=user.player, invitation=invitation, level=data["level"])
+            discipline = data.get("discipline")
+            chosen = {discipline or invitation.castle.main_discipline: data["level"]}
+            handover.come_in(
+                actor=user.player, invitation=invitation, discipline=discipline, chosen_levels=chosen
+            )
             return self.token_for(user)
 
 

@@ -12,6 +12,7 @@ from games.terms import PLAYED_RESULTS, Result
 from ratings.visibility import rated_games
 from rookery.api.shapes import (
     DateOrTimeField,
+    DisciplineSerializer,
     EffectSerializer,
     Input,
     KnownPlayerField,
@@ -30,6 +31,11 @@ class TermsSerializer(Shape):
     played_at = serializers.DateTimeField()
     colours_known = serializers.BooleanField()
     friendly = serializers.BooleanField()
+    handicap = serializers.CharField(
+        allow_null=True, help_text="Stones, or a shogi handicap. Null if hidden from you."
+    )
+    komi = serializers.FloatField(allow_null=True)
+    board_size = serializers.IntegerField(allow_null=True)
 
 
 class StatementSerializer(TermsSerializer):
@@ -79,22 +85,36 @@ def as_seen_by(viewer: Player, games: Iterable[Game]) -> list[object]:
     seen: list[object] = []
     for game in games:
         effects = rated[game.pk].effects if game.pk in rated else {}
+        hidden = {} if game.pk in readable else {"handicap": None, "komi": None}
         seen.append(
             _Overlay(
                 game,
                 result=game.result or None,
-                claims=game.claims
-                if game.pk in readable
-                else [_Overlay(each, reason="") for each in game.claims],
+                claims=[_Overlay(each, reason="", **hidden) for each in game.claims]
+                if hidden
+                else game.claims,
                 counting=counting_of(game, rated.get(game.pk)),
                 first_effect=effects.get(game.first_id),
                 second_effect=effects.get(game.second_id),
+                **hidden,
             )
         )
     return seen
 
 
+class OddsInput(Input):
+    handicap = serializers.CharField(
+        required=False,
+        allow_blank=True,
+        max_length=40,
+        help_text="Stones, or a shogi handicap such as `rook`.",
+    )
+    komi = serializers.FloatField(required=False, help_text="6.5 if left out, or 0.5 with a handicap.")
+    board_size = serializers.IntegerField(required=False)
+
+
 class GameFilterSerializer(Shape):
+    discipline = serializers.ChoiceField(Discipline.choices, required=False)
     castle = serializers.SlugField(required=False)
     player = id_field(required=False)
     status = serializers.ChoiceField(Status.choices, required=False)
@@ -102,14 +122,14 @@ class GameFilterSerializer(Shape):
     until = serializers.DateField(required=False, help_text="The last club day.")
 
 
-class NewGameSerializer(Input):
+class NewGameSerializer(OddsInput, DisciplineSerializer):
     castle = serializers.SlugField()
     first = KnownPlayerField()
     second = KnownPlayerField()
     result = serializers.ChoiceField(PLAYED_RESULTS)
     played_at = DateOrTimeField(required=False, help_text=f"Now, if left out. {_WHEN}")
     colours_known = serializers.BooleanField(
-        default=False, help_text="Whether `first` is known to have moved first."
+        required=False, help_text="Whether `first` is known to have moved first. A handicap implies it."
     )
     friendly = serializers.BooleanField(default=False)
     same_as = id_field(required=False, help_text="After a 409: it is this game.")
@@ -118,7 +138,7 @@ class NewGameSerializer(Input):
     )
 
 
-class ChangesSerializer(Input):
+class ChangesSerializer(OddsInput):
     """What is left out stays as the game has it."""
 
     result = serializers.ChoiceField(Result.choices, required=False)

@@ -1,6 +1,6 @@
 from collections.abc import Callable
 from functools import partial
-from typing import Any, TypeVar
+from typing import Any
 
 from drf_spectacular.utils import extend_schema
 from rest_framework.request import Request
@@ -13,12 +13,16 @@ from games.adding import add_game
 from games.models import GameQuerySet
 from games.terms import Changes
 from rookery.api import game_shapes as shapes
-from rookery.api.base import Endpoint
+from rookery.api.base import Endpoint, Handler
 from rookery.api.game_shapes import GameSerializer, as_seen_by
 
-Handler = TypeVar("Handler", bound=Callable[..., Any])
-
-_FILTERS = {"castle": "castle__slug", "status": "status", "since": "day__gte", "until": "day__lte"}
+_FILTERS = {
+    "discipline": "discipline",
+    "castle": "castle__slug",
+    "status": "status",
+    "since": "day__gte",
+    "until": "day__lte",
+}
 
 
 class GameEndpoint(Endpoint):

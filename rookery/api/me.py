@@ -22,6 +22,7 @@ class MeSerializer(PersonSerializer):
     username = serializers.CharField(source="user.username")
     privacy = serializers.ChoiceField(Privacy.choices)
     wants_mail = serializers.BooleanField()
+    handicaps_from_rating = serializers.BooleanField()
     is_host = serializers.BooleanField(source="user.is_superuser")
 
 
@@ -29,6 +30,7 @@ class ProfileSerializer(Input):
     name = name_field(required=False)
     privacy = serializers.ChoiceField(Privacy.choices, required=False)
     wants_mail = serializers.BooleanField(required=False)
+    handicaps_from_rating = serializers.BooleanField(required=False)
 
 
 class WardSerializer(PersonSerializer):

@@ -18,7 +18,15 @@ from rookery.api.base import Endpoint
 from rookery.api.game_shapes import AcceptedSerializer, GameSerializer
 from rookery.api.games import GameEndpoint
 from rookery.api.players import LineSerializer
-from rookery.api.shapes import Input, KnownPlayerField, PersonSerializer, RatingSerializer, Shape, id_field
+from rookery.api.shapes import (
+    DisciplineSerializer,
+    Input,
+    KnownPlayerField,
+    PersonSerializer,
+    RatingSerializer,
+    Shape,
+    id_field,
+)
 
 
 class NightSerializer(Shape):
@@ -29,6 +37,8 @@ class NightSerializer(Shape):
     is_open = serializers.BooleanField()
     mode = serializers.ChoiceField(Night.Mode.choices)
     juniors_apart = serializers.BooleanField()
+    with_handicaps = serializers.BooleanField()
+    board_size = serializers.IntegerField(allow_null=True)
     round = serializers.IntegerField()
 
 
@@ -36,8 +46,10 @@ class BoardSerializer(Shape):
     number = serializers.IntegerField()
     round = serializers.IntegerField()
     game = serializers.IntegerField(source="game_id")
-    first = PersonSerializer(source="game.first")
-    second = PersonSerializer(source="game.second")
+    players = PersonSerializer(many=True, source="players_on_show")
+    shows_sides = serializers.BooleanField(
+        help_text="Whether the first of them moves first. If not, read the game."
+    )
     status = serializers.ChoiceField(Status.choices, source="game.status")
 
 
@@ -61,6 +73,16 @@ class TvSerializer(Shape):
 class NightChangeSerializer(Input):
     mode = serializers.ChoiceField(Night.Mode.choices, required=False)
     juniors_apart = serializers.BooleanField(required=False)
+    with_handicaps = serializers.BooleanField(required=False)
+    board_size = serializers.IntegerField(required=False)
+
+
+class OpenNightSerializer(Input, DisciplineSerializer):
+    pass
+
+
+class NotHereSerializer(Input):
+    game = id_field(help_text="That of the board to call off.")
 
 
 class StateSerializer(Input):
@@ -105,9 +127,15 @@ class Nights(NightEndpoint):
     def get(self, request: Request, slug: str) -> Response:
         return self.paged(NightSerializer, castle_for_member(self.actor, slug).nights.all())
 
-    @extend_schema(request=None, responses=RoomSerializer, summary="Open today's night")
+    @extend_schema(request=OpenNightSerializer, responses=RoomSerializer, summary="Open today's night")
     def post(self, request: Request, slug: str) -> Response:
-        return self.room(running.open_night(actor=self.actor, castle=castle_for_organizer(self.actor, slug)))
+        return self.room(
+            running.open_night(
+                actor=self.actor,
+                castle=castle_for_organizer(self.actor, slug),
+                **self.sent(OpenNightSerializer),
+            )
+        )
 
 
 class OneNight(NightEndpoint):
@@ -135,10 +163,14 @@ class Presence(NightEndpoint):
 
 
 class NotHere(NightEndpoint):
-    @extend_schema(request=None, responses=RoomSerializer, summary="This player's opponent has not turned up")
+    @extend_schema(
+        request=NotHereSerializer,
+        responses=RoomSerializer,
+        summary="This player's opponent has not turned up",
+    )
     def post(self, request: Request, night_id: int, player_id: int) -> Response:
         about = self.about(night_id, player_id)
-        attending.opponent_not_here(**about)
+        attending.opponent_not_here(**about, game_id=self.sent(NotHereSerializer)["game"])
         return self.room(about["night"])
 
 

@@ -11,6 +11,7 @@ from rest_framework import serializers
 from accounts.models import Player
 from accounts.names import LONGEST_NAME
 from castles.access import players_known_to
+from castles.models import Discipline
 from games.files.plain_csv import parse_time
 
 LARGEST_ID = 2**63 - 1
@@ -61,9 +62,12 @@ class PersonSerializer(Shape):
 
 class RatingSerializer(Shape):
     games = serializers.IntegerField(help_text="Counted games.")
-    number = serializers.IntegerField(allow_null=True, help_text="Null before the fifth game.")
+    number = serializers.IntegerField(
+        allow_null=True, help_text="On the scale that players see: GoR in go. Null before the fifth game."
+    )
     settled = serializers.BooleanField()
     text = serializers.CharField(help_text="As the pages show it: empty, `1489?` or `1489`.")
+    rank = serializers.CharField(help_text="In go and shogi, likewise: empty, `5k?` or `5k`.")
 
 
 class EffectSerializer(Shape):
@@ -75,3 +79,15 @@ class SearchSerializer(Shape):
     search = serializers.CharField(
         default="", allow_blank=True, help_text="Part of a name. Accents do not matter."
     )
+
+
+class DisciplineSerializer(Shape):
+    discipline = serializers.ChoiceField(
+        Discipline.choices, required=False, help_text="The first that is played, if left out."
+    )
+
+
+class OddsSerializer(Shape):
+    handicap = serializers.CharField(help_text="Empty, a number of stones, or a shogi handicap's name.")
+    komi = serializers.FloatField(allow_null=True)
+    board_size = serializers.IntegerField(allow_null=True)

@@ -4,7 +4,7 @@ from django.urls import URLPattern, path
 from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitView
 from rest_framework.views import APIView
 
-from rookery.api import castles, doors, games, me, nights, organizing, players, signing_in
+from rookery.api import castles, doors, games, levels, me, nights, organizing, players, ranks, signing_in
 
 app_name = "api"
 
@@ -31,11 +31,9 @@ urlpatterns = [
     route("me/to-witness/", games.ToWitness, "to_witness"),
     route("inbox/games/", games.Inbox, "inbox"),
     route("inbox/applicants/", castles.Applicants, "applicants"),
-    route("inbox/levels/", players.LevelRequests, "level_requests"),
-    route("inbox/levels/<id:request_id>/approve/", players.AnswerLevelRequest, "approve_level", approve=True),
-    route(
-        "inbox/levels/<id:request_id>/decline/", players.AnswerLevelRequest, "decline_level", approve=False
-    ),
+    route("inbox/levels/", levels.LevelRequests, "level_requests"),
+    route("inbox/levels/<id:request_id>/approve/", levels.AnswerLevelRequest, "approve_level", approve=True),
+    route("inbox/levels/<id:request_id>/decline/", levels.AnswerLevelRequest, "decline_level", approve=False),
     route("host/logins/", me.Logins, "logins"),
     route("host/logins/<id:player_id>/reset-link/", me.ResetLink, "reset_link"),
     route("castles/", castles.Castles, "castles"),
@@ -62,8 +60,8 @@ urlpatterns = [
     route("players/<id:player_id>/chart/", players.Chart, "chart"),
     route("players/<id:player_id>/head-to-head/", players.HeadToHead, "head_to_head"),
     route("players/<id:player_id>/adjustments/", players.Adjustments, "adjustments"),
-    route("players/<id:player_id>/level/", players.StartingLevel, "level"),
-    route("players/<id:player_id>/lookup/", players.StartLookup, "lookup"),
+    route("players/<id:player_id>/level/", levels.StartingLevel, "level"),
+    route("players/<id:player_id>/lookup/", levels.StartLookup, "lookup"),
     route("players/<id:player_id>/links/", doors.Links, "links"),
     route("links/<slug:secret>/", doors.Link, "link"),
     route("invitations/<slug:code>/guest/", doors.Guest, "guest"),
@@ -88,4 +86,26 @@ urlpatterns = [
     route("nights/<id:night_id>/unfinished/", nights.Unfinished, "unfinished"),
     route("nights/<id:night_id>/close/", nights.Close, "close"),
     route("tv/<slug:code>/", nights.Tv, "tv"),
+    route("handicap/", ranks.Calculator, "calculator"),
+    route("players/<id:player_id>/new-rank/", levels.NewRank, "new_rank"),
+    route("castles/<slug:slug>/suggestion/", ranks.Suggestion, "suggestion"),
+    route("castles/<slug:slug>/resets/", ranks.Resets, "resets"),
+    route("castles/<slug:slug>/resets/<id:reset_id>/", ranks.OneReset, "reset"),
+    route("castles/<slug:slug>/ladder/", ranks.Ladder, "ladder"),
+    route("castles/<slug:slug>/ladder/<id:player_id>/", ranks.OneRung, "rung"),
+    route("castles/<slug:slug>/members/<id:player_id>/dan/", ranks.Dan, "dan"),
+    route("certificates/", ranks.Certificates, "certificates"),
+    route("inbox/certificates/", ranks.CertificatesToAnswer, "certificates_to_answer"),
+    route(
+        "inbox/certificates/<id:certificate_id>/approve/",
+        ranks.AnswerCertificate,
+        "approve_certificate",
+        approve=True,
+    ),
+    route(
+        "inbox/certificates/<id:certificate_id>/decline/",
+        ranks.AnswerCertificate,
+        "decline_certificate",
+        approve=False,
+    ),
 ]

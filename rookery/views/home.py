@@ -36,7 +36,9 @@ def home(request: HttpRequest) -> HttpResponse:
     if viewer is None:
         if "version" in request.GET:
             return HttpResponseClientRefresh()
-        demonstrated = {"cast": demo.CAST, "screen": Screen.objects.first()} if settings.DEMO else {}
+        demonstrated = (
+            {"cast": demo.CAST, "screen": Screen.objects.order_by("pk").first()} if settings.DEMO else {}
+        )
         return render(request, "rookery/welcome.html", {**demonstrated, "has_host": has_host()})
     context, news = _games(viewer)
     tonight, nightly_news = _nights(viewer)
@@ -62,7 +64,12 @@ def _nights(viewer: Player) -> tuple[dict[str, Any], object]:
     )
     context = {
         "night_cards": cards,
-        "to_open": [castle for castle in run if all(room.night.castle != castle for room in rooms)],
+        "to_open": [
+            (castle, discipline)
+            for castle in run
+            for discipline in castle.disciplines
+            if all((room.night.castle, room.night.discipline) != (castle, discipline) for room in rooms)
+        ],
         "recap": lately.first(),
     }
     return context, ([room.version for room in rooms], context["to_open"], context["recap"])

@@ -1,3 +1,5 @@
+from typing import Any
+
 from allauth.core import ratelimit
 from django import forms
 from django.contrib.auth import login
@@ -10,11 +12,14 @@ from django.utils.translation import gettext_lazy
 
 from accounts.forms import NameField
 from accounts.guests import new_guest
-from accounts.web import form_page, posted, user_of, viewer_of
+from accounts.models import Player
+from accounts.web import form_page, posted, refusals_on, user_of, viewer_of
 from castles.access import invitation_with, is_member
+from castles.models import Castle
 from nights.access import open_nights
 from ratings import levels
-from ratings.models import Level
+from ratings.engine.disciplines import DESCRIPTIONS
+from ratings.fields import level_field
 from rookery.handover import come_in
 
 
@@ -39,10 +44,36 @@ def enter_code(request: HttpRequest) -> HttpResponse:
 
 
 class DoorForm(forms.Form):
-    name = NameField(label=gettext_lazy("Your name"), widget=forms.TextInput({"autocomplete": "name"}))
-    level = forms.ChoiceField(
-        label=gettext_lazy("How well do you play? (optional)"), choices=Level.choices, required=False
-    )
+    """A name from someone with no account, and a level in each game that they have none in."""
+
+    def __init__(self, data: Any, castle: Castle, viewer: Player | None, *, is_in: bool) -> None:
+        super().__init__(data)
+        if viewer is None:
+            self.fields["name"] = NameField(
+                label=_("Your name"), widget=forms.TextInput({"autocomplete": "name"})
+            )
+        self.asked = {
+            name: "level" if name == castle.main_discipline else f"level_{name}"
+            for name in castle.disciplines
+        }
+        for name, field in self.asked.items():
+            if viewer and (
+                is_in or levels.has_played(viewer, name) or levels.level_of(viewer, name) != levels.UNKNOWN
+            ):
+                continue
+            description = DESCRIPTIONS[name]
+            # Handicap games say little without a rank. Where there are several games, any may not be theirs.
+            is_needed = description.has_ranks and len(castle.disciplines) == 1
+            label = _("Your rank") if description.has_ranks else _("How well do you play?")
+            if len(castle.disciplines) > 1:
+                label = f"{_(description.label)}: {label}"
+            self.fields[field] = level_field(
+                name, label if is_needed else f"{label} {_('(optional)')}", required=is_needed
+            )
+
+    def chosen_levels(self) -> dict[str, str]:
+        given = {name: self.cleaned_data.get(field, "") for name, field in self.asked.items()}
+        return {name: level for name, level in given.items() if level != levels.UNKNOWN}
 
 
 @login_not_required
@@ -53,32 +84,26 @@ def join(request: HttpRequest, code: str) -> HttpResponse:
     except Http404:
         return render(request, "rookery/invitation_closed.html", status=404)
     viewer, castle = viewer_of(request), invitation.castle
-    night = open_nights().filter(castle=castle).first()
+    nights = [night for night in open_nights().filter(castle=castle).order_by("pk") if night.is_open]
     wards = list(viewer.wards.all()) if viewer else []
     is_in = viewer is not None and is_member(viewer, castle)
-    if is_in and not night and not wards:
+    if is_in and not nights and not wards:
         return redirect(castle)
 
-    form = DoorForm(posted(request))
-    if viewer:
-        del form.fields["name"]
-        form.initial["level"] = levels.level_of(viewer, castle.main_discipline)
-        if (
-            is_in
-            or levels.has_played(viewer, castle.main_discipline)
-            or form.initial["level"] not in Level.values
-        ):
-            del form.fields["level"]
+    ward = next((each for each in wards if str(each.pk) == request.POST.get("ward")), None)
+    form = DoorForm(posted(request), castle, viewer, is_in=is_in or ward is not None)
     if form.is_valid():
         if viewer is None and not ratelimit.consume(request, action="signup"):
             return render(request, "429.html", status=429)
-        ward = next((each for each in wards if str(each.pk) == request.POST.get("ward")), None)
-        with transaction.atomic():
+        with refusals_on(form), transaction.atomic():
             user = user_of(request) if viewer else new_guest(form.cleaned_data["name"])
-            level = "" if ward else form.cleaned_data.get("level", "")
-            night = come_in(actor=user.player, invitation=invitation, player=ward, level=level)[1]
-        if viewer is None:
-            login(request, user)
-        return redirect(night or "home")
-    context = {"castle": castle, "night": night, "form": form, "is_in": is_in, "wards": wards}
+            asked: dict[str, Any] = {
+                "discipline": request.POST.get("discipline"),
+                "chosen_levels": form.chosen_levels(),
+            }
+            night = come_in(actor=user.player, invitation=invitation, player=ward, **asked)[1]
+            if viewer is None:
+                login(request, user)
+            return redirect(night or "home")
+    context = {"castle": castle, "nights": nights, "form": form, "is_in": is_in, "wards": wards}
     return render(request, "rookery/join.html", context)

@@ -63,7 +63,6 @@ async function sendAll(justTapped, { evenRefused }) {
     if (stored(entry.id)?.version !== entry.version) continue;
     if (outcome === "sent") {
       discard(entry);
-      localStorage.removeItem(BOARD);
       anySent = true;
     } else {
       store({ ...entry, state: outcome });
@@ -120,7 +119,7 @@ async function onSubmit(event) {
     id,
     fields,
     version: newKey(),
-    url: submitter.getAttribute("formaction") ?? form.getAttribute("action") ?? location.pathname,
+    url: submitter.getAttribute("formaction") ?? form.getAttribute("action") ?? location.pathname + location.search,
     player: form.closest("[data-player]").dataset.player,
     label: earlier?.label ?? `${form.dataset.label}: ${submitter.textContent.trim()}`,
     tappedAt: earlier?.tappedAt ?? Date.now(),
@@ -135,10 +134,10 @@ async function onSubmit(event) {
   submitter.disabled = stored(id) === null;
 }
 
-// The offline page shows the board that the lobby showed last, so that its buttons still work.
+// The offline page shows the boards that the lobby showed last, so that their buttons still work.
 function keepBoard() {
-  const board = document.querySelector("[data-keep-offline]");
-  if (board) localStorage.setItem(BOARD, board.outerHTML);
+  const boards = [...document.querySelectorAll("[data-keep-offline]")].map((each) => each.outerHTML);
+  if (boards.length) localStorage.setItem(BOARD, boards.join(""));
   else if (document.querySelector("[data-lobby]") || !document.body.dataset.player) localStorage.removeItem(BOARD);
 }
 

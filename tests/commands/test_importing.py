@@ -201,3 +201,31 @@ def test_a_live_game_of_an_imported_name_who_signed_up_afresh_is_asked_about(clu
     live = club.play(club.admit(person("Eve")), club.ana, at=ago(days=1))
     with pytest.raises(CommandError, match="looks like game"):
         load(f"{live.day},Eve,Ana,1-0\n")
+
+
+def test_go_and_shogi_import_with_ranks_and_handicaps(load, write):
+    header = HEADER.strip() + ",game,handicap,komi,board_size\n"
+    rows = '2026-03-03,Pat,Quin,jigo,go,3,,\n2026-03-03,Pat,Quin,1-0,Go,0,"6,5",9x9\n2026-03-03,Quin,Pat,1-0,shogi,2 piece,,\n'
+    with pytest.raises(CommandError, match="needs a game column"):
+        load(rows, "--levels", write("player,level\nPat,5k\n", "levels.csv"), header=header)
+
+    load(
+        rows,
+        "--create",
+        "--levels",
+        write("player,level,game\nPat,5 kyu,go\nQuin,1850,go\n", "levels.csv"),
+        castle="new",
+        header=header,
+    )
+
+    assert Castle.objects.get(slug="new").disciplines == ["go", "shogi"]
+    assert [(*game.terms.odds, game.friendly) for game in Game.objects.order_by("pk")] == [
+        ("3", 0.5, 19, False),
+        ("", 6.5, 9, True),
+        ("two pieces", None, None, False),
+    ]
+    assert [row.split(",")[-2:] for row in command("export_ratings").splitlines()[1:3]] == [
+        ["1850", "2k"],
+        ["1600", "5k"],
+    ]
+    command("verify_ratings")

@@ -104,4 +104,4 @@ def test_a_short_western_file_is_not_taken_for_japanese():
 
 
 def test_a_level_may_have_the_decimals_that_the_export_prints():
-    assert plain_csv.read_levels("player,level\nAna,1523.456\n")[0].rating == 1523.456
+    assert plain_csv.read_levels("player,level\nAna,1523.456\n")[0].level.rating == 1523.456

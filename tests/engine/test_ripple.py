@@ -31,12 +31,17 @@ def test_any_batch_of_changes_ends_where_a_replay_does(seed):
     people, hours = range(dice.choice([2, 3, 6])), dice.choice([14, 40, 400])
     games, levels, ledger = {}, {}, {}
     for _batch in range(40):
-        ids = dice.sample(range(1, 40), dice.choice([1, 1, 2, 8]))
+        ids = dice.sample([*range(-4, 0), *range(1, 40)], dice.choice([1, 1, 2, 8]))
         removed = [games.pop(each) for each in ids if each in games]
         added = [
             Played(dice.randrange(hours) * HOUR, each, *dice.sample(people, 2), dice.choice([0, 0.5, 1]))
             for each in ids
             if dice.random() < 0.7
+        ]
+        # Those below zero are rank resets.
+        added = [
+            g._replace(second_id=g.first_id, restart=dice.randrange(3000)) if g.game_id < 0 else g
+            for g in added
         ]
         games |= {game.game_id: game for game in added}
         restarted = dice.sample(people, dice.random() < 0.1)

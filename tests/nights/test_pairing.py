@@ -135,7 +135,7 @@ def test_breaks_and_leavers_are_not_paired(club):
 def test_opponent_not_here_frees_one_rests_the_other_and_loses_no_late_result(club):
     night = club.night(club.ana, club.ben)
     (board,) = pair(club, night)
-    attending.opponent_not_here(actor=club.ana, night=night, player=club.ana)
+    attending.opponent_not_here(actor=club.ana, night=night, player=club.ana, game_id=board.game_id)
     assert (tables(night), waiting(night), Room(night).people[club.ben.pk].state) == (
         set(),
         {club.ana},
@@ -202,3 +202,35 @@ def test_adding_a_paired_game_by_hand_reports_the_board(club):
     night = club.night(club.ana, club.ben)
     (board,) = pair(club, night)
     assert club.add(club.ben, club.ana, rematch_of=0) == board.game
+
+
+def test_a_tap_from_before_a_colour_swap_lands_on_the_same_game(club):
+    night = club.night(club.ana, club.ben)
+    (before,) = pair(club, night)
+    pairing.swap(actor=club.olga, night=night, first=club.ana, second=club.ben)
+    (after,) = Room(night).in_play
+    assert (after.game_id, after.game.players) == (before.game_id, before.game.players[::-1])
+
+
+def test_a_stale_opponent_not_here_calls_off_no_other_board(club):
+    night = club.night(club.ana, club.ben)
+    (stale,) = pair(club, night)
+    choose(night, "ready", club.cat)
+    pairing.pair_by_hand(actor=club.olga, night=night, first=club.ana, second=club.cat)
+    with pytest.raises(ValidationError, match="called off"):
+        attending.opponent_not_here(actor=club.ana, night=night, player=club.ana, game_id=stale.game_id)
+
+
+def test_a_game_that_waited_on_a_phone_is_not_taken_for_a_later_board(club):
+    (board,) = pair(club, club.night(club.ana, club.ben))
+    assert club.add(club.ana, club.ben, rematch_of=0, tapped_at=ago(minutes=20)) != board.game
+
+
+def test_a_swap_does_not_bring_back_someone_who_has_gone_home(club):
+    night = club.night(club.ana, club.ben)
+    pair(club, night)
+    choose(night, "ready", club.cat)
+    choose(night, "left", club.ana)
+    assert "Ana has gone home" in browser(club.ben).get(night.get_absolute_url()).text
+    pairing.swap(actor=club.olga, night=night, first=club.ben, second=club.cat)
+    assert Room(night).people[club.ana.pk].state == "left"

@@ -139,7 +139,7 @@ def test_paper_slips_fill_in_boards_and_only_doubtful_rows_come_back(club):
         for n, row in enumerate(rows)
         for name, cell in zip(("first", "second", "result"), row, strict=True)
     }
-    pile |= {"date": night.day, "key": "pile"}
+    pile |= {"date": night.day, "time": "19:00", "key": "pile"}
 
     pages = [browser(club.olga).post("/c/rooks/slips/", pile) for _ in range(2)]
 
@@ -151,7 +151,7 @@ def test_paper_slips_fill_in_boards_and_only_doubtful_rows_come_back(club):
         3,
         1,
     )
-    browser(club.olga).post("/c/rooks/slips/", pile | {"4-rematch_of": live.pk})
+    browser(club.olga).post("/c/rooks/slips/", pile | {"4-answer": f"after-{live.pk}"})
     assert counted(club.cat) == 2
 
 
@@ -225,3 +225,34 @@ def test_hints_name_a_willing_partner_and_fresh_accounts_but_not_old_rivals(club
         (club.ana, "one_opponent", 6),
         (club.cat, "lone_accounts", 3),
     ]
+
+
+def slip(club, first, second, result, **more):
+    row = {
+        "0-first": first,
+        "0-second": second,
+        "0-result": result,
+        **{f"0-{name}": more[name] for name in more},
+    }
+    return browser(club.olga).post(
+        "/c/rooks/slips/", {"date": "2026-06-09", "time": "19:00", "key": "pile", **row}
+    )
+
+
+def test_a_slip_is_asked_about_where_it_could_be_either_of_two_boards(club):
+    night = club.night(club.ana, club.ben)
+    first = board(club, night, club.ana, club.ben)
+    report(actor=club.ana, game=first, changes=Changes(club.ana))
+    rematch = board(club, night, club.ben, club.ana)
+    assert "Which is this?" in slip(club, "Ana", "Ben", "1-0").text
+
+    slip(club, "Ana", "Ben", "1-0", answer=f"same-{first.pk}")
+
+    assert [Game.objects.get(pk=each.pk).status for each in (first, rematch)] == ["confirmed", "unreported"]
+
+
+def test_a_slip_rates_after_the_games_reported_live_and_tells_namesakes_apart(club):
+    live, other_ana = club.play(club.cat, club.dan), club.admit(Player.objects.create(name="Ana"))
+    assert f"Ana #{other_ana.pk}" in slip(club, "Ana", "Cat", "1-0").text
+    slip(club, f"Ana #{other_ana.pk}", "Cat", "1-0")
+    assert Game.objects.get(first=other_ana).played_at > live.played_at

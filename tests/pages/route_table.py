@@ -1,5 +1,5 @@
 """Every route against every role. Ana has a game waiting with Ben; Cat is a member outside it.
-A night is open, and Kid, who has no login, is looked after by Ana.
+A night is open, and Kid, who has no login, is looked after by Ana. The Castle plays go too.
 
 2xx: done.  302: done, and sent on.  IN, 401: asked to sign in.
 400: allowed, but refused for what was sent.  403: known, but forbidden.  404: as if it did not exist.
@@ -145,6 +145,17 @@ PAGES = {
     "GET sheet": organizers(200),
     "GET close_night": organizers(200),
     "POST close_night": organizers(302),
+    "GET calculator": OPEN,
+    "GET ladder": members(200),
+    "POST leave_ladder": players(302),
+    "GET handicap_settings": organizers(200),
+    "POST cancel_reset": organizers(302),
+    "GET new_rank": players(200),
+    "GET dan_progress": players(200),
+    "POST dan_progress": players(302),
+    "GET certificate": (IN, 404, 404, 200, 200, 404),
+    "POST approve_certificate": only("organizer", 302, 404),
+    "POST decline_certificate": only("organizer", 302, 404),
 }
 
 API = {
@@ -236,6 +247,20 @@ API = {
     "POST swap": organizers(200, 401),
     "GET unfinished": organizers(200, 401),
     "POST close": organizers(200, 401),
+    "GET calculator": OPEN,
+    "POST new_rank": players(400, 401),
+    "GET suggestion": player_or_organizer(200, 401),
+    "GET resets": organizers(200, 401),
+    "DELETE reset": organizers(204, 401),
+    "GET ladder": members(200, 401),
+    "PUT rung": players(204, 401),
+    "DELETE rung": players(204, 401),
+    "GET dan": players(200, 401),
+    "POST dan": players(400, 401),
+    "GET certificates": signed_in(200, 401),
+    "GET certificates_to_answer": signed_in(200, 401),
+    "POST approve_certificate": only("organizer", 204, 404, 401),
+    "POST decline_certificate": only("organizer", 204, 404, 401),
     "GET tv": OPEN,
 }
 

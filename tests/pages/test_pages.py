@@ -78,7 +78,7 @@ def test_correcting_a_result_leaves_the_time_to_the_microsecond(club):
 
 def test_swapping_the_colours_keeps_the_winner(club):
     game = club.play(club.ana, club.ben, colours_known=True)
-    change_form(browser(club.olga), game, white="second", reason="Other way round")
+    change_form(browser(club.olga), game, moved_first="second", reason="Other way round")
     game.refresh_from_db()
     assert (game.first, game.terms.winner) == (club.ben, club.ana)
 

@@ -7,13 +7,14 @@ from django.urls import URLResolver, get_resolver, reverse
 
 from accounts.models import Player
 from accounts.tokens import issue_token
+from castles.founding import change_castle
 from castles.hosting import make_host
 from castles.links import issue_link
 from nights.models import Screen
 from nights.pairing import pair_by_hand
 from nights.running import keep_apart
-from ratings.models import LevelRequest
-from tests.club import browser, person
+from ratings.models import LevelRequest, RankReset
+from tests.club import ago, browser, person
 from tests.pages.route_table import IN, ROLES, TABLE
 
 
@@ -43,7 +44,17 @@ class World:
         Screen.objects.create(castle=club.castle, code=club.castle.invitations.get().code)
         Player.objects.filter(pk=club.kid.pk).update(guardian=club.ana)
         unclaimed = club.admit(Player.objects.create(name="Unclaimed"))
+        change_castle(actor=club.olga, castle=club.castle, disciplines=["chess", "go"], has_ladder=True)
+        in_go = {"player": club.ana, "discipline": "go"}
+        self.queries = {
+            "api:calculator": {"discipline": "go", "one": "5k", "other": "1d"},
+            "api:suggestion": {"one": club.ana.pk, "other": club.ben.pk},
+        }
         self.arguments = {
+            "reset_id": RankReset.objects.create(**in_go, rank="1d", rating=2200, at=ago(days=1)).pk,
+            "certificate_id": club.castle.certificates.create(
+                **in_go, dan=1, awarded_at=ago(), basis="lost"
+            ).pk,
             "night_id": night.pk,
             "ward_id": club.kid.pk,
             "pair_id": keep_apart(actor=club.olga, castle=club.castle, first=club.olga, second=club.kid).pk,
@@ -57,12 +68,22 @@ class World:
             "username": "priya",
         }
         claim, named = {"claim": game.claims[0].pk}, {"name": "A name"}
+        rank = {"rank": "3d"}
         two = {"first": club.ana.pk, "second": club.cat.pk}
-        self.form = {**claim, **named, "time_zone": "UTC", "level": "new", "result": "1/2-1/2"}
+        self.form = {
+            **claim,
+            **named,
+            "time_zone": "UTC",
+            "disciplines": "go",
+            "level": "new",
+            "result": "1/2-1/2",
+        }
         self.bodies = {
             **dict.fromkeys(["tokens", "castles", "members", "guest"], named),
             **dict.fromkeys(["kept_apart", "pair_by_hand", "swap"], two),
             "lookup": {"site": "lichess", "username": "ana"},
+            **dict.fromkeys(["new_rank", "rung"], rank),
+            "not_here": {"game": night.boards.get().game_id},
             "links": {"kind": "claim"},
             "notices": {"up_to": 1},
             "presence": {"state": "break"},
@@ -80,7 +101,7 @@ class World:
             path = re.sub(r"/[0-9]+/", f"/{missing}/", path)
         with transaction.atomic():
             if method == "GET":
-                response = client.get(path)
+                response = client.get(path, self.queries.get(name))
             elif name.startswith("api:"):
                 response = client.generic(
                     method, path, json.dumps(self.bodies.get(name[4:], {})), "application/json"

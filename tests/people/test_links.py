@@ -137,3 +137,10 @@ def test_the_old_phone_can_cancel_a_recovery(club, gus, used):
 
     assert new_phone.post(path).status_code == 404
     assert (me(new_phone), me(old_phone), sees_rating(old_phone, gus)) == (None, "Gus", True)
+
+
+def test_a_recovered_guardian_cannot_hand_a_child_over_yet(club, gus):
+    Player.objects.filter(pk=club.kid.pk).update(guardian=gus)
+    new_phone = browser()
+    new_phone.post(link(club.olga, gus, "recovery"))
+    assert new_phone.post(f"/players/{club.kid.pk}/claim-link/").status_code == 403

@@ -166,3 +166,25 @@ def test_linking_lichess_uses_pkce_and_hands_the_token_back(club, site):
     assert (account[2]["Authorization"], revoke[0]) == ("Bearer t0ken", "DELETE")
     assert list(Lookup.objects.values_list("username", "is_verified", "grant")) == [("Ana", True, None)]
     assert outcome(club.ana) == 1700
+
+
+def ogs(name="Ana", rating=1925, deviation=70):
+    return {"username": name, "ratings": {"overall": {"rating": rating, "deviation": deviation}}}
+
+
+@pytest.mark.parametrize(
+    ("results", "expected"),
+    [
+        ([ogs("Anatole", 900), ogs()], "1d"),
+        ([ogs(rating=1500)], "6k"),
+        ([ogs(deviation=160)], "unrated"),
+        ([], "unknown"),
+    ],
+)
+def test_an_ogs_rating_converts_through_its_rank(club, site, results, expected):
+    club.takes_up("go")
+    site.replies["/api/v1/players?username=ana"] = {"results": results}
+    assert ask(club.ana).data["code"] == "wrong_site"
+    ask(club.ana, "ogs")
+    look_up()
+    assert (club.ana.lookups.get().problem or club.ana.levels.get().rank) == expected

@@ -54,7 +54,13 @@ def test_voiding_the_fifth_game_takes_the_number_away_everywhere(club):
         assert 'class="rating"' not in text
         assert "<polyline" not in text
     ana, base = api(club.ana), f"/api/v1/players/{club.ana.pk}/"
-    assert ana.get(base).data["rating"] == {"games": 4, "number": None, "settled": False, "text": ""}
+    assert ana.get(base).data["rating"] == {
+        "games": 4,
+        "number": None,
+        "settled": False,
+        "text": "",
+        "rank": "",
+    }
     assert ana.get(f"{base}chart/").data["results"] == ana.get(f"{base}adjustments/").data["results"] == []
     assert {
         line["effect"]["change"] for line in ana.get(f"{base}history/").data["results"] if line["effect"]

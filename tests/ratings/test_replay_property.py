@@ -5,24 +5,28 @@ from contextlib import nullcontext
 from datetime import timedelta
 
 import pytest
+import time_machine
 
 from games.reporting import report
 from games.terms import Changes
 from ratings import levels, worker
+from ratings.declared import cancel_reset
 from ratings.models import PendingChange
 from tests.club import ago, command, standing, worker_away
-from tests.plain_replay import replay
+from tests.plain_replay import from_gor, replay
 
 pytestmark = pytest.mark.both_databases
 
 SCORES = {"1-0": 1, "1/2-1/2": 0.5, "0-1": 0}
-LEVELS = {"new": 800, "regular": 1400, "strong": 1900}
 
 
 class Evenings:
     """Acts on the product at random, and notes apart from it what should stand."""
 
+    discipline, choices = "chess", {"new": 800, "regular": 1400, "strong": 1900}
+
     def __init__(self, club, dice):
+        club.takes_up(self.discipline)
         self.club, self.dice = club, dice
         self.people = [club.ana, club.ben, club.cat, club.dan][: dice.choice([2, 3, 4])]
         self.start, self.hours = ago(days=6), dice.choice([15, 30, 140])
@@ -40,11 +44,14 @@ class Evenings:
 
     def add(self):
         facts = self.any_facts()
-        self.waiting[self.club.add(*facts.values())] = facts
+        self.waiting[self.club.add(**self._arguments(facts))] = facts
 
     def play(self):
         facts = self.any_facts()
-        self.standing[self.club.play(*facts.values())] = facts
+        self.standing[self.club.play(**self._arguments(facts))] = facts
+
+    def _arguments(self, facts):
+        return {"at" if name == "played_at" else name: value for name, value in facts.items()}
 
     def confirm_late(self):
         if self.waiting:
@@ -79,10 +86,10 @@ class Evenings:
             facts.update({"result": "void"} if changes.get("result") == "void" else changes)
 
     def change_level(self):
-        player, level = self.dice.choice(self.people), self.dice.choice(list(LEVELS))
-        if asked := levels.choose_level(actor=player, player=player, discipline="chess", level=level):
+        player, level = self.dice.choice(self.people), self.dice.choice(list(self.choices))
+        if asked := levels.choose_level(actor=player, player=player, discipline=self.discipline, level=level):
             levels.answer_level_request(actor=self.club.olga, request_id=asked.pk, approve=True)
-        self.levels[player] = LEVELS[level]
+        self.levels[player] = self.choices[level]
 
     def step(self):
         acts = [
@@ -95,22 +102,65 @@ class Evenings:
         ]
         self.dice.choices(acts, [3, 4, 3, 3, 2, 0.5])[0]()
 
-    def expected(self):
-        games = [
-            (facts["played_at"], game.pk, facts["first"], facts["second"], SCORES[facts["result"]])
+    def games(self):
+        return {
+            (facts["played_at"], game.pk, facts["first"], facts["second"], SCORES[facts["result"]]): facts
             for game, facts in self.standing.items()
             if facts["result"] != "void" and not facts.get("friendly")
-        ]
-        return replay(games, self.levels)
+        }
+
+    def expected(self):
+        return replay(self.games(), self.levels)
 
 
-@pytest.mark.parametrize("seed", range(6))
-def test_stored_ratings_equal_a_plain_replay(club, seed):
+class GoEvenings(Evenings):
+    """With handicaps, and with rank resets that are approved late or cancelled."""
+
+    discipline, choices = "go", {"25k": from_gor(-400), "20k": from_gor(100)}
+
+    def __init__(self, club, dice):
+        super().__init__(club, dice)
+        self.resets, self.kyu = {}, dict.fromkeys(self.people, 10)
+
+    def any_facts(self):
+        handicap = {
+            "handicap": self.dice.choice(["", "", "2", "9"]),
+            "komi": self.dice.choice([6.5, 0.5, 20, -5]),
+        }
+        return {**super().any_facts(), **handicap, "colours_known": True}
+
+    def reset(self):
+        player, at = (
+            self.dice.choice(self.people),
+            self.any_time() - timedelta(minutes=self.dice.choice([0, 30])),
+        )
+        if self.resets and self.dice.random() < 0.3:
+            cancel_reset(actor=self.club.olga, castle=self.club.castle, reset_id=self.resets.popitem()[0])
+        elif self.kyu[player] > 2:
+            self.kyu[player] -= 2
+            with time_machine.travel(at, tick=False):
+                asked = levels.declare_rank(
+                    actor=player, player=player, discipline="go", rank=f"{self.kyu[player]}k"
+                )
+            levels.answer_level_request(actor=self.club.olga, request_id=asked.pk, approve=True)
+            self.resets[player.resets.latest("pk").pk] = at, player, from_gor(2100 - 100 * self.kyu[player])
+
+    def step(self):
+        self.reset() if self.dice.random() < 0.15 else super().step()
+
+    def expected(self):
+        games = [(*game, int(facts["handicap"] or 0), facts["komi"]) for game, facts in self.games().items()]
+        return replay(games, self.levels, list(self.resets.values()))
+
+
+@pytest.mark.parametrize("kind", [Evenings, GoEvenings])
+@pytest.mark.parametrize("seed", range(4))
+def test_stored_ratings_equal_a_plain_replay(club, kind, seed):
     dice = random.Random(seed)
-    evenings = Evenings(club, dice)
+    evenings = kind(club, dice)
     for _round in range(12):
         # While the worker is kept out, changes pile up into one batch.
-        with worker_away() if dice.random() < 0.4 else nullcontext():
+        with worker_away(kind.discipline) if dice.random() < 0.4 else nullcontext():
             for _step in range(5):
                 evenings.step()
             command("verify_ratings")

@@ -17,7 +17,7 @@ from castles.founding import found_castle
 from castles.models import Castle, Discipline
 from games import importing
 from games.files import plain_csv, table
-from games.files.records import BadFileError, BadRowsError
+from games.files.records import BadFileError, BadRowsError, GameRecord
 from ratings import worker
 from ratings.models import PendingChange
 
@@ -38,7 +38,7 @@ class Command(DatabaseCommand):
         add("--castle", required=True, metavar="SLUG", help="the Castle's name in its address")
         add("--create", action="store_true", help="make the Castle, in UTC, if it is missing")
         add("--organizer", metavar="USER", help="the username of the organizer who attests to the games")
-        add("--game", choices=Discipline.values, default="chess", help="for rows that name none")
+        add("--game", choices=Discipline.values, help="for rows that name none; chess if not given")
         add("--levels", type=Path, metavar="FILE", help="CSV of starting levels: player,level")
         add("--date", type=_date, help="for rows that have none")
         add(
@@ -53,13 +53,17 @@ class Command(DatabaseCommand):
         self.as_json = options["json"]
         with self._blaming(options["file"]):
             text = self._read(options["file"])
-            records = plain_csv.read_games(text, discipline=options["game"], day=options["date"])
+            records = plain_csv.read_games(
+                text, discipline=options["game"] or Discipline.CHESS, day=options["date"]
+            )
+        played = list(dict.fromkeys(each.discipline for each in records if isinstance(each, GameRecord)))
         with transaction.atomic():
             castle, actor = self._castle_and_importer(
-                options["castle"], options["organizer"], options["create"]
+                options["castle"], options["organizer"], options["create"], played
             )
             # Levels go first, so that the games are rated once.
-            levels = self._import_levels(actor, castle, options["levels"])
+            of_levels = options["game"] or (None if len(played) > 1 else (played or castle.disciplines)[0])
+            levels = self._import_levels(actor, castle, options["levels"], of_levels)
             with self._blaming(options["file"]), progress("Importing", len(records)) as advance:
                 summary = importing.import_games(
                     actor=actor,
@@ -76,12 +80,16 @@ class Command(DatabaseCommand):
                 worker.drain(bulk=True, wait=True, advance=advance)
         self._print(summary, castle, options["dry_run"])
 
-    def _import_levels(self, actor: Player | None, castle: Castle, path: Path | None) -> importing.Summary:
+    def _import_levels(
+        self, actor: Player | None, castle: Castle, path: Path | None, discipline: str | None
+    ) -> importing.Summary:
         if path is None:
             return importing.Summary()
         with self._blaming(path):
             return importing.import_levels(
-                actor=actor, castle=castle, records=plain_csv.read_levels(self._read(path))
+                actor=actor,
+                castle=castle,
+                records=plain_csv.read_levels(self._read(path), discipline=discipline),
             )
 
     def _read(self, path: Path) -> str:
@@ -106,7 +114,7 @@ class Command(DatabaseCommand):
             raise CommandError(f"Cannot read {path}: {error}.") from error
 
     def _castle_and_importer(
-        self, slug: str, username: str | None, create: bool
+        self, slug: str, username: str | None, create: bool, played: list[str]
     ) -> tuple[Castle, Player | None]:
         if username:
             actor = Player.objects.filter(user__username__iexact=username).first()
@@ -123,7 +131,7 @@ class Command(DatabaseCommand):
         except ValidationError as error:
             raise CommandError("--castle takes up to 50 letters, digits, hyphens and underscores.") from error
         name = slug.replace("-", " ").replace("_", " ").title()
-        return found_castle(actor=actor, name=name, slug=slug), actor
+        return found_castle(actor=actor, name=name, disciplines=played, slug=slug), actor
 
     def _print(self, summary: importing.Summary, castle: Castle, dry_run: bool) -> None:
         for warning in summary.warnings:

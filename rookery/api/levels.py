@@ -1,0 +1,124 @@
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from castles.models import Discipline
+from ratings import levels
+from ratings.models import LevelRequest, Lookup, Source
+from ratings.online.lookups import start_lookup
+from ratings.online.sites import SITES
+from rookery.api.base import Endpoint
+from rookery.api.players import PlayerEndpoint, in_a_discipline
+from rookery.api.shapes import Input, PersonSerializer, Shape
+
+
+class AccountSerializer(Input):
+    site = serializers.ChoiceField(SITES)
+    username = serializers.CharField(max_length=50)
+
+
+class LookupSerializer(AccountSerializer):
+    is_verified = serializers.BooleanField()
+    status = serializers.ChoiceField(Lookup.Status.choices)
+    problem = serializers.CharField(
+        help_text="Such as `unreachable` or `closed`. It may be set while still waiting."
+    )
+
+
+class LevelSerializer(Shape):
+    level = serializers.CharField(
+        help_text="A named level, a rank or, for a bare number, where it came from."
+    )
+    requested = serializers.CharField(
+        allow_null=True, help_text="Roughly, a change that waits for an organizer."
+    )
+    lookup = LookupSerializer(allow_null=True)
+
+
+class LevelChoiceSerializer(Input):
+    level = serializers.CharField(
+        max_length=40,
+        help_text="A rank, a number or `unknown`. In chess: `new`, `casual`, `regular`, `club`, `strong`.",
+    )
+
+
+class RankSerializer(Input):
+    rank = serializers.CharField(max_length=40)
+
+
+class LevelChangeSerializer(Shape):
+    id = serializers.IntegerField()
+    player = PersonSerializer()
+    discipline = serializers.ChoiceField(Discipline.choices)
+    origin = serializers.ChoiceField(Source.choices, source="source")
+    is_reset = serializers.BooleanField()
+    level = serializers.SerializerMethodField()
+
+    def get_level(self, asked: LevelRequest) -> str:
+        return levels.roughly(asked)
+
+
+class LevelEndpoint(PlayerEndpoint):
+    def level(self, player_id: int) -> Response:
+        player, discipline = self.about(player_id)
+        levels.require_may_choose_level(self.actor, player)
+        asked = player.level_requests.filter(discipline=discipline).first()
+        level = {
+            "level": levels.level_of(player, discipline),
+            "requested": levels.roughly(asked) if asked else None,
+            "lookup": player.lookups.filter(discipline=discipline).first(),
+        }
+        return self.reply(LevelSerializer, level)
+
+
+class StartingLevel(LevelEndpoint):
+    @in_a_discipline(responses=LevelSerializer, summary="A starting level that I may choose")
+    def get(self, request: Request, player_id: int) -> Response:
+        return self.level(player_id)
+
+    @in_a_discipline(request=LevelChoiceSerializer, responses=LevelSerializer, summary="Choose it, or ask to")
+    def put(self, request: Request, player_id: int) -> Response:
+        player, discipline = self.about(player_id)
+        levels.choose_level(
+            actor=self.actor, player=player, discipline=discipline, **self.sent(LevelChoiceSerializer)
+        )
+        return self.level(player_id)
+
+
+class NewRank(LevelEndpoint):
+    @in_a_discipline(request=RankSerializer, responses=LevelSerializer, summary="Ask for a rank reset")
+    def post(self, request: Request, player_id: int) -> Response:
+        player, discipline = self.about(player_id)
+        levels.declare_rank(
+            actor=self.actor, player=player, discipline=discipline, **self.sent(RankSerializer)
+        )
+        return self.level(player_id)
+
+
+class StartLookup(PlayerEndpoint):
+    @in_a_discipline(
+        request=AccountSerializer, responses={202: LookupSerializer}, summary="Look up a level online"
+    )
+    def post(self, request: Request, player_id: int) -> Response:
+        """Read the player's level to see how it went."""
+        player, discipline = self.about(player_id)
+        lookup = start_lookup(
+            actor=self.actor, player=player, discipline=discipline, **self.sent(AccountSerializer)
+        )
+        return self.reply(LookupSerializer, lookup, 202)
+
+
+class LevelRequests(Endpoint):
+    @extend_schema(
+        responses=LevelChangeSerializer(many=True), summary="New levels and resets for me to answer"
+    )
+    def get(self, request: Request) -> Response:
+        return self.paged(LevelChangeSerializer, levels.level_requests_for(self.actor))
+
+
+class AnswerLevelRequest(Endpoint):
+    @extend_schema(request=None, responses={204: None}, summary="Answer a request for a new level")
+    def post(self, request: Request, request_id: int, approve: bool) -> Response:
+        levels.answer_level_request(actor=self.actor, request_id=request_id, approve=approve)
+        return Response(status=204)

@@ -1,0 +1,43 @@
+from collections.abc import Iterable
+from datetime import timedelta
+
+from django.utils import timezone
+
+from accounts.models import Player, User
+from accounts.names import search_form
+from castles.founding import found_castle
+from castles.membership import admit, ask_to_join
+from castles.models import Castle
+from nights.attending import set_state
+from nights.models import Night, State
+from nights.pairing import pair_waiting
+from nights.running import make_screen
+
+WEEKS = 20
+
+
+def with_login(name: str) -> Player:
+    # It is no password's hash, so nobody can type it, yet the account does not pass for a guest's.
+    user = User.objects.create(username=search_form(name).split()[0], password="none")
+    return Player.objects.create(name=name, user=user)
+
+
+def old_castle(name: str, disciplines: list[str], members: list[Player]) -> Castle:
+    """Run by the first member. They all joined before the season began."""
+    castle = found_castle(
+        actor=members[0],
+        name=f"The {name}",
+        slug=search_form(name).replace(" ", "-"),
+        disciplines=disciplines,
+    )
+    for player in members:
+        admit(actor=members[0], membership=ask_to_join(actor=player, invitation=castle.invitations.get()))
+    castle.memberships.update(joined_at=timezone.now() - timedelta(weeks=WEEKS + 2))
+    return castle
+
+
+def first_round(organizer: Player, night: Night, players: Iterable[Player]) -> None:
+    make_screen(actor=organizer, castle=night.castle)
+    for player in players:
+        set_state(actor=organizer, night=night, player=player, state=State.READY)
+    pair_waiting(actor=organizer, night=night)
