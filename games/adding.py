@@ -81,12 +81,20 @@ def add_game(
     changes = Changes(
         terms.winner or result, friendly=friendly or None, handicap=handicap, komi=komi, board_size=board_size
     )
-    if terms.colours_known:
+    # Naming the players the other way round must not hand a board's handicap to its giver.
+    keeps_handicap = handicap is None and not game.description.is_even(game.terms.odds)
+    if terms.colours_known and not keeps_handicap:
         changes = replace(changes, first=first, colours_known=True)
     (rule if may_rule(actor, game) else report)(
         actor=actor, game=game, changes=changes, key=request if key else None
     )
     return game
+
+
+def board_awaiting(castle: Castle, discipline: str, one: Player, other: Player) -> Game | None:
+    """Tonight's pairing of these two, if nobody has said how it went."""
+    today = castle.games.between(one, other).filter(discipline=discipline, day=castle.day_of(timezone.now()))
+    return today.filter(record=None, is_called_off=False).order_by("pk").last()
 
 
 def _same_game(

@@ -14,7 +14,6 @@ from games.models import LONGEST_REASON, Game
 from games.terms import PLAYED_RESULTS, Changes, Result
 from ratings.engine.disciplines import Description, Odds
 from ratings.fields import odds_fields
-from ratings.levels import refusing
 
 
 def _choose_player(label: Any, players: QuerySet[Player] | None = None, **options: Any) -> forms.Field:
@@ -43,13 +42,20 @@ class DatedForm(forms.Form):
     friendly = forms.BooleanField(label=gettext_lazy("Agreed as a friendly: not for rating"), required=False)
 
     def add_odds(self, description: Description, odds: Odds) -> None:
+        self.description = description
         self.fields.update(odds_fields(description))
         # Left empty, the komi follows whichever handicap is chosen.
         is_usual = description.checked(odds._replace(komi=None)) == odds
         self.initial = {**self.initial, **odds._replace(komi=None if is_usual else odds.komi)._asdict()}
 
     def odds(self) -> dict[str, Any]:
-        return {name: self.cleaned_data[name] for name in Odds._fields if name in self.fields}
+        """All of them, so that none is left as an existing game has it."""
+        given = {name: self.cleaned_data[name] for name in Odds._fields if name in self.fields}
+        try:
+            return self.description.checked(Odds(**given))._asdict() if given else {}
+        except ValueError:
+            # The change itself refuses them, and says why.
+            return given
 
     def clean(self) -> None:
         if self.cleaned_data.get("time") and not self.cleaned_data.get("date") and "date" not in self.errors:
@@ -133,7 +139,9 @@ class OthersGameForm(NewGameForm):
             "second": data["second"],
             "colours_known": not data["colours_unknown"],
         }
-        return super().arguments() | sides
+        # Untouched, these fields say nothing against the handicap of a paired board.
+        unsaid = {} if set(Odds._fields) & set(self.changed_data) else dict.fromkeys(Odds._fields)
+        return super().arguments() | sides | unsaid
 
 
 class ResultForm(forms.Form):
@@ -210,8 +218,7 @@ class ChangeForm(DatedForm):
             first, second = second, first
         # The form shows minutes only. An untouched time must keep its seconds, and so its place in the order.
         played_at = self.played_at() if {"date", "time"} & set(self.changed_data) else None
-        with refusing("bad_terms"):
-            odds = self.terms.description.checked(Odds(**self.odds())) if self.odds() else self.terms.odds
+        odds = Odds(**self.odds()) if self.odds() else self.terms.odds
         return Changes(result, first, second, played_at, bool(data["moved_first"]), data["friendly"], *odds)
 
     def _players(self) -> str:

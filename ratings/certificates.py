@@ -18,9 +18,12 @@ from ratings import ledger
 from ratings.bulk import chunks
 from ratings.engine import dan
 from ratings.engine.disciplines import DESCRIPTIONS
-from ratings.engine.rules import GAMES_FOR_A_NUMBER
+from ratings.engine.rules import DAY, GAMES_FOR_A_NUMBER, from_micros
 from ratings.models import Certificate
 from ratings.visibility import may_see
+
+# A yearly tournament keeps its name.
+_LONGEST_PAUSE_IN_AN_EVENT = 60 * DAY
 
 
 def certificate_discipline(castle: Castle) -> str | None:
@@ -122,15 +125,16 @@ def _is_earned(certificate: Certificate) -> bool:
 
 def _spells(castle: Castle, discipline: str, player_id: int) -> list[list[dan.Event]]:
     """The Castle's events that are over, divided at each reset."""
-    today, shown = castle.day_of(timezone.now()).isoformat(), DESCRIPTIONS[discipline].shown
+    today, shown = castle.day_of(timezone.now()), DESCRIPTIONS[discipline].shown
     spells: list[list[dan.Event]] = [[]]
-    last_event = None
+    last_event, last_at = None, 0
     for game, outcome in ledger.read(ledger.entries_of(discipline, player_id).order_by("at", "game_id")):
         if game.restart is not None:
             spells.append([])
             last_event = None
-        elif outcome and game.castle_id == castle.pk and game.event != today:
-            games = spells[-1].pop().games if game.event == last_event else 0
+        elif outcome and game.castle_id == castle.pk and castle.day_of(from_micros(game.at)) < today:
+            goes_on = game.event == last_event and game.at - last_at < _LONGEST_PAUSE_IN_AN_EVENT
+            games = spells[-1].pop().games if goes_on else 0
             spells[-1].append(dan.Event(games + 1, shown(outcome[game.second_id == player_id].rating)))
-            last_event = game.event
+            last_event, last_at = game.event, game.at
     return spells

@@ -41,9 +41,15 @@ def require_jump(player: Player, discipline: str, new: Level) -> None:
         is_jump = new.rating > highest
     else:
         is_jump = ranks.rank_at(new.rating).grade - ranks.rank_at(highest).grade >= _GRADES_FOR_A_RESET
-    if not is_jump:
+    if is_jump:
+        return
+    if not earlier:
+        message = _("No rank has been declared yet. Give a starting level instead.")
+    elif new.rank and new.rank.is_professional:
+        message = _("A professional's reset takes a rank above the highest declared so far.")
+    else:
         message = _("A reset takes a rank two grades or more above %(rank)s, the highest declared so far.")
-        raise ValidationError(message % {"rank": ranks.rank_at(highest)}, code="jump_too_small")
+    raise ValidationError(message % {"rank": ranks.rank_at(highest)}, code="jump_too_small")
 
 
 def reset(player: Player, discipline: str, rating: float, rank: str, at: datetime) -> None:

@@ -85,7 +85,7 @@ def calculate(
 ) -> Calculation:
     ranks, constants = RANKED[discipline], constants_of(discipline)
     with refusing("unknown_level"):
-        weaker, stronger = sorted(ranks.held_to_range(ranks.read_level(each)) for each in (one, other))
+        weaker, stronger = sorted(ranks.read_claim(each) for each in (one, other))
     with refusing("bad_terms"):
         board_size = ranks.checked(Odds(board_size=board_size)).board_size
     gap = floor(ranks.grade(stronger.rating)) - floor(ranks.grade(weaker.rating))

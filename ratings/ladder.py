@@ -52,7 +52,7 @@ def join_ladder(*, actor: Player, castle: Castle, player: Player, rank: str = ""
     if discipline is None or not is_member(player, castle):
         raise ValidationError(_("This Castle has no class ladder for them."), code="no_ladder")
     with refusing("unknown_level"):
-        given = RANKED[discipline].held_to_range(RANKED[discipline].read_level(rank)).rating if rank else None
+        given = RANKED[discipline].read_claim(rank).rating if rank else None
     rating = declared_ratings(discipline, [player]).get(player.pk) if given is None else given
     if rating is None:
         raise ValidationError(_("Give a rank to start the ladder at."), code="no_rank")

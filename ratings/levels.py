@@ -82,7 +82,7 @@ def choose_level(*, actor: Player, player: Player, discipline: str, level: str) 
         chosen = Level(description.named_levels[level][1])
     elif level != UNKNOWN:
         with refusing("unknown_level"):
-            chosen, source = description.held_to_range(description.read_level(level)), Source.TYPED
+            chosen, source = description.read_claim(level), Source.TYPED
     _lock(player)
     player.lookups.filter(discipline=discipline).exclude(status=Lookup.Status.FOUND).delete()
     if not player.has_voice:
@@ -92,7 +92,7 @@ def choose_level(*, actor: Player, player: Player, discipline: str, level: str) 
 
 def propose_level(player: Player, discipline: str, level: Level | None, source: str) -> LevelRequest | None:
     _lock(player)
-    player.level_requests.filter(discipline=discipline).delete()
+    player.level_requests.filter(discipline=discipline, is_reset=False).delete()
     rating, rank = (level.rating, str(level.rank or "")) if level else (None, "")
     if rating == player.levels.filter(discipline=discipline).values_list("rating", flat=True).first():
         return None
@@ -107,10 +107,10 @@ def declare_rank(*, actor: Player, player: Player, discipline: str, rank: str) -
     if discipline not in RANKED:
         raise ValidationError(_("This game has no ranks."), code="no_ranks")
     with refusing("unknown_level"):
-        level = RANKED[discipline].held_to_range(RANKED[discipline].read_level(rank))
+        level = RANKED[discipline].read_claim(rank)
     _lock(player)
     declared.require_jump(player, discipline, level)
-    player.level_requests.filter(discipline=discipline).delete()
+    player.level_requests.filter(discipline=discipline, is_reset=True).delete()
     if not player.has_voice:
         log(_castles_over(actor, player).first(), actor, Action.RESET, player)
     request = LevelRequest(player=player, discipline=discipline, rating=level.rating, rank=str(level.rank))

@@ -69,7 +69,9 @@ class LevelRequest(models.Model):
 
     class Meta:
         ordering = ["id"]
-        constraints = [models.UniqueConstraint(fields=["player", "discipline"], name="one_level_request")]
+        constraints = [
+            models.UniqueConstraint(fields=["player", "discipline", "is_reset"], name="one_level_request")
+        ]
 
     def __str__(self) -> str:
         return f"{self.player}'s request"

@@ -14,7 +14,7 @@ from accounts.models import Player
 from accounts.web import actor_of, page_of, posted
 from castles.access import castle_for_member, castles_of, discipline_at, is_organizer, members_of
 from castles.models import Castle
-from games.adding import SameGameOrRematchError, add_game
+from games.adding import SameGameOrRematchError, add_game, board_awaiting
 from games.forms import NewGameForm, OthersGameForm, OwnGameForm
 from games.history import would_repeat
 from games.models import Game
@@ -72,6 +72,9 @@ def add_own_game(request: HttpRequest, slug: str, player_id: int) -> HttpRespons
     first, _second, odds = (
         (actor, opponent, suggester.even) if "even" in request.GET else suggester.suggest(actor, opponent)
     )
+    board = board_awaiting(castle, description.name, actor, opponent)
+    if board and description.handicaps and not {"even", "board"} & request.GET.keys():
+        first, odds = board.first, board.terms.odds
     colour = "" if description.is_even(odds) else "first" if first == actor else "second"
     form = OwnGameForm(
         posted(request), description, odds, initial={"key": secrets.token_hex(16), "colour": colour}

@@ -302,7 +302,9 @@ class Migration(migrations.Migration):
             options={
                 "ordering": ["id"],
                 "constraints": [
-                    models.UniqueConstraint(fields=("player", "discipline"), name="one_level_request")
+                    models.UniqueConstraint(
+                        fields=("player", "discipline", "is_reset"), name="one_level_request"
+                    )
                 ],
             },
         ),

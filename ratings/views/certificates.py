@@ -21,6 +21,12 @@ def progress(request: HttpRequest, slug: str, player_id: int) -> HttpResponse:
     if request.method == "POST":
         with refusals_as_messages(request):
             certificates.ask_for_certificate(actor=actor, castle=castle, player=player)
+            if (
+                not castle.memberships.organizers()
+                .exclude(player__in=[player.pk, player.guardian_id or 0])
+                .exists()
+            ):
+                messages.warning(request, _("Nobody awards their own, so this waits for a second organizer."))
         return redirect(request.path)
     held = castle.certificates.filter(player=player)
     context = {"castle": castle, "player": player, "progress": found, "held": held}

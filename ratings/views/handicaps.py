@@ -3,7 +3,7 @@ from typing import Any
 from django import forms
 from django.contrib import messages
 from django.contrib.auth.decorators import login_not_required
-from django.http import HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
@@ -27,7 +27,7 @@ def calculator(request: HttpRequest) -> HttpResponse:
     description = RANKED.get(request.GET.get("discipline", "")) or next(iter(RANKED.values()))
     form = forms.Form(request.GET if "one" in request.GET else None)
     form.fields["one"] = forms.CharField(
-        label=_("One rank"), help_text=_("Such as 12k, 2 dan or 3級."), max_length=40
+        label=_("One rank"), help_text=_("Such as 12k, 2 dan or shodan."), max_length=40
     )
     form.fields["other"] = forms.CharField(label=_("The other"), max_length=40)
     if description.board_sizes:
@@ -50,6 +50,8 @@ def handicap_settings(request: HttpRequest, slug: str) -> HttpResponse:
     actor = actor_of(request)
     castle = castle_for_organizer(actor, slug)
     played = [DESCRIPTIONS[name] for name in castle.disciplines]
+    if not any(each.handicaps for each in played):
+        raise Http404
     form = forms.Form(posted(request), initial=vars(castle))
     form.fields["handicap_reduction"] = _reduction_field(help_text=_("Ranks taken off each suggestion."))
     if any(each.board_sizes for each in played):

@@ -8,7 +8,8 @@ from django.utils import timezone
 
 from accounts.models import Player
 from castles.founding import change_castle
-from castles.models import Castle
+from castles.membership import set_role
+from castles.models import Castle, Membership
 from games.files.records import GameRecord
 from games.importing import import_games
 from games.terms import Result
@@ -42,6 +43,7 @@ def populate() -> None:
             castle=castle,
             records=[game for name in RANKED for game in _season(castle, name, people)],
         )
+        set_role(actor=kenji, membership=people[1].memberships.get(), role=Membership.Role.ORGANIZER)
         change_castle(actor=kenji, castle=castle, has_ladder=True)
         for player in people[:4]:
             ladder.join_ladder(actor=player, castle=castle, player=player)

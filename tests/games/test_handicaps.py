@@ -178,3 +178,35 @@ def test_the_public_calculator_gives_the_handicap_and_the_chances(club):
     assert found["chance_even"] == pytest.approx(1 / (1 + (1600 / 1200) ** 7))
     assert found["chance_with_handicap"] == pytest.approx(1 / (1 + (1600 / 1550) ** 7))
     assert "There is no rank 12d" in browser().get("/handicap/", {"one": "12d", "other": "1k"}).text
+
+
+@pytest.mark.parametrize("entered_by", ["slip", "organizer", "player"])
+def test_entering_a_paired_game_another_way_keeps_its_handicap(evening, club, entered_by):
+    club.takes_up("go", ana="1d", ben="12k")
+    (board,) = pair_waiting(
+        actor=club.olga, night=club.night(club.ana, club.ben, with_handicaps=True, board_size=13)
+    )
+    if entered_by == "slip":
+        slip = {"0-first": "Ana", "0-second": "Ben", "0-result": "1-0"}
+        browser(club.olga).post(
+            "/c/rooks/slips/", {"date": "2026-06-09", "time": "19:00", "key": "k", **slip}
+        )
+    else:
+        client = browser(club.olga if entered_by == "organizer" else club.ana)
+        path = "/c/rooks/add/others/" if entered_by == "organizer" else f"/c/rooks/add/{club.ben.pk}/"
+        shown = {field.name: field.value() for field in client.get(path).context["form"] if field.value()}
+        client.post(path, {**shown, "first": club.ana.pk, "second": club.ben.pk, "result": "1-0"})
+
+    terms = Game.objects.get().latest_terms
+    assert (terms.first, terms.odds, terms.winner) == (club.ben, board.game.terms.odds, club.ana)
+
+
+def test_we_played_even_takes_back_a_boards_komi(evening, club):
+    club.takes_up("go", ana="5k", ben="6k")
+    pair_waiting(actor=club.olga, night=club.night(club.ana, club.ben, with_handicaps=True))
+    browser(club.ana).post(f"/c/rooks/add/{club.ben.pk}/?even=1", {"result": "1-0", "board_size": 19})
+    assert Game.objects.get().komi == 6.5
+
+
+def test_a_bare_number_is_not_taken_for_a_rating(club):
+    assert "needs kyu or dan" in browser().get("/handicap/", {"one": "5", "other": "2k"}).text

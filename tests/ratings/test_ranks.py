@@ -150,3 +150,20 @@ def test_progress_tells_of_no_strength_before_the_fifth_game_or_to_organizers(cl
     Player.objects.filter(pk=club.ana.pk).update(privacy="public")
     path = f"/api/v1/castles/rooks/members/{club.ana.pk}/dan/"
     assert (api(club.ana).get(path).data["reached"], api(club.olga).get(path).status_code) == (None, 403)
+
+
+def test_saving_the_starting_level_leaves_a_declared_rank_waiting(club):
+    club.takes_up("go", ana="5k")
+    asked = declare(club.ana, "2k")
+    levels.choose_level(actor=club.ana, player=club.ana, discipline="go", level="5k")
+    assert list(levels.level_requests_for(club.olga)) == [asked]
+
+
+def test_a_yearly_tournament_is_one_event_each_year(club, write):
+    club.takes_up("go", ana="2d", ben="2d", cat="2d")
+    days = [ago(days=days).date() for days in (740, 375, 10)]
+    rows = "".join(f"{day},Ana,{name},jigo,Open\n" for day in days for name in ("Ben", "Cat") * 3)
+    command(
+        "import_results", write("date,black,white,result,event\n" + rows), "--castle", "rooks", "--game", "go"
+    )
+    assert certificates.progress_for(club.ana, club.castle, club.ana).earned == 2

@@ -70,6 +70,14 @@ class Description(ABC):
         """For a level that someone claims. An imported one is taken as it is."""
         return Level(max(400, min(2600, level.rating)))
 
+    def read_claim(self, typed: str) -> Level:
+        """What a person types, who may have meant 5k by 5."""
+        if re.fullmatch(r"-?[0-9]{1,2}", typed.strip()):
+            raise ValueError(
+                f"{typed} needs kyu or dan after it" if self.has_ranks else f"{typed} is no rating"
+            )
+        return self.held_to_range(self.read_level(typed))
+
     def checked(self, odds: Odds) -> Odds:
         """In the one spelling that is stored, with what was left unstated filled in."""
         if odds.komi and not self.has_komi:
