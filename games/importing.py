@@ -66,7 +66,9 @@ def import_games(
         cause = _(
             "it looks like game %d, which was reported live. Give --lookalikes skip or --lookalikes add"
         )
-        raise BadRowsError([Problem(row.record.line, cause % game.pk) for row, game in twins.items()])
+        raise BadRowsError(
+            [Problem(row.record.line, cause % game.pk, row.record.part) for row, game in twins.items()]
+        )
 
     new = [row for row in rows if row not in twins]
     summary = Summary(len(new), len(records) - len(new), new_players=len(roster.new_players))
@@ -94,7 +96,7 @@ def import_levels(*, actor: Player | None, castle: Castle, records: list[LevelRe
     found: defaultdict[str, dict[str, tuple[Player, LevelRecord]]] = defaultdict(dict)
     problems: list[Problem] = []
     for record in records:
-        with _noting(problems, record.line):
+        with _noting(problems, record):
             row = roster.player(record.player), record
             earlier = found[record.discipline].setdefault(name_key(record.player), row)[1]
             if earlier.level != record.level:
@@ -120,9 +122,11 @@ def _take_up_disciplines(castle: Castle, rows: list[_Row]) -> Iterator[str]:
 def _warnings(
     records: Sequence[GameRecord | NotPlayed], twins: Iterable[Game], roster: Roster
 ) -> Iterator[str]:
-    for record in records:
-        if isinstance(record, NotPlayed):
-            yield _("Line %d is a bye or a forfeit, and is left out.") % record.line
+    if lines := [each.line for each in records if isinstance(each, NotPlayed)]:
+        left_out = _(
+            "Byes, forfeits and games with no result are left out: %(count)d, the first on line %(line)d."
+        )
+        yield left_out % {"count": len(lines), "line": lines[0]}
     for game in twins:
         if not game.is_decided:
             yield _("Game %d was reported live, and is still not confirmed.") % game.pk
@@ -138,11 +142,11 @@ def _roster(actor: Player | None, castle: Castle) -> Roster:
 
 
 @contextmanager
-def _noting(problems: list[Problem], line: int) -> Iterator[None]:
+def _noting(problems: list[Problem], record: GameRecord | LevelRecord) -> Iterator[None]:
     try:
         yield
     except ValidationError as error:
-        problems.append(Problem(line, " ".join(error.messages)))
+        problems.append(Problem(record.line, " ".join(error.messages), record.part))
 
 
 def _rows(castle: Castle, roster: Roster, records: list[GameRecord]) -> list[_Row]:
@@ -150,7 +154,7 @@ def _rows(castle: Castle, roster: Roster, records: list[GameRecord]) -> list[_Ro
     problems: list[Problem] = []
     seen: Counter[tuple[object, ...]] = Counter()
     for record in records:
-        with _noting(problems, record.line):
+        with _noting(problems, record):
             first, second = roster.player(record.first), roster.player(record.second)
             if first == second:
                 raise ValidationError(_("A game takes two different players."))

@@ -1,5 +1,7 @@
-"""What every reader yields, and how it fails."""
+"""What every reader is given, what it yields, and how it fails."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import date, datetime
 from typing import NamedTuple
@@ -7,8 +9,20 @@ from typing import NamedTuple
 from ratings.engine.disciplines import Odds
 from ratings.engine.disciplines.base import Level
 
+FIRST_WON, DRAW, SECOND_WON = "1-0", "1/2-1/2", "0-1"
+REVERSED = {FIRST_WON: SECOND_WON, DRAW: DRAW, SECOND_WON: FIRST_WON}
 _MOST_PROBLEMS_SHOWN = 20
 _EVEN = Odds()
+
+
+@dataclass(frozen=True)
+class Hints:
+    """What the user says, for a file that does not."""
+
+    discipline: str | None = None
+    day: date | datetime | None = None
+    # "dmy" or "mdy".
+    date_order: str | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,6 +38,8 @@ class GameRecord:
     friendly: bool = False
     colours_known: bool = True
     odds: Odds = _EVEN
+    # The sheet, or the file in a zip.
+    part: str = ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,17 +48,33 @@ class LevelRecord:
     player: str
     discipline: str
     level: Level
+    part: str = ""
 
 
-class NotPlayed(NamedTuple):
-    """A bye or a forfeit."""
+@dataclass(frozen=True, slots=True)
+class NotPlayed:
+    """A bye, a forfeit, or a game with no result."""
 
     line: int
+    part: str = ""
 
 
-class Problem(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Problem:
     line: int
     cause: str
+    part: str = ""
+
+    def __str__(self) -> str:
+        return f"{self.part}{', ' if self.part else ''}line {self.line}: {self.cause}"
+
+
+Record = GameRecord | NotPlayed | Problem
+
+
+class Row(NamedTuple):
+    line: int
+    cells: list[str]
 
 
 class BadFileError(Exception):
@@ -51,10 +83,23 @@ class BadFileError(Exception):
 
 class BadRowsError(BadFileError):
     def __init__(self, problems: list[Problem]) -> None:
-        self.problems = sorted(problems)
+        self.problems = sorted(problems, key=lambda each: (each.part, each.line))
 
     def __str__(self) -> str:
-        shown = [f"line {line}: {cause}" for line, cause in self.problems[:_MOST_PROBLEMS_SHOWN]]
+        shown = [str(each) for each in self.problems[:_MOST_PROBLEMS_SHOWN]]
         if more := len(self.problems) - len(shown):
             shown.append(f"and {more} more")
         return "\n".join(shown)
+
+
+@contextmanager
+def problems_into(records: list[Record], line: int) -> Iterator[None]:
+    """A reader refuses one game by raising ValueError, and goes on to the next."""
+    try:
+        yield
+    except ValueError as error:
+        records.append(Problem(line, str(error)))
+
+
+def quoted(cell: str) -> str:
+    return repr(cell if len(cell) <= 40 else f"{cell[:40]}…")

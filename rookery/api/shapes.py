@@ -12,7 +12,7 @@ from accounts.models import Player
 from accounts.names import LONGEST_NAME
 from castles.access import players_known_to
 from castles.models import Discipline
-from games.files.plain_csv import parse_time
+from games.files.dates import parse_time
 
 LARGEST_ID = 2**63 - 1
 

@@ -205,7 +205,8 @@ def test_a_live_game_of_an_imported_name_who_signed_up_afresh_is_asked_about(clu
 
 def test_go_and_shogi_import_with_ranks_and_handicaps(load, write):
     header = HEADER.strip() + ",game,handicap,komi,board_size\n"
-    rows = '2026-03-03,Pat,Quin,jigo,go,3,,\n2026-03-03,Pat,Quin,1-0,Go,0,"6,5",9x9\n2026-03-03,Quin,Pat,1-0,shogi,2 piece,,\n'
+    games = "Pat,Quin,jigo,go,3,,", 'Pat,Quin,1-0,Go,0,"6,5",9x9', "Quin,Pat,1-0,shogi,2 piece,,"
+    rows = "".join(f"2026-03-03,{game}\n" for game in games)
     with pytest.raises(CommandError, match="needs a game column"):
         load(rows, "--levels", write("player,level\nPat,5k\n", "levels.csv"), header=header)
 

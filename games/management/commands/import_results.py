@@ -16,46 +16,45 @@ from castles.access import is_organizer
 from castles.founding import found_castle
 from castles.models import Castle, Discipline
 from games import importing
-from games.files import plain_csv, table
-from games.files.records import BadFileError, BadRowsError, GameRecord
+from games.files import dates, reading
+from games.files.records import BadFileError, BadRowsError, GameRecord, Hints
 from ratings import worker
 from ratings.models import PendingChange
 
 
 def _date(text: str) -> date | datetime:
     try:
-        return plain_csv.parse_time(text)
+        return dates.parse_time(text)
     except ValueError as error:
         raise ArgumentTypeError(error) from error
 
 
 class Command(DatabaseCommand):
-    help = "Enter a CSV file's games as confirmed, and rate them. A failed import changes nothing."
+    help = "Enter a file's games as confirmed, and rate them. A failed import changes nothing."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         add = parser.add_argument
-        add("file", type=Path, help="CSV with the columns played_at,first,second,result")
+        add("file", type=Path, help="a spreadsheet, a tournament file, game records, or a zip of them")
         add("--castle", required=True, metavar="SLUG", help="the Castle's name in its address")
         add("--create", action="store_true", help="make the Castle, in UTC, if it is missing")
         add("--organizer", metavar="USER", help="the username of the organizer who attests to the games")
         add("--game", choices=Discipline.values, help="for rows that name none; chess if not given")
-        add("--levels", type=Path, metavar="FILE", help="CSV of starting levels: player,level")
+        add("--levels", type=Path, metavar="FILE", help="a table of starting levels: player,level")
         add("--date", type=_date, help="for rows that have none")
         add(
             "--lookalikes",
             choices=["skip", "add"],
             help="what to do with rows that look like games reported live",
         )
+        add("--date-order", choices=["dmy", "mdy"], help="how to read 03/04/2026, if the file does not show")
         add("--dry-run", action="store_true", help="check and count, and change nothing")
         add("--json", action="store_true", help="print the counts as JSON")
 
     def handle(self, *args: Any, **options: Any) -> None:
         self.as_json = options["json"]
         with self._blaming(options["file"]):
-            text = self._read(options["file"])
-            records = plain_csv.read_games(
-                text, discipline=options["game"] or Discipline.CHESS, day=options["date"]
-            )
+            hints = Hints(options["game"], options["date"], options["date_order"])
+            records = reading.read_games(self._read(options["file"]), hints, self.warn)
         played = list(dict.fromkeys(each.discipline for each in records if isinstance(each, GameRecord)))
         with transaction.atomic():
             castle, actor = self._castle_and_importer(
@@ -89,18 +88,15 @@ class Command(DatabaseCommand):
             return importing.import_levels(
                 actor=actor,
                 castle=castle,
-                records=plain_csv.read_levels(self._read(path), discipline=discipline),
+                records=reading.read_levels(self._read(path), discipline, self.warn),
             )
 
-    def _read(self, path: Path) -> str:
+    def _read(self, path: Path) -> bytes:
         try:
             with path.open("rb") as file:
-                text, guessed = table.decode(file.read(table.LARGEST_FILE + 1))
+                return file.read(reading.LARGEST_FILE + 1)
         except OSError as error:
             raise BadFileError(error.strerror) from error
-        if guessed:
-            self.warn(f"{path} is not UTF-8, so it is read as {guessed}. Check the names with accents.")
-        return text
 
     @contextmanager
     def _blaming(self, path: Path) -> Iterator[None]:
