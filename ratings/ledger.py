@@ -38,6 +38,19 @@ def entries_of(discipline: str, player_id: int) -> QuerySet[Entry]:
     return Entry.objects.filter(Q(first_id=player_id) | Q(second_id=player_id), discipline=discipline)
 
 
+def histories(
+    discipline: str, player_ids: Iterable[int], since: int
+) -> dict[int, list[tuple[Played, Outcome]]]:
+    """Each player's entries from a time on, in two queries instead of one a player."""
+    found: dict[int, dict[int, tuple[Played, Outcome]]] = {player: {} for player in player_ids}
+    later = Entry.objects.filter(discipline=discipline, at__gte=since)
+    for side in "first_id", "second_id":
+        for chunk in chunks(found):
+            for row in read(later.filter(**{f"{side}__in": chunk})):
+                found[getattr(row[0], side)][row[0].game_id] = row
+    return {player: list(rows.values()) for player, rows in found.items()}
+
+
 def standing_before(discipline: str, player_id: int, at: int) -> Standing | None:
     # One query a side, so that each walks its own index backwards and stops at the first row.
     counted = Entry.objects.filter(discipline=discipline, at__lt=at, first_games__isnull=False)
@@ -63,16 +76,10 @@ def replace_entries(discipline: str, old_ids: Iterable[int], new: Iterable[tuple
 def store_ratings(
     discipline: str, standings: Mapping[int, Standing], levels: Mapping[int, float | None]
 ) -> None:
-    Rating.objects.bulk_create(
-        (
-            Rating(player_id=player, discipline=discipline, level=levels.get(player), **standing._asdict())
-            for player, standing in standings.items()
-        ),
-        batch_size=1000,
-        update_conflicts=True,
-        unique_fields=["player", "discipline"],
-        update_fields=["level", *Standing._fields],
-    )
+    for chunk in chunks(standings):
+        Rating.objects.filter(discipline=discipline, player__in=chunk).delete()
+    rows = ((player, discipline, levels.get(player), *standing) for player, standing in standings.items())
+    insert_rows(Rating, ["player_id", "discipline", "level", *Standing._fields], rows)
 
 
 def _unpack(row: Sequence[Any]) -> tuple[Played, Outcome]:

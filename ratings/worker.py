@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable
+from typing import Any, NamedTuple
 
 from django.db import transaction
 from django.db.models import QuerySet
@@ -11,11 +12,14 @@ from ratings.adjustments import adjustment
 from ratings.bulk import chunks
 from ratings.engine.disciplines import RANKED
 from ratings.engine.ripple import Ripple
-from ratings.engine.rules import Outcome, Played, Standing, start
+from ratings.engine.rules import REPEAT_WINDOW, Outcome, Played, Standing, start
 from ratings.locks import pool_lock
 from ratings.models import Adjustment, Cause, PendingChange, Rating, constants_of
 
 BATCH_SIZE = 5000
+_WORTH_PRELOADING = 50
+# Further back than the repeat cap looks, to find most players' standings from before that too.
+_PRELOADED_BEFORE = 4 * REPEAT_WINDOW
 
 
 def drain(*, bulk: bool, wait: bool = False, advance: Callable[[int], None] = lambda count: None) -> None:
@@ -33,13 +37,25 @@ def drain(*, bulk: bool, wait: bool = False, advance: Callable[[int], None] = la
             advance(len(changes))
 
 
-def _next_batch(owed: QuerySet[PendingChange]) -> list[PendingChange]:
-    in_turn = owed.order_by("id")
-    return list(in_turn.filter(bulk=False)[:BATCH_SIZE]) or list(in_turn[:BATCH_SIZE])
+class _Change(NamedTuple):
+    """A PendingChange, at a fraction of a model's cost."""
+
+    pk: int
+    game_id: int | None
+    game: dict[str, Any] | None
+    player_id: int | None
+    level: float | None
+    cause: str
+    bulk: bool
+
+
+def _next_batch(owed: QuerySet[PendingChange]) -> list[_Change]:
+    in_turn = owed.order_by("id").values_list(*_Change._fields)
+    return list(map(_Change._make, in_turn.filter(bulk=False)[:BATCH_SIZE] or in_turn[:BATCH_SIZE]))
 
 
 class _Batch:
-    def __init__(self, discipline: str, changes: list[PendingChange]) -> None:
+    def __init__(self, discipline: str, changes: list[_Change]) -> None:
         self.discipline = discipline
         self.changes = changes
         self.constants = constants_of(discipline)
@@ -51,6 +67,9 @@ class _Batch:
         self.ratings = self._ratings(
             {*self.levels, *(game.first_id for game in games), *(game.second_id for game in games)}
         )
+        self.preloaded_from = min((game.at for game in games), default=0) - _PRELOADED_BEFORE
+        is_large = len(games) > _WORTH_PRELOADING
+        self.preloaded = ledger.histories(discipline, self.ratings, self.preloaded_from) if is_large else {}
 
     def apply(self) -> None:
         ripple = Ripple(self.constants, self._load)
@@ -76,7 +95,14 @@ class _Batch:
         if stored is None or not (stored.games or stored.at):
             return fresh, []
         self.were[player] = stored.standing
-        rows = list(ledger.read(ledger.entries_of(self.discipline, player).filter(at__gte=since)))
+        if player in self.preloaded and since >= self.preloaded_from:
+            rows = [row for row in self.preloaded[player] if row[0].at >= since]
+            earlier = [(game, after) for game, after in self.preloaded[player] if after and game.at < since]
+            if earlier:
+                game, after = max(earlier, key=lambda row: (row[0].at, row[0].game_id))
+                return after[player != game.first_id], rows
+        else:
+            rows = list(ledger.read(ledger.entries_of(self.discipline, player).filter(at__gte=since)))
         if stored.at < since:
             return stored.standing, rows
         # Spares two queries, where no reset can lie before a player's first game.

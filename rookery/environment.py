@@ -58,7 +58,7 @@ def database(address: str, folder: Path) -> dict[str, Any]:
             "OPTIONS": {
                 "transaction_mode": "IMMEDIATE",
                 "timeout": 30,
-                "init_command": "PRAGMA journal_mode=WAL",
+                "init_command": "PRAGMA cache_size=-64000; PRAGMA journal_mode=WAL",
             },
         }
     config: dict[str, Any] = environ.Env.db_url_config(address)

@@ -8,7 +8,7 @@ forward, a player's history is loaded once, from the first moment that it is nee
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from heapq import heappop, heappush
 from operator import attrgetter
 
@@ -27,10 +27,10 @@ Loader = Callable[[int, int], tuple[Standing, Iterable[tuple[Played, Outcome]]]]
 class Row:
     game: Played
     outcome: Outcome
+    place: Place = field(init=False)
 
-    @property
-    def place(self) -> Place:
-        return self.game.at, self.game.game_id
+    def __post_init__(self) -> None:
+        self.place = self.game.at, self.game.game_id
 
     def standing_of(self, player: int) -> Standing | None:
         return self.outcome[player != self.game.first_id] if self.outcome else None
