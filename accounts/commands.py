@@ -25,6 +25,7 @@ class DatabaseCommand(BaseCommand):
     """Creates or upgrades the database first, and fails with one message instead of a traceback."""
 
     requires_system_checks: list[str] = []
+    migrates_first = True
 
     def execute(self, *args: Any, **options: Any) -> str | None:
         try:
@@ -48,7 +49,7 @@ class DatabaseCommand(BaseCommand):
             psycopg.connect(**connection.get_connection_params()).close()
         with FileLock(settings.DATA_DIR / "migrate.lock"):
             executor = MigrationExecutor(connection)
-            if executor.migration_plan(executor.loader.graph.leaf_nodes()):
+            if self.migrates_first and executor.migration_plan(executor.loader.graph.leaf_nodes()):
                 call_command("migrate", verbosity=0, interactive=False)
 
     def warn(self, message: str) -> None:
@@ -56,7 +57,7 @@ class DatabaseCommand(BaseCommand):
 
 
 @contextmanager
-def progress(description: str, total: int) -> Iterator[Advance]:
+def progress(description: str, total: int | None) -> Iterator[Advance]:
     """A bar on standard error, if that is a terminal."""
     console = Console(stderr=True)
     columns = *Progress.get_default_columns(), MofNCompleteColumn()

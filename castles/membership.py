@@ -113,7 +113,9 @@ def add_player(*, actor: Player, castle: Castle, name: str) -> Membership:
     lock_castle(castle)
     require_organizer(actor, castle)
     name = _unused_name(castle, name)
-    removed = castle.memberships.filter(status=Status.LEFT, player__user=None, player__guardian=None)
+    removed = castle.memberships.filter(
+        status=Status.LEFT, joined_at__isnull=False, player__user=None, player__guardian=None
+    )
     if back := next(
         (each for each in removed.select_related("player") if each.player.name.casefold() == name.casefold()),
         None,

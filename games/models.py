@@ -187,6 +187,10 @@ class Import(models.Model):
     castle = models.ForeignKey(Castle, models.PROTECT, related_name="imports")
     by = models.ForeignKey(Player, models.PROTECT, null=True, blank=True, related_name="+")
     at = models.DateTimeField(default=timezone.now)
+    games = models.PositiveIntegerField(default=0)
+    # What an undo needs: ids, and by discipline and player the level that was replaced.
+    new_players = models.JSONField(default=list)
+    old_levels = models.JSONField(default=dict)
 
     def __str__(self) -> str:
         return f"Import {self.pk}"
@@ -196,14 +200,14 @@ class ImportedName(models.Model):
     """Who a name in a Castle's files is, even after that player is renamed."""
 
     castle = models.ForeignKey(Castle, models.CASCADE, related_name="imported_names")
-    name = models.TextField()
+    key = models.CharField(max_length=64)
     player = models.ForeignKey(Player, models.CASCADE, related_name="+")
 
     class Meta:
-        constraints = [models.UniqueConstraint(fields=["castle", "name"], name="one_player_per_name")]
+        constraints = [models.UniqueConstraint(fields=["castle", "key"], name="one_player_per_name")]
 
     def __str__(self) -> str:
-        return self.name
+        return self.key
 
 
 class StatementQuerySet(models.QuerySet["Statement"]):

@@ -1,9 +1,7 @@
 """Writing many rows. `bulk_create` spends several times longer on its SQL than the database does."""
 
-import json
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
-from operator import attrgetter
 from typing import Any, TypeVar
 
 from django.db import connection
@@ -32,28 +30,8 @@ def insert_rows(model: type[Model], columns: Sequence[str], rows: Iterable[Seque
             )
 
 
-def insert(objects: Sequence[Model]) -> None:
-    """Store new objects of one model, and give them rising ids. Call it inside a transaction."""
-    if not objects:
-        return
-    model = type(objects[0])
-    for each, new_id in zip(objects, _new_ids(model, len(objects)), strict=True):
-        each.pk = new_id
-    fields = model._meta.concrete_fields
-    adapters: dict[str, Callable[[Any], Any]] = {
-        "DateTimeField": connection.ops.adapt_datetimefield_value,
-        "DateField": connection.ops.adapt_datefield_value,
-        "JSONField": lambda value: None if value is None else json.dumps(value),
-    }
-    columns = []
-    for field in fields:
-        values = map(attrgetter(field.attname), objects)
-        adapt = adapters.get(field.get_internal_type())
-        columns.append(map(adapt, values) if adapt else values)
-    insert_rows(model, [str(field.column) for field in fields], zip(*columns, strict=True))
-
-
-def _new_ids(model: type[Model], count: int) -> Iterable[int]:
+def new_ids(model: type[Model], count: int) -> Iterable[int]:
+    """In rising order. Insert the rows in the same transaction, before asking for more."""
     table = model._meta.db_table
     with connection.cursor() as cursor:
         if connection.vendor == "postgresql":

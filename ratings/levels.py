@@ -174,6 +174,18 @@ def import_levels(discipline: str, levels: Mapping[Player, Level]) -> list[Playe
     return untouched
 
 
+@transaction.atomic
+def restore_imported(discipline: str, before: Mapping[int, tuple[float, str] | None]) -> None:
+    """Undo an import of levels, except where a level has been chosen since."""
+    imported = StartingLevel.objects.filter(discipline=discipline, source=Source.IMPORTED)
+    restored: dict[int, float | None] = {}
+    for player, old in before.items():
+        row = imported.filter(player=player)
+        if row.update(rating=old[0], rank=old[1]) if old else row.delete()[0]:
+            restored[player] = old[0] if old else None
+    pending.levels_changed(discipline, restored, bulk=True)
+
+
 def _ask_or_grant(request: LevelRequest, *, needs_approval: bool) -> LevelRequest | None:
     if needs_approval:
         request.save()

@@ -3,15 +3,17 @@
 A game or level has one pending change at most, its latest, so the order of draining cannot matter.
 """
 
+import json
 import logging
 from collections.abc import Iterable, Mapping
 from contextvars import ContextVar
 
-from django.db import transaction
+from django.db import connection, transaction
+from django.utils import timezone
 from kombu.exceptions import OperationalError
 
 from ratings import tasks
-from ratings.bulk import chunks, insert
+from ratings.bulk import chunks, insert_rows
 from ratings.engine.rules import Played
 from ratings.models import Cause, PendingChange
 
@@ -29,9 +31,21 @@ def game_withdrawn(discipline: str, game_id: int, cause: Cause) -> None:
 
 def games_imported(discipline: str, games: Iterable[Played]) -> None:
     """New games in bulk. They wake nobody: the importer or the sweep drains them, oldest first."""
-    shared = {"discipline": discipline, "cause": Cause.IMPORTED, "bulk": True}
+    shared = discipline, Cause.IMPORTED.value, True, connection.ops.adapt_datetimefield_value(timezone.now())
+    columns = "discipline", "cause", "bulk", "created_at", "game_id", "game"
     for chunk in chunks(sorted(games)):
-        insert([PendingChange(game_id=game.game_id, game=game._asdict(), **shared) for game in chunk])
+        insert_rows(
+            PendingChange, columns, ((*shared, each.game_id, json.dumps(each._asdict())) for each in chunk)
+        )
+
+
+def games_removed(games: list[tuple[str, int]]) -> None:
+    """Disciplines and ids, in bulk."""
+    PendingChange.objects.filter(game_id__in=[game_id for _discipline, game_id in games]).delete()
+    changes = (
+        PendingChange(discipline=name, game_id=pk, cause=Cause.VOIDED, bulk=True) for name, pk in games
+    )
+    PendingChange.objects.bulk_create(changes)
 
 
 def levels_changed(discipline: str, levels: Mapping[int, float | None], *, bulk: bool = False) -> None:

@@ -1,5 +1,6 @@
 """One settings file for every way to run. docs/hosting.md lists the variables that it reads."""
 
+import gc
 import os
 from importlib.metadata import version
 from pathlib import Path
@@ -36,6 +37,7 @@ if PUBLIC_URL.startswith("https:"):
 
 INSTALLED_APPS = [
     "rookery",
+    "transfers",
     "nights",
     "games",
     "ratings",
@@ -190,6 +192,7 @@ CELERY_BEAT_SCHEDULE = {
     "sweep": {"task": "ratings.tasks.sweep", "schedule": 10},
     "look-up": {"task": "ratings.tasks.look_up", "schedule": 2, "options": {"expires": 10}},
     "tend-nights": {"task": "nights.tasks.tend", "schedule": 5, "options": {"expires": 10}},
+    "imports": {"task": "transfers.tasks.work_off_imports", "schedule": 1, "options": {"expires": 10}},
     "notices": {"task": "games.tasks.remind_and_mail", "schedule": 60, "options": {"expires": 60}},
     "forget-requests": {"task": "accounts.tasks.forget_old_requests", "schedule": 3600},
 }
@@ -206,3 +209,6 @@ LOGGING = {
         "django.security.DisallowedHost": {"level": "CRITICAL"},
     },
 }
+
+# An import or a replay makes millions of tuples, and at the default the collector keeps going through them.
+gc.set_threshold(50_000)

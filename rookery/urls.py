@@ -2,7 +2,7 @@ from django.urls import include, path
 
 from castles.models import AccessLink
 from rookery import demo
-from rookery.views import home, host, joining, links, offline, players, status
+from rookery.views import home, host, joining, links, offline, personal_data, players, status
 
 urlpatterns = [
     path("", home.home, name="home"),
@@ -19,6 +19,8 @@ urlpatterns = [
         path(f"players/<id:player_id>/{kind}-link/", links.issue, {"kind": kind}, name=f"{kind}_link")
         for kind in AccessLink.Kind.values
     ),
+    path("players/<id:player_id>/data.json", personal_data.download, name="own_data"),
+    path("players/<id:player_id>/erase/", personal_data.erase, name="erase"),
     path("link/<slug:secret>/", links.redeem, name="redeem_link"),
     path("recovery/cancel/", links.cancel_recovery, name="cancel_recovery"),
     path("offline/", offline.page, name="offline"),
@@ -29,6 +31,7 @@ urlpatterns = [
     path("", include("ratings.urls")),
     path("", include("games.urls")),
     path("", include("nights.urls")),
+    path("", include("transfers.urls")),
     path("api/v1/", include("rookery.api.urls")),
 ]
 

@@ -16,6 +16,7 @@ from games.files.records import (
     GameRecord,
     Hints,
     LevelRecord,
+    NoResultsError,
     NotPlayed,
     Problem,
     Record,
@@ -35,6 +36,27 @@ Warn = Callable[[str], None]
 
 def read_games(data: bytes, hints: Hints, warn: Warn = lambda words: None) -> list[GameRecord | NotPlayed]:
     """In the file's order. Raises BadFileError, or BadRowsError with every row at fault."""
+    records = read_records(data, hints, warn)
+    if problems := [each for each in records if isinstance(each, Problem)]:
+        raise BadRowsError(problems)
+    return [each for each in records if not isinstance(each, Problem)]
+
+
+def sample_table(data: bytes, hints: Hints) -> tuple[list[list[str]], dict[str, int]] | None:
+    """The top of each column of the first table, and the roles that they are given."""
+    for _part, content in _parts(data, lambda words: None):
+        if isinstance(content, str) and any(reader.recognises(content[:50_000]) for reader in _TEXT_FORMATS):
+            return None
+        rows = plain.split_rows(content) if isinstance(content, str) else content
+        if swiss.recognises(rows):
+            return None
+        if any(len(row.cells) > 1 for row in rows[:50]):
+            return results_table.sample(rows, hints)
+    return None
+
+
+def read_records(data: bytes, hints: Hints, warn: Warn) -> list[Record]:
+    """With a Problem in place of each bad row."""
     records: list[Record] = []
     parts, unread = list(_parts(data, warn)), []
     for part, content in parts:
@@ -42,7 +64,7 @@ def read_games(data: bytes, hints: Hints, warn: Warn = lambda words: None) -> li
             records += (replace(each, part=part) if part else each for each in _read_part(content, hints))
         except BadRowsError as error:
             records += (replace(each, part=part) for each in error.problems)
-        except results_table.NoResultsError as error:
+        except NoResultsError as error:
             unread.append(error)
             if len(parts) > 1:
                 warn(f"{part} holds no results that can be read, and is left out.")
@@ -52,9 +74,7 @@ def read_games(data: bytes, hints: Hints, warn: Warn = lambda words: None) -> li
             raise _too_many()
     if len(unread) == len(parts):
         raise unread[0] if unread else BadFileError("it is empty")
-    if problems := [each for each in records if isinstance(each, Problem)]:
-        raise BadRowsError(problems)
-    return [each for each in records if not isinstance(each, Problem)]
+    return records
 
 
 def read_levels(

@@ -1,8 +1,8 @@
 """What every reader is given, what it yields, and how it fails."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import date, datetime
 from typing import NamedTuple
 
@@ -23,6 +23,9 @@ class Hints:
     day: date | datetime | None = None
     # "dmy" or "mdy".
     date_order: str | None = None
+    # Where a table's columns are, by role, and what results that cannot be read stand for.
+    columns: Mapping[str, int] = field(default_factory=dict)
+    results: Mapping[str, str] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,6 +67,8 @@ class Problem:
     line: int
     cause: str
     part: str = ""
+    # As it was written, if the result is what could not be read.
+    result: str = ""
 
     def __str__(self) -> str:
         return f"{self.part}{', ' if self.part else ''}line {self.line}: {self.cause}"
@@ -79,6 +84,10 @@ class Row(NamedTuple):
 
 class BadFileError(Exception):
     """The file as a whole cannot be read."""
+
+
+class NoResultsError(BadFileError):
+    pass
 
 
 class BadRowsError(BadFileError):

@@ -125,6 +125,9 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("games", models.PositiveIntegerField(default=0)),
+                ("new_players", models.JSONField(default=list)),
+                ("old_levels", models.JSONField(default=dict)),
                 (
                     "by",
                     models.ForeignKey(
@@ -154,7 +157,7 @@ class Migration(migrations.Migration):
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
                 ),
-                ("name", models.TextField()),
+                ("key", models.CharField(max_length=64)),
                 (
                     "castle",
                     models.ForeignKey(
@@ -387,7 +390,7 @@ class Migration(migrations.Migration):
         ),
         migrations.AddConstraint(
             model_name="importedname",
-            constraint=models.UniqueConstraint(fields=("castle", "name"), name="one_player_per_name"),
+            constraint=models.UniqueConstraint(fields=("castle", "key"), name="one_player_per_name"),
         ),
         migrations.AddIndex(
             model_name="notice",

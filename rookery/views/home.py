@@ -24,6 +24,7 @@ from nights.room import Room
 from nights.views.lobby import own_players
 from rookery import demo
 from rookery.navigation import inbox_count
+from transfers.merging import merges_to_answer
 
 _RECAP_LASTS = timedelta(days=3)
 _RECENT_GAMES = 5
@@ -84,7 +85,9 @@ def _games(viewer: Player) -> tuple[dict[str, Any], object]:
     recent = lines(viewer, viewer, decided.newest_first()[:_RECENT_GAMES])
     memberships = memberships_of(viewer)
     counts = {"to_accept": awaiting_acceptance(viewer).count(), "to_rule": inbox_count(viewer)}
+    merges = list(merges_to_answer(viewer))
     context = {
+        "merges": merges,
         "to_answer": [seat for seat in seats if seat.to_answer and not seat.own],
         "to_wait_for": [seat for seat in seats if seat.own or not seat.to_answer],
         "to_witness": to_witness,
@@ -99,5 +102,6 @@ def _games(viewer: Player) -> tuple[dict[str, Any], object]:
         [(line.played_at, line.score, line.counting, line.effect) for line in recent],
         [(each.pk, each.status, each.role) for each in memberships],
         counts,
+        merges,
     )
     return context, news

@@ -67,9 +67,14 @@ KIF = """開始日時：2026/03/27(金) 10:00
 変化：2手
    2 投了
 """
-SWISS = "No\tName\tTotal\t1\t2\n\n1\tSilva, Ana\t2\t2:W\t3:+\n2\tOkoro, Ben\t1\t1:L\t0:W\n3\tWu, Cat\t0\t :\t1:-\n"
+SWISS = """No\tName\tTotal\t1\t2
 
-# The text, an encoding that it is saved in, and (first, second, result, day in March, handicap, komi).
+1\tSilva, Ana\t2\t2:W\t3:+
+2\tOkoro, Ben\t1\t1:L\t0:W
+3\tWu, Cat\t0\t :\t1:-
+"""
+
+# The text, an encoding, and (first, second, result, day in March, handicap, komi).
 SAMPLES = {
     "trf": (
         TRF,

@@ -16,6 +16,7 @@ from nights.running import keep_apart
 from ratings.models import LevelRequest, RankReset
 from tests.club import ago, browser, person
 from tests.pages.route_table import IN, ROLES, TABLE
+from transfers.merging import propose_merge
 
 
 def all_routes(patterns=None, prefix="", arguments=()):
@@ -51,6 +52,12 @@ class World:
             "api:suggestion": {"one": club.ana.pk, "other": club.ben.pk},
         }
         self.arguments = {
+            "kind": "csv",
+            "upload_id": club.castle.uploads.create(by=club.olga, data=b"x").pk,
+            "import_id": club.castle.imports.create().pk,
+            "merge_id": propose_merge(
+                actor=club.olga, castle=club.castle, kept=club.ana, duplicate=unclaimed
+            ).pk,
             "reset_id": RankReset.objects.create(**in_go, rank="1d", rating=2200, at=ago(days=1)).pk,
             "certificate_id": club.castle.certificates.create(
                 **in_go, dan=1, awarded_at=ago(), basis="lost"
@@ -132,6 +139,7 @@ def test_to_an_outsider_what_exists_looks_like_what_does_not(evening, club, miss
     world = World(club)
     for row in TABLE:
         if any(name.endswith("_id") for name in ROUTES[row.split()[1]][0]):
-            assert world.ask("organizer", row, missing) in (403, 404), row
+            # An upload that is gone has been imported, so its page leads on to the list.
+            assert world.ask("organizer", row, missing) in (403, 404) or row == "GET upload", row
             if missing < 2**63:
                 assert world.ask("outsider", row, missing) == world.ask("outsider", row), row

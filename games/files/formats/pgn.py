@@ -32,8 +32,12 @@ def read(text: str, hints: Hints) -> list[Record]:
             if result not in REVERSED or is_bye or _NOT_PLAYED.search(tags.get("Termination", "")):
                 records.append(NotPlayed(line))
                 continue
+            # The two tags that Rookery's own export adds.
+            flags = tags.get("Friendly") == "yes", tags.get("ColoursKnown") != "no"
             played_at, event = dates.read(_date(tags)), event_name(tags.get("Event", ""))
-            records.append(GameRecord(line, person(white), person(black), result, played_at, "chess", event))
+            records.append(
+                GameRecord(line, person(white), person(black), result, played_at, "chess", event, *flags)
+            )
     return records
 
 

@@ -2,6 +2,7 @@
 
 import re
 from functools import lru_cache
+from itertools import islice, zip_longest
 
 from games.files.dates import Dates, looks_like_a_date
 from games.files.formats.cells import board_size, column_name, description_of, event_name, number
@@ -13,6 +14,7 @@ from games.files.records import (
     BadFileError,
     GameRecord,
     Hints,
+    NoResultsError,
     NotPlayed,
     Problem,
     Record,
@@ -22,6 +24,7 @@ from games.files.records import (
 from ratings.engine.disciplines import DESCRIPTIONS, Description, Odds
 
 ROWS_ABOVE_A_HEADER = 20
+_MOST_COLUMNS_SHOWN = 40
 _NAMES = {
     "played_at": "playedat date played dateplayed datetime timestamp when day datum 日付 対局日",
     "first": "first sente 先手",
@@ -52,30 +55,30 @@ _SCORES = {
     "black": r"b(lack)?(\+.*|wins|won)?",
     "": r"[-+][/:]?[-+]|[01]f?-[01]f+|f-1|1f-0|0-0|\*|bye|forfeit|default|[bw]\+f(orfeit)?",
 }
+_GUARD = re.compile(r"^'(?=[=+@-])")
 _YES_OR_NO = {"yes": True, "true": True, "1": True, "no": False, "false": False, "0": False}
 
 
-class NoResultsError(BadFileError):
+class _UnknownResultError(ValueError):
     pass
 
 
 def read(rows: list[Row], hints: Hints) -> list[Record]:
-    columns, header, body = _layout(rows)
+    columns, header, body = _chosen_layout(rows, hints) if hints.columns else _layout(rows)
     pair = next(pair for pair in _PAIRS if set(pair) <= columns.keys())
-    named = [
-        (line, {role: cells[at] for role, at in columns.items() if at < len(cells)}, cells)
-        for line, cells in body
-    ]
-    dates = Dates((row.get("played_at", "") for _line, row, _cells in named), hints)
+
+    def column(role: str) -> set[str]:
+        return {cells[columns[role]] for _line, cells in body if columns.get(role, len(cells)) < len(cells)}
+
+    dates = Dates(column("played_at"), hints)
     # Beside an L, a W is a win and not White.
-    w_is_a_win = pair != ("white", "black") or any(
-        row.get("result", "").lower() == "l" for _line, row, _ in named
-    )
+    w_is_a_win = pair != ("white", "black") or bool({"l", "L"} & column("result"))
     left_is_white = columns.get("white", 0) < columns.get("black", 0)
     records: list[Record] = []
-    for line, row, cells in named:
+    for line, cells in body:
         if cells == header:
             continue
+        row = {role: cells[at] for role, at in columns.items() if at < len(cells)}
         try:
             if header and any(cells[len(header) :]):
                 raise ValueError("it has more cells than the header. Put quotes around a name with a comma")
@@ -83,8 +86,48 @@ def read(rows: list[Row], hints: Hints) -> list[Record]:
                 _game(line, row, pair, dates, hints, w_is_a_win=w_is_a_win, left_is_white=left_is_white)
             )
         except ValueError as error:
-            records.append(Problem(line, str(error)))
+            written = row.get("result") or row.get("winner", "")
+            records.append(
+                Problem(line, str(error), result=written if isinstance(error, _UnknownResultError) else "")
+            )
     return records
+
+
+def sample(rows: list[Row], hints: Hints) -> tuple[list[list[str]], dict[str, int]]:
+    try:
+        columns, header, body = _chosen_layout(rows, hints) if hints.columns else _layout(rows)
+    except BadFileError:
+        widest = max(len(row.cells) for row in rows[:ROWS_ABOVE_A_HEADER])
+        columns, header, body = (
+            dict(hints.columns),
+            [],
+            [row for row in rows[:50] if len(row.cells) == widest],
+        )
+    top = zip_longest(header, *(row.cells for row in body[:3]), fillvalue="")
+    return [[cell[:40] for cell in cells] for cells in islice(top, _MOST_COLUMNS_SHOWN)], columns
+
+
+def _chosen_layout(rows: list[Row], hints: Hints) -> tuple[dict[str, int], list[str], list[Row]]:
+    """The games begin at the first row that has a date or a result where the user says they are."""
+    columns = dict(hints.columns)
+    if not _is_enough(columns):
+        raise BadFileError("the columns need two players, and a result or a winner")
+    for start, (_line, cells) in enumerate(rows[:ROWS_ABOVE_A_HEADER]):
+        row = {role: cells[at] for role, at in columns.items() if at < len(cells)}
+        result = row.get("result") or row.get("winner", "")
+        if looks_like_a_date(row.get("played_at", "")) or (
+            result and (_score(result) or cells.count(result) > 1)
+        ):
+            return (
+                columns,
+                rows[start - 1].cells if start and len(rows[start - 1].cells) >= len(cells) else [],
+                rows[start:],
+            )
+    return columns, rows[0].cells if rows else [], rows[1:]
+
+
+def _is_enough(columns: dict[str, int]) -> bool:
+    return bool({"result", "winner"} & columns.keys()) and any(set(pair) <= columns.keys() for pair in _PAIRS)
 
 
 def _layout(rows: list[Row]) -> tuple[dict[str, int], list[str], list[Row]]:
@@ -93,8 +136,7 @@ def _layout(rows: list[Row]) -> tuple[dict[str, int], list[str], list[Row]]:
         names = [column_name(cell) for cell in cells]
         # Where several names would do for a role, the one listed first wins.
         columns = {role: names.index(name) for name, role in reversed(_ROLES.items()) if name in names}
-        has_result = {"result", "winner"} & columns.keys()
-        if has_result and any(set(pair) <= columns.keys() for pair in _PAIRS):
+        if _is_enough(columns):
             if twice := [cells[at] for at in columns.values() if names.count(names[at]) > 1]:
                 raise BadFileError(f"line {line}: there are two columns named {twice[0]}")
             below = rows[start + 1 :]
@@ -134,11 +176,10 @@ def _without_header(cells: list[str]) -> dict[str, int] | None:
 def _game(
     line: int, row: dict[str, str], pair: tuple[str, str], dates: Dates, hints: Hints, **result_style: bool
 ) -> Record:
-    one, other, written = (
-        row.get(pair[0], ""),
-        row.get(pair[1], ""),
-        row.get("result") or row.get("winner", ""),
-    )
+    # An export puts an apostrophe before what a spreadsheet would run.
+    one, other, event = (_GUARD.sub("", row.get(role, "")) for role in (*pair, "event"))
+    written = row.get("result") or row.get("winner", "")
+    written = hints.results.get(written, written)
     if "bye" in (one.casefold(), other.casefold()) or (written and _score(written) == ""):
         return NotPlayed(line)
     for role in pair:
@@ -150,7 +191,7 @@ def _game(
         one, other, result = other, one, REVERSED[result]
     odds = _odds(description.name, row.get("handicap", ""), row.get("komi", ""), row.get("board_size", ""))
     known = _yes_or_no(row, "colours_known", pair in _PAIRS[:2])
-    played_at, event = dates.read(row.get("played_at", "")), event_name(row.get("event", ""))
+    played_at, event = dates.read(row.get("played_at", "")), event_name(event)
     return GameRecord(
         line,
         one,
@@ -193,12 +234,12 @@ def _result(
     if not written:
         raise ValueError("the result is empty")
     if score:
-        raise ValueError(f"the result {quoted(written)} names a colour, but the columns do not")
+        raise _UnknownResultError(f"the result {quoted(written)} names a colour, but the columns do not")
     if looks_like_a_date(written) or re.fullmatch(r"\d\d?[-. ][A-Za-z]{3}|[A-Za-z]{3}[-. ]\d\d?", written):
-        raise ValueError(
-            f"the result {quoted(written)} was made into a date. Format the column as text, and retype it"
+        raise _UnknownResultError(
+            f"the result {quoted(written)} was made into a date. Say what it was with --result"
         )
-    raise ValueError(f"the result {quoted(written)} is not 1-0, 0-1, 1/2-1/2 or a player's name")
+    raise _UnknownResultError(f"the result {quoted(written)} is not 1-0, 0-1, 1/2-1/2 or a player's name")
 
 
 @lru_cache(maxsize=1000)

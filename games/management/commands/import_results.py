@@ -17,7 +17,7 @@ from castles.founding import found_castle
 from castles.models import Castle, Discipline
 from games import importing
 from games.files import dates, reading
-from games.files.records import BadFileError, BadRowsError, GameRecord, Hints
+from games.files.records import REVERSED, BadFileError, BadRowsError, GameRecord, Hints
 from ratings import worker
 from ratings.models import PendingChange
 
@@ -27,6 +27,13 @@ def _date(text: str) -> date | datetime:
         return dates.parse_time(text)
     except ValueError as error:
         raise ArgumentTypeError(error) from error
+
+
+def _meaning(text: str) -> tuple[str, str]:
+    written, _equals, meant = text.rpartition("=")
+    if meant not in REVERSED:
+        raise ArgumentTypeError("it has to end in =1-0, =0-1 or =1/2-1/2")
+    return written, meant
 
 
 class Command(DatabaseCommand):
@@ -47,13 +54,23 @@ class Command(DatabaseCommand):
             help="what to do with rows that look like games reported live",
         )
         add("--date-order", choices=["dmy", "mdy"], help="how to read 03/04/2026, if the file does not show")
+        add(
+            "--result",
+            type=_meaning,
+            action="append",
+            default=[],
+            metavar="WRITTEN=MEANT",
+            help="such as Jan-00=1-0",
+        )
         add("--dry-run", action="store_true", help="check and count, and change nothing")
         add("--json", action="store_true", help="print the counts as JSON")
 
     def handle(self, *args: Any, **options: Any) -> None:
         self.as_json = options["json"]
         with self._blaming(options["file"]):
-            hints = Hints(options["game"], options["date"], options["date_order"])
+            hints = Hints(
+                options["game"], options["date"], options["date_order"], results=dict(options["result"])
+            )
             records = reading.read_games(self._read(options["file"]), hints, self.warn)
         played = list(dict.fromkeys(each.discipline for each in records if isinstance(each, GameRecord)))
         with transaction.atomic():

@@ -1,0 +1,48 @@
+"""Names that may be one person's. They are only ever suggested."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable
+from difflib import SequenceMatcher
+
+from accounts.names import search_form
+
+_MOST_SUGGESTIONS = 3
+# A word that more names share than this, such as "Player", picks nobody out.
+_MOST_SHARING_A_WORD = 200
+
+
+def likely_same(names: Iterable[str], candidates: Iterable[str]) -> dict[str, list[str]]:
+    by_word: defaultdict[str, set[str]] = defaultdict(set)
+    for candidate in candidates:
+        for word in _words(candidate):
+            by_word[word].add(candidate)
+    found = {}
+    for name in names:
+        groups = (by_word[word] for word in _words(name) if len(word) > 1)
+        near = {each for group in groups if len(group) <= _MOST_SHARING_A_WORD for each in group} - {name}
+        if alike := sorted(each for each in near if _alike(_words(name), _words(each))):
+            found[name] = alike[:_MOST_SUGGESTIONS]
+    return found
+
+
+def _words(name: str) -> list[str]:
+    return re.findall(r"\w+", search_form(name))
+
+
+def _alike(one: list[str], other: list[str]) -> bool:
+    """In any order, each word of the shorter is one of the longer's, or its start, or a slip of the pen."""
+    shorter, longer = sorted([one, other], key=len)
+    spare = [word for word in longer if word not in shorter]
+    for word in (word for word in shorter if word not in longer):
+        fitting = next((each for each in spare if _same_word(word, each)), None)
+        if fitting is None:
+            return False
+        spare.remove(fitting)
+    return True
+
+
+def _same_word(one: str, other: str) -> bool:
+    if not (one + other).isalpha():
+        return False
+    return one.startswith(other) or other.startswith(one) or SequenceMatcher(None, one, other).ratio() >= 0.8

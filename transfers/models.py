@@ -1,0 +1,57 @@
+from django.db import models
+from django.urls import reverse
+from django.utils import timezone
+
+from accounts.models import Player
+from castles.models import Castle
+from games.models import Import
+
+
+class Upload(models.Model):
+    """A file on its way in. It is deleted once imported, and after a day if it never is."""
+
+    class Stage(models.TextChoices):
+        TO_READ = "to_read"
+        READ = "read"
+        TO_IMPORT = "to_import"
+
+    castle = models.ForeignKey(Castle, models.CASCADE, related_name="uploads")
+    by = models.ForeignKey(Player, models.CASCADE, related_name="+")
+    data = models.BinaryField()
+    stage = models.CharField(max_length=10, choices=Stage, default=Stage.TO_READ)
+    # What the organizer has said of the file, and what the last reading made of it.
+    answers = models.JSONField(default=dict)
+    preview = models.JSONField(default=dict)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return f"Upload {self.pk}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("upload", args=[self.castle.slug, self.pk])
+
+
+class Undo(models.Model):
+    """An import that is to be taken out again, in the background."""
+
+    batch = models.OneToOneField(Import, models.CASCADE, related_name="undo")
+
+    def __str__(self) -> str:
+        return f"Undo of {self.batch_id}"
+
+
+class Merge(models.Model):
+    """Two players who are one person. It is only proposed until everyone in `awaited` has agreed."""
+
+    castle = models.ForeignKey(Castle, models.CASCADE, related_name="merges")
+    kept = models.ForeignKey(Player, models.CASCADE, related_name="+")
+    duplicate = models.OneToOneField(Player, models.CASCADE, related_name="merged")
+    awaited = models.ManyToManyField(Player, related_name="merges_to_answer")
+    # What an undo has to put back. None until it is done.
+    moved = models.JSONField(null=True, blank=True)
+
+    class Meta:
+        ordering = ["-id"]
+
+    def __str__(self) -> str:
+        return f"{self.duplicate} → {self.kept}"

@@ -1,0 +1,55 @@
+"""Takes an import out again, so that the ratings are exactly as if it had never been."""
+
+from contextlib import suppress
+
+from django.db import transaction
+from django.db.models import ProtectedError
+
+from accounts.models import Player
+from castles.access import require_organizer
+from castles.audit import Action, log
+from games.models import Game, Import, Statement
+from ratings import levels, pending, worker
+from ratings.bulk import chunks
+from transfers.models import Undo
+
+
+def ask_to_undo(*, actor: Player, batch: Import) -> None:
+    require_organizer(actor, batch.castle)
+    if Undo.objects.get_or_create(batch=batch)[1]:
+        log(batch.castle, actor, Action.IMPORT_UNDONE)
+
+
+def work_off() -> None:
+    """Each step can be repeated, so a worker that dies half-way is simply followed by another."""
+    for undo in Undo.objects.select_related("batch__castle"):
+        batch = undo.batch
+        entered = Game.objects.filter(record__batch=batch, record__kind=Statement.Kind.IMPORT)
+        # Newest first, so that each batch leaves little after it to replay.
+        for chunk in chunks(list(entered.order_by("-played_at", "-pk").values_list("pk", flat=True)), 2000):
+            with transaction.atomic():
+                games = list(
+                    Game.objects.filter(pk__in=chunk).select_for_update().values_list("discipline", "pk")
+                )
+                pending.games_removed(games)
+                Game.objects.filter(pk__in=chunk).delete()
+        batch.statements.all().delete()
+        for discipline, old in batch.old_levels.items():
+            levels.restore_imported(discipline, {int(player): level for player, level in old.items()})
+        # The ledger has to let go of the players before they can be deleted.
+        worker.drain(bulk=True, wait=True)
+        _delete_unused_players(batch)
+        batch.delete()
+
+
+def _delete_unused_players(batch: Import) -> None:
+    for chunk in chunks(batch.new_players, 500):
+        players = Player.objects.filter(
+            pk__in=chunk, user=None, guardian=None, attendance=None, levels=None, resets=None
+        )
+        try:
+            players.delete()
+        except ProtectedError:
+            for player in players:
+                with suppress(ProtectedError):
+                    player.delete()

@@ -1,0 +1,49 @@
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
+
+from accounts.web import actor_of, posted, refusals_as_messages, refusals_on
+from castles.access import castle_for_organizer, members_of
+from nights.views.desk import TwoPlayersForm
+from transfers import merging
+
+
+def merges(request: HttpRequest, slug: str) -> HttpResponse:
+    actor = actor_of(request)
+    castle = castle_for_organizer(actor, slug)
+    form = TwoPlayersForm(posted(request), members_of(castle), (_("Keep"), _("The duplicate")))
+    for field in form.fields.values():
+        field.label_from_instance = lambda player: f"{player} (#{player.pk})"  # type: ignore[attr-defined]
+    if form.is_valid():
+        with refusals_on(form):
+            kept, duplicate = form.cleaned_data["first"], form.cleaned_data["second"]
+            merge = merging.propose_merge(actor=actor, castle=castle, kept=kept, duplicate=duplicate)
+            messages.success(
+                request,
+                _("Merged.") if merge.moved else _("It happens when they agree, on their home screen."),
+            )
+            return redirect(request.path)
+    context = {
+        "castle": castle,
+        "form": form,
+        "merges": castle.merges.select_related("kept", "duplicate")[:100],
+    }
+    return render(request, "transfers/merges.html", context)
+
+
+@require_POST
+def undo(request: HttpRequest, slug: str, merge_id: int) -> HttpResponse:
+    actor = actor_of(request)
+    with refusals_as_messages(request):
+        merging.undo_merge(actor=actor, castle=castle_for_organizer(actor, slug), merge_id=merge_id)
+        messages.success(request, _("They are two players again."))
+    return redirect("merges", slug)
+
+
+@require_POST
+def answer(request: HttpRequest, merge_id: int) -> HttpResponse:
+    with refusals_as_messages(request):
+        merging.answer_merge(actor=actor_of(request), merge_id=merge_id, agree="agree" in request.POST)
+    return redirect("home")
