@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import UTC, date, datetime
 from functools import cache, partial
@@ -51,9 +52,7 @@ def plan_import(castle: Castle, roster: Roster, records: Sequence[Record], looka
         not_played=[each for each in records if isinstance(each, NotPlayed)],
         rejected=[each for each in records if isinstance(each, Problem)],
     )
-    rows = list(
-        _rows(castle, roster, [each for each in records if isinstance(each, GameRecord)], plan.rejected)
-    )
+    rows = list(_rows(castle, roster, records, plan.rejected))
     here = _already_here(castle, rows)
     plan.already_here, rows = [row for row in rows if row in here], [row for row in rows if row not in here]
     twins = {} if lookalikes == "add" else _live_twins(castle, rows)
@@ -71,20 +70,20 @@ def plan_import(castle: Castle, roster: Roster, records: Sequence[Record], looka
 
 
 def _rows(
-    castle: Castle, roster: Roster, records: list[GameRecord], rejected: list[Problem]
+    castle: Castle, roster: Roster, records: Sequence[Record], rejected: list[Problem]
 ) -> Iterator[Row]:
     seen: Counter[str] = Counter()
     moment_of = cache(partial(time_played, castle, any_time_back=True))
     for record in records:
+        if isinstance(record, Problem) and record.stand_in:
+            with suppress(ValidationError):
+                seen[_key(castle, record.stand_in)] += 1
+        if not isinstance(record, GameRecord):
+            continue
         try:
+            row = _key(castle, record)
+            seen[row] += 1
             moment = moment_of(record.played_at)
-            # Made from the row alone, so that it survives correction, voiding, merging and a new time zone.
-            row = digest(
-                castle.pk,
-                record.discipline,
-                _as_written(record.played_at),
-                *map(name_key, (record.first, record.second)),
-            )
             first, second = roster.player(record.first), roster.player(record.second)
             told = record.result, moment, record.colours_known, record.friendly, *record.odds
             terms = Terms(record.discipline, first, second, *told)
@@ -94,8 +93,13 @@ def _rows(
         except ValidationError as error:
             rejected.append(Problem(record.line, " ".join(error.messages), record.part))
         else:
-            seen[row] += 1
             yield Row(record, terms, digest("import", row, seen[row]))
+
+
+def _key(castle: Castle, record: GameRecord) -> str:
+    """Made from the row alone, so that it survives correction, voiding, merging and a new time zone."""
+    names = name_key(record.first), name_key(record.second)
+    return digest(castle.pk, record.discipline, _as_written(record.played_at), *names)
 
 
 def _as_written(moment: date | datetime) -> str:

@@ -1,6 +1,7 @@
 """The import page's work. A request only changes an upload's stage; the periodic task does the reading."""
 
 import logging
+import re
 from collections.abc import Iterator
 from datetime import date, timedelta
 from typing import Any
@@ -82,12 +83,17 @@ def work_off() -> None:
             if preview["is_levels"]:
                 del preview["sample"]
         except (BadFileError, PermissionDenied) as error:
-            preview["error"] = str(error)
+            preview["error"] = _for_the_page(error)
         except Exception:
             # One file that trips up a reader must not block every later upload.
             logger.exception("Upload %d failed", upload.pk)
             preview["error"] = _("something broke. The host's log says what")
         Upload.objects.filter(pk=upload.pk).update(stage=Stage.READ, preview=preview)
+
+
+def _for_the_page(fault: object) -> str:
+    """The page asks its own questions, so the command's options are left off."""
+    return re.sub(r" \(--[a-z -]+\)$", "", str(fault), flags=re.MULTILINE)
 
 
 def _hints(upload: Upload) -> Hints:
@@ -144,7 +150,9 @@ def _preview(upload: Upload) -> dict[str, Any]:
             for r in plan.new[:5]
         ],
         "skipped_rows": [str(each) for each in skipped[:_MOST_LISTED]],
-        "rejected_rows": [str(each) for each in BadRowsError(plan.rejected).problems[:_MOST_LISTED]],
+        "rejected_rows": [
+            _for_the_page(each) for each in BadRowsError(plan.rejected).problems[:_MOST_LISTED]
+        ],
         "odd_results": sorted({each.result for each in plan.rejected if each.result})[:10],
         "new_players": len(roster.new_players),
         "names": list(_name_questions(upload.castle, roster))[:_MOST_LISTED],

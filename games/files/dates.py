@@ -47,7 +47,7 @@ class Dates:
         """An empty cell, or one with a part unknown, gets the date that the user gave."""
         if not cell or "?" in cell:
             if self._hints.day is None:
-                raise ValueError("it has no full date. Add one, or give --date")
+                raise ValueError("it has no full date. Add one, or give one for all such games (--date)")
             return self._hints.day
         if cell not in self._read:
             self._read[cell] = parse_time(cell, self._order, any_spelling=True)
@@ -80,7 +80,7 @@ def _parts(text: str, order: str | None) -> tuple[int, int, int, str | None] | N
         one, other = int(found["one"]), int(found["other"])
         if order is None and one != other:
             raise ValueError(
-                f"{quoted(text)} could be day first or month first. Give --date-order dmy or mdy"
+                f"{quoted(text)} could be day first or month first. Say which (--date-order dmy or mdy)"
             )
         month, day = (one, other) if order == "mdy" else (other, one)
         return full_year(found["year"]), month, day, found["clock"]

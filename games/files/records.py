@@ -65,10 +65,13 @@ class NotPlayed:
 @dataclass(frozen=True, slots=True)
 class Problem:
     line: int
+    # It may end with the command's option in brackets, which a page leaves off.
     cause: str
     part: str = ""
     # As it was written, if the result is what could not be read.
     result: str = ""
+    # If only the result is at fault: the game, with any result, so that it keeps its place among its like.
+    stand_in: GameRecord | None = None
 
     def __str__(self) -> str:
         return f"{self.part}{', ' if self.part else ''}line {self.line}: {self.cause}"

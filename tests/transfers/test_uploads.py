@@ -208,3 +208,18 @@ def test_exported_cells_do_not_run_as_formulas(club):
         "B2"
     ]
     assert (cell.value, cell.data_type) == ("=1+1", "s")
+
+
+@pytest.mark.parametrize("unreadable", ["Jan-00", ""])
+@pytest.mark.parametrize(
+    ("mended", "results"), [("2026-03-03\tPat\tQuin\t1-0\n", ["0-1", "1-0"]), ("", ["0-1"])]
+)
+def test_a_rejected_row_can_be_mended_or_deleted_later(club, unreadable, mended, results):
+    rematch = "2026-03-03\tPat\tQuin\t0-1\n"
+    page = Page(club, f"{HEADER}2026-03-03\tPat\tQuin\t{unreadable}\n{rematch}")
+    assert "--" not in page.preview["rejected_rows"][0]
+    page.commit()
+
+    Page(club, HEADER + mended + rematch).commit()
+
+    assert sorted(Game.objects.values_list("result", flat=True)) == results

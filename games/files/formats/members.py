@@ -38,7 +38,7 @@ def _levels(
             if not row.get("level"):
                 continue
             if not (name := row.get("game") or discipline):
-                raise ValueError("the results hold several games, so a level needs a game column, or --game")
+                raise ValueError("the results hold several games, so a level needs a game column (--game)")
             description = description_of(name)
             levels.append(
                 LevelRecord(

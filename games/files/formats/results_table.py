@@ -1,7 +1,8 @@
 """One game a row: Rookery's own CSV, and the sheets that clubs keep."""
 
 import re
-from functools import lru_cache
+from contextlib import suppress
+from functools import lru_cache, partial
 from itertools import islice, zip_longest
 
 from games.files.dates import Dates, looks_like_a_date
@@ -74,6 +75,9 @@ def read(rows: list[Row], hints: Hints) -> list[Record]:
     # Beside an L, a W is a win and not White.
     w_is_a_win = pair != ("white", "black") or bool({"l", "L"} & column("result"))
     left_is_white = columns.get("white", 0) < columns.get("black", 0)
+    game = partial(
+        _game, pair=pair, dates=dates, hints=hints, w_is_a_win=w_is_a_win, left_is_white=left_is_white
+    )
     records: list[Record] = []
     for line, cells in body:
         if cells == header:
@@ -82,14 +86,15 @@ def read(rows: list[Row], hints: Hints) -> list[Record]:
         try:
             if header and any(cells[len(header) :]):
                 raise ValueError("it has more cells than the header. Put quotes around a name with a comma")
-            records.append(
-                _game(line, row, pair, dates, hints, w_is_a_win=w_is_a_win, left_is_white=left_is_white)
-            )
+            records.append(game(line, row))
         except ValueError as error:
             written = row.get("result") or row.get("winner", "")
-            records.append(
-                Problem(line, str(error), result=written if isinstance(error, _UnknownResultError) else "")
-            )
+            unknown = written if isinstance(error, _UnknownResultError) else ""
+            stand_in = None
+            with suppress(ValueError):
+                stand_in = game(line, row | {"result": DRAW})
+            stand_in = stand_in if isinstance(stand_in, GameRecord) else None
+            records.append(Problem(line, str(error), result=unknown, stand_in=stand_in))
     return records
 
 
@@ -237,7 +242,7 @@ def _result(
         raise _UnknownResultError(f"the result {quoted(written)} names a colour, but the columns do not")
     if looks_like_a_date(written) or re.fullmatch(r"\d\d?[-. ][A-Za-z]{3}|[A-Za-z]{3}[-. ]\d\d?", written):
         raise _UnknownResultError(
-            f"the result {quoted(written)} was made into a date. Say what it was with --result"
+            f"the result {quoted(written)} was made into a date. Say what it was (--result)"
         )
     raise _UnknownResultError(f"the result {quoted(written)} is not 1-0, 0-1, 1/2-1/2 or a player's name")
 
