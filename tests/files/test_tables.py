@@ -1,4 +1,5 @@
 import io
+import zipfile
 from datetime import UTC, date, datetime
 
 import openpyxl
@@ -147,3 +148,32 @@ def test_a_workbook_reads_like_the_csv_and_its_other_sheets_are_left_out():
     book.save(saved := io.BytesIO())
     with pytest.raises(BadFileError, match="too large"):
         read(saved.getvalue())
+
+
+def test_an_opendocument_sheet_reads_like_the_csv():
+    def cell(value):
+        if isinstance(value, date):
+            return f'<table:table-cell office:value-type="date" office:date-value="{value}"/>'
+        return f'<table:table-cell office:value-type="string"><text:p>{value}</text:p></table:table-cell>'
+
+    rows = [("Date", "White", "Black", "Result"), *GAMES]
+    body = "".join(f"<table:table-row>{''.join(map(cell, row))}</table:table-row>" for row in rows)
+    # LibreOffice pads a formatted sheet to its full size.
+    padding = (
+        '<table:table-row table:number-rows-repeated="1048573">'
+        '<table:table-cell table:number-columns-repeated="1024"/></table:table-row>'
+    )
+    spaces = " ".join(
+        f'xmlns:{name}="urn:oasis:names:tc:opendocument:xmlns:{name}:1.0"'
+        for name in ("office", "table", "text", "manifest")
+    )
+    with zipfile.ZipFile(saved := io.BytesIO(), "w") as book:
+        book.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        book.writestr("META-INF/manifest.xml", f"<manifest:manifest {spaces}/>")
+        book.writestr(
+            "content.xml",
+            f"<office:document-content {spaces}><office:body><office:spreadsheet>"
+            f'<table:table table:name="Results">{body}{padding}</table:table>'
+            "</office:spreadsheet></office:body></office:document-content>",
+        )
+    assert read(saved.getvalue()) == GAMES
