@@ -162,12 +162,13 @@ def _roster(actor: Player | None, castle: Castle, same_as: SameAs | None) -> Ros
 
 
 def _start_batch(actor: Player | None, castle: Castle, roster: Roster, summary: Summary) -> Import:
-    roster.save()
+    batch = castle.imports.create(by=actor, games=summary.games)
+    roster.save(batch)
+    batch.new_players = [each.pk for each in roster.new_players]
+    batch.save(update_fields=["new_players"])
     summary.new_players = len(roster.new_players)
     log(castle, actor, Action.IMPORTED)
-    return castle.imports.create(
-        by=actor, games=summary.games, new_players=[each.pk for each in roster.new_players]
-    )
+    return batch
 
 
 def _take_up_disciplines(castle: Castle, rows: list[Row]) -> Iterator[str]:

@@ -202,6 +202,7 @@ class ImportedName(models.Model):
     castle = models.ForeignKey(Castle, models.CASCADE, related_name="imported_names")
     key = models.CharField(max_length=64)
     player = models.ForeignKey(Player, models.CASCADE, related_name="+")
+    batch = models.ForeignKey("Import", models.SET_NULL, null=True, blank=True, related_name="learned_names")
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["castle", "key"], name="one_player_per_name")]

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
-from datetime import UTC, date, datetime
+from datetime import UTC, date, datetime, timedelta
 from functools import cache, partial
 from typing import Literal
 
@@ -114,25 +114,39 @@ def _already_here(castle: Castle, rows: list[Row]) -> set[Row]:
     for chunk in chunks(row.identity for row in rows):
         known.update(Statement.objects.filter(key__in=chunk).values_list("key", "game"))
     here, accounted_for = {row for row in rows if row.identity in known}, set(known.values())
-    if others := [row for row in rows if row not in here]:
-        times = [row.terms.played_at for row in others]
-        games = castle.games.filter(status=Status.CONFIRMED, played_at__range=(min(times), max(times)))
-        facts = games.values_list("pk", "discipline", "played_at", "first", "second", "result")
-        spare = Counter(game[1:] for game in facts if game[0] not in accounted_for)
-        for row in others:
-            terms = row.terms
-            if spare[
-                same := (terms.discipline, terms.played_at, terms.first.pk, terms.second.pk, terms.result)
-            ]:
-                spare[same] -= 1
-                here.add(row)
-    return here
+    others = [row for row in rows if row not in here]
+    return here | set(_exported(castle, others, accounted_for)) if others else here
+
+
+def _exported(castle: Castle, rows: list[Row], accounted_for: set[int]) -> Iterator[Row]:
+    """At the very same time or, since PGN has only dates, on the day of a game that was imported."""
+    times = [row.terms.played_at for row in rows]
+    span = min(times) - timedelta(days=2), max(times) + timedelta(days=2)
+    games = castle.games.filter(status=Status.CONFIRMED, played_at__range=span).annotate(imported=_imported())
+    spare: defaultdict[tuple[object, ...], list[tuple[datetime, date | None]]] = defaultdict(list)
+    for pk, at, day, imported, *facts in games.values_list(
+        "pk", "played_at", "day", "imported", "discipline", "first", "second", "result"
+    ):
+        if pk not in accounted_for:
+            spare[tuple(facts)].append((at, day if imported else None))
+    for row in rows if spare else ():
+        terms = row.terms
+        alike = spare.get((terms.discipline, terms.first.pk, terms.second.pk, terms.result), [])
+        fitting = [each for each in alike if each[0] == terms.played_at] or [
+            each for each in alike if each[1] == row.record.played_at
+        ]
+        if fitting:
+            alike.remove(fitting[0])
+            yield row
+
+
+def _imported() -> Exists:
+    return Exists(Statement.objects.filter(game=OuterRef("pk"), batch__isnull=False))
 
 
 def _live_twins(castle: Castle, rows: list[Row]) -> dict[Row, Game]:
     """Pair rows, one to one, with games that the same two players reported on the same club day."""
-    imported = Statement.objects.filter(game=OuterRef("pk"), batch__isnull=False)
-    live = castle.games.exclude(Exists(imported)).exclude(status=Status.UNREPORTED).with_claims()
+    live = castle.games.exclude(_imported()).exclude(status=Status.UNREPORTED).with_claims()
     unpaired: defaultdict[date, list[Game]] = defaultdict(list)
     for game in live.order_by("pk") if rows else ():
         unpaired[game.day].append(game)

@@ -1,5 +1,6 @@
 """Who the names in a Castle's files are. An import reaches no player of any other Castle."""
 
+import re
 from collections import defaultdict
 from collections.abc import Mapping
 from functools import lru_cache
@@ -12,7 +13,7 @@ from accounts.models import Player
 from accounts.names import clean_name, search_form
 from accounts.tokens import digest
 from castles.models import Castle, Membership
-from games.models import ImportedName
+from games.models import Import, ImportedName
 
 SameAs = Mapping[str, int | str]
 """For a name's key: the member that it is, or another name in the same file."""
@@ -47,10 +48,16 @@ class Roster:
 
     def _find(self, key: str, name: str) -> Player:
         namesakes = self._namesakes[key]
-        if known := self._remembered.get(key):
+        known = self._remembered.get(key)
+        if known and not (namesakes and known not in namesakes and self._has_left(known)):
             if any(each != known for each in namesakes):
                 self.shared_names.add(name)
             return known
+        # An export tells namesakes apart as "Ana #7".
+        if numbered := re.fullmatch(r"(.+) #([0-9]{1,18})", name):
+            for each in self._namesakes[name_key(numbered[1])]:
+                if each.pk == int(numbered[2]):
+                    return each
         # Taken out as it is used, so that two names which point at each other do not go round.
         answer = self._same_as.pop(key, None)
         if isinstance(answer, str):
@@ -65,7 +72,11 @@ class Roster:
             self.new_players.append(Player(name=name, search_name=search_form(name)))
         return namesakes[0] if namesakes else self.new_players[-1]
 
-    def save(self) -> None:
+    def _has_left(self, player: Player) -> bool:
+        membership = self.memberships.get(player.pk)
+        return membership is None or membership.status == Membership.Status.LEFT
+
+    def save(self, batch: Import) -> None:
         Player.objects.bulk_create(self.new_players, batch_size=1000)
         admitted = {"castle": self._castle, "status": Membership.Status.ADMITTED, "joined_at": timezone.now()}
         Membership.objects.bulk_create(
@@ -73,5 +84,6 @@ class Roster:
         )
         learned = (item for item in self._met.items() if item[0] not in self._remembered)
         ImportedName.objects.bulk_create(
-            (ImportedName(castle=self._castle, key=key, player=each) for key, each in learned), 1000
+            (ImportedName(castle=self._castle, key=key, player=each, batch=batch) for key, each in learned),
+            1000,
         )

@@ -28,6 +28,8 @@ def propose_merge(*, actor: Player, castle: Castle, kept: Player, duplicate: Pla
     lock_castle(castle)
     require_organizer(actor, castle)
     _check(castle, kept, duplicate)
+    if actor.acts_for(kept) and not duplicate.has_voice:
+        _require_no_unasked_opponent(duplicate)
     Merge.objects.filter(duplicate=duplicate, moved=None).delete()
     merge = castle.merges.create(kept=kept, duplicate=duplicate)
     merge.awaited.set(each for each in (kept, duplicate) if each.has_voice and not actor.acts_for(each))
@@ -71,8 +73,10 @@ def undo_merge(*, actor: Player, castle: Castle, merge_id: int) -> None:
         _move_games(moved["games"], kept, duplicate)
         castle.imported_names.filter(pk__in=moved["names"]).update(player=duplicate)
         for level in kept.levels.filter(discipline__in=moved["levels"]):
-            pending.levels_changed(level.discipline, {kept.pk: None})
-            level.delete()
+            # One that has been changed since is the kept player's own.
+            if duplicate.levels.filter(discipline=level.discipline, rating=level.rating).exists():
+                pending.levels_changed(level.discipline, {kept.pk: None})
+                level.delete()
         duplicate.memberships.filter(castle=castle).update(
             status=Membership.Status.ADMITTED, joined_at=moved["joined_at"]
         )
@@ -100,6 +104,19 @@ def _check(castle: Castle, kept: Player, duplicate: Player) -> None:
             _("The duplicate must have no other Castle, ward or role. Keep them instead."),
             code="keep_the_other",
         )
+
+
+def _require_no_unasked_opponent(duplicate: Player) -> None:
+    """Or an organizer could give themselves games that the opponent never confirmed."""
+    for game in Game.objects.of(duplicate).select_related("first", "second"):
+        if any(each.has_voice for each in game.players):
+            raise ValidationError(
+                _(
+                    "These would become your own games. Ask another organizer, "
+                    "or undo the import and say there that the name is yours."
+                ),
+                code="own_games",
+            )
 
 
 def _merge_if_agreed(actor: Player, merge: Merge) -> None:

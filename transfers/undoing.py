@@ -2,8 +2,10 @@
 
 from contextlib import suppress
 
+from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.db.models import ProtectedError
+from django.utils.translation import gettext as _
 
 from accounts.models import Player
 from castles.access import require_organizer
@@ -16,6 +18,12 @@ from transfers.models import Undo
 
 def ask_to_undo(*, actor: Player, batch: Import) -> None:
     require_organizer(actor, batch.castle)
+    touched = {*batch.new_players, *(int(player) for old in batch.old_levels.values() for player in old)}
+    for merge in batch.castle.merges.filter(moved__isnull=False).select_related("duplicate"):
+        if merge.duplicate_id in touched:
+            raise ValidationError(
+                _("%s has been merged since. Undo the merge first.") % merge.duplicate, code="merged"
+            )
     if Undo.objects.get_or_create(batch=batch)[1]:
         log(batch.castle, actor, Action.IMPORT_UNDONE)
 
@@ -34,12 +42,27 @@ def work_off() -> None:
                 pending.games_removed(games)
                 Game.objects.filter(pk__in=chunk).delete()
         batch.statements.all().delete()
-        for discipline, old in batch.old_levels.items():
-            levels.restore_imported(discipline, {int(player): level for player, level in old.items()})
+        _restore_levels(batch)
+        # A later import may rely on an answer about a name.
+        if not batch.castle.imports.filter(pk__gt=batch.pk).exists():
+            batch.learned_names.all().delete()
         # The ledger has to let go of the players before they can be deleted.
         worker.drain(bulk=True, wait=True)
         _delete_unused_players(batch)
         batch.delete()
+
+
+@transaction.atomic
+def _restore_levels(batch: Import) -> None:
+    """A level that a later import set stays. That import's undo then goes back past this one."""
+    for later in batch.castle.imports.filter(pk__gt=batch.pk).order_by("pk"):
+        for discipline, old in batch.old_levels.items():
+            for player in old.keys() & later.old_levels.get(discipline, {}).keys():
+                later.old_levels[discipline][player] = old.pop(player)
+        later.save(update_fields=["old_levels"])
+    batch.save(update_fields=["old_levels"])
+    for discipline, old in batch.old_levels.items():
+        levels.restore_imported(discipline, {int(player): level for player, level in old.items()})
 
 
 def _delete_unused_players(batch: Import) -> None:

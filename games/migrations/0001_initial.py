@@ -159,6 +159,16 @@ class Migration(migrations.Migration):
                 ),
                 ("key", models.CharField(max_length=64)),
                 (
+                    "batch",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="learned_names",
+                        to="games.import",
+                    ),
+                ),
+                (
                     "castle",
                     models.ForeignKey(
                         on_delete=django.db.models.deletion.CASCADE,

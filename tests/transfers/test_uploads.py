@@ -12,48 +12,11 @@ from castles.models import Castle
 from games.models import Game, Notice
 from tests.club import ago, browser, command, counted, standing
 from tests.files.samples import TRF
+from tests.transfers.import_page import HEADER, Page, undo_last
 from transfers.likeness import likely_same
 from transfers.models import Upload
-from transfers.tasks import work_off_imports
 
 pytestmark = pytest.mark.both_databases
-
-HEADER = "Date\tWhite\tBlack\tResult\n"
-
-
-class Page:
-    """An organizer at the import page."""
-
-    def __init__(self, club, cells):
-        self.client = browser(club.olga)
-        self.path = self.client.post("/c/rooks/import/", {"cells": cells}).url
-        work_off_imports()
-
-    @property
-    def preview(self):
-        return Upload.objects.get().preview
-
-    @property
-    def counts(self):
-        return [self.preview[name] for name in ("read", "added", "skipped", "rejected")]
-
-    def send(self, labelled=(), **fields):
-        form = self.client.get(self.path).context["form"]
-        shown = {field.name: field.value() or "" for field in form}
-        by_label = {
-            field.name: dict(labelled)[field.label] for field in form if field.label in dict(labelled)
-        }
-        self.client.post(self.path, {**shown, **by_label, **fields})
-        work_off_imports()
-        return self
-
-    def commit(self):
-        return self.send(**{"import": ""})
-
-
-def undo_last(club):
-    browser(club.olga).post(f"/c/rooks/import/{club.castle.imports.latest('pk').pk}/undo/")
-    work_off_imports()
 
 
 def test_five_years_go_in_before_two_live_nights_once_and_come_out_exactly(club):

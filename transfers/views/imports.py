@@ -4,7 +4,7 @@ from django.shortcuts import get_object_or_404, redirect
 from django.utils.http import content_disposition_header
 from django.utils.translation import gettext as _
 
-from accounts.web import actor_of, form_page, live_page, posted, refusals_on
+from accounts.web import actor_of, form_page, live_page, posted, refusals_as_messages, refusals_on
 from castles.access import castle_for_organizer
 from games.files.reading import LARGEST_FILE
 from ratings.models import PendingChange
@@ -57,8 +57,9 @@ def undo(request: HttpRequest, slug: str, import_id: int) -> HttpResponse:
     actor = actor_of(request)
     batch = get_object_or_404(castle_for_organizer(actor, slug).imports, pk=import_id)
     if request.method == "POST":
-        undoing.ask_to_undo(actor=actor, batch=batch)
-        messages.success(request, _("The import is being taken out."))
+        with refusals_as_messages(request):
+            undoing.ask_to_undo(actor=actor, batch=batch)
+            messages.success(request, _("The import is being taken out."))
         return redirect("imports", slug)
     intro = _("Its games are deleted, with any corrections to them. Ratings go back to how they would be.")
     return form_page(
