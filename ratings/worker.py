@@ -76,8 +76,9 @@ class _Batch:
         ripple.run(removed=self.removed.values(), added=self.added.values(), restarted=list(self.levels))
         rows = [(row.game, row.outcome) for row in ripple.changed.values()]
         standings = ripple.standings
+        stored = self.removed.keys() | (ripple.changed.keys() - self.added.keys())
         with transaction.atomic():
-            ledger.replace_entries(self.discipline, {*self.removed, *ripple.changed}, rows)
+            ledger.replace_entries(self.discipline, stored, rows)
             ledger.store_ratings(self.discipline, standings, self.levels)
             Adjustment.objects.bulk_create(self._adjustments(rows, standings))
             certificates.recheck(self.discipline, standings)
