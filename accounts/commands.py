@@ -21,15 +21,13 @@ from rich.progress import MofNCompleteColumn, Progress
 Advance = Callable[[int], None]
 
 
-class DatabaseCommand(BaseCommand):
-    """Creates or upgrades the database first, and fails with one message instead of a traceback."""
+class PlainCommand(BaseCommand):
+    """Fails with one message instead of a traceback."""
 
     requires_system_checks: list[str] = []
-    migrates_first = True
 
     def execute(self, *args: Any, **options: Any) -> str | None:
         try:
-            self.prepare(**options)
             return super().execute(*args, **options)
         except BrokenPipeError:
             # The reader, such as `head`, has had enough. Python would complain again on flushing at exit.
@@ -39,6 +37,20 @@ class DatabaseCommand(BaseCommand):
             raise CommandError(" ".join(error.messages)) from error
         except PermissionDenied as error:
             raise CommandError(error) from error
+
+    def warn(self, message: str) -> None:
+        self.stderr.write(message, self.style.WARNING)
+
+
+class DatabaseCommand(PlainCommand):
+    """Creates or upgrades the database first."""
+
+    migrates_first = True
+
+    def execute(self, *args: Any, **options: Any) -> str | None:
+        try:
+            self.prepare(**options)
+            return super().execute(*args, **options)
         except (DatabaseError, psycopg.Error) as error:
             where = "DATABASE_URL" if settings.DATABASE_URL else connection.settings_dict["NAME"]
             raise CommandError(f"The database ({where}) failed: {' '.join(str(error).split())}") from error
@@ -51,9 +63,6 @@ class DatabaseCommand(BaseCommand):
             executor = MigrationExecutor(connection)
             if self.migrates_first and executor.migration_plan(executor.loader.graph.leaf_nodes()):
                 call_command("migrate", verbosity=0, interactive=False)
-
-    def warn(self, message: str) -> None:
-        self.stderr.write(message, self.style.WARNING)
 
 
 @contextmanager

@@ -23,6 +23,9 @@ class UserManager(auth.UserManager["User"]):
 class User(auth.AbstractUser):
     """A way to sign in. The superuser is the installation's host."""
 
+    # The host's leave, where not everyone may found a Castle.
+    may_found = models.BooleanField(default=False)
+
     objects: ClassVar[UserManager] = UserManager()
 
 

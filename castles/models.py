@@ -34,6 +34,8 @@ class Castle(models.Model):
     handicap_reduction = models.PositiveSmallIntegerField(default=0)
     rates_small_boards = models.BooleanField(default=False)
     has_ladder = models.BooleanField(default=False)
+    # By the host. Its games are kept, and count for nothing until it is restored.
+    is_suspended = models.BooleanField(default=False)
     created_at = models.DateTimeField(default=timezone.now)
 
     def __str__(self) -> str:
@@ -56,6 +58,22 @@ class Castle(models.Model):
 
     def end_of(self, day: date) -> datetime:
         return datetime.combine(day, time(), self.zone) + timedelta(days=1) + DAY_ENDS_AT
+
+
+def suspended_castles() -> set[int]:
+    return set(Castle.objects.filter(is_suspended=True).values_list("pk", flat=True))
+
+
+class Installation(models.Model):
+    """The host's choices. There is one row at most."""
+
+    anyone_may_found = models.BooleanField(default=True)
+
+    class Meta:
+        constraints = [models.CheckConstraint(condition=models.Q(id=1), name="one_installation")]
+
+    def __str__(self) -> str:
+        return "This installation"
 
 
 class MembershipQuerySet(models.QuerySet["Membership"]):
@@ -193,6 +211,13 @@ class AuditEntry(models.Model):
         SCREEN_MADE = "screen_made", _("made a link for the TV")
         SCREEN_REVOKED = "screen_revoked", _("revoked the TV's link")
         RESET_LINK = "reset_link", _("issued a password-reset link for")
+        CALIBRATED = "calibrated", _("adopted a calibration")
+        UNCALIBRATED = "uncalibrated", _("undid a calibration")
+        SUSPENDED = "suspended", _("suspended the Castle")
+        RESTORED = "restored", _("restored the Castle")
+        FOUNDING = "founding", _("changed who may found a Castle")
+        MAY_FOUND = "may_found", _("gave leave to found Castles to")
+        MAY_NOT_FOUND = "may_not_found", _("took the leave to found Castles from")
 
     castle = models.ForeignKey(Castle, models.CASCADE, null=True, blank=True, related_name="log")
     # No actor means the host, on the command line.

@@ -1,3 +1,4 @@
+from collections.abc import Iterator
 from dataclasses import fields
 from datetime import timedelta
 
@@ -11,7 +12,7 @@ from django.utils.translation import gettext_lazy as _
 from accounts.models import Player
 from castles.models import Castle, Discipline
 from games.terms import SCORES, Result, Terms
-from ratings.engine.disciplines import DESCRIPTIONS, Description
+from ratings.engine.disciplines import DESCRIPTIONS, Description, Odds
 from ratings.engine.rules import Played, to_micros
 
 LAPSES_AFTER = timedelta(days=14)
@@ -64,6 +65,27 @@ class GameQuerySet(models.QuerySet["Game"]):
 
     def for_rating(self) -> "GameQuerySet":
         return self.filter(status=Status.CONFIRMED, friendly=False)
+
+    def as_played(self) -> Iterator[Played]:
+        """Those for rating, in rating order. Making a model of each would take longer than rating it."""
+        columns = "played_at", "pk", "first", "second", "result", "colours_known", *Odds._fields, "castle"
+        rows = self.for_rating().order_by("played_at", "pk").values_list(*columns, "event", "day")
+        for at, pk, first, second, result, known, handicap, komi, size, castle, event, day in rows.iterator(
+            10_000
+        ):
+            yield Played(
+                to_micros(at),
+                pk,
+                first,
+                second,
+                SCORES[result],
+                known,
+                handicap,
+                komi,
+                size,
+                castle,
+                event or str(day),
+            )
 
     def needing_an_answer(self) -> "GameQuerySet":
         lapsed = Q(status=Status.WAITING, open_since__lte=timezone.now() - LAPSES_AFTER)

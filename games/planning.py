@@ -18,7 +18,7 @@ from castles.models import Castle
 from games.files.records import GameRecord, NotPlayed, Problem, Record
 from games.models import Game, Statement, Status
 from games.roster import Roster, name_key
-from games.terms import Terms, time_played
+from games.terms import Terms, terms_of, time_played
 from ratings.bulk import chunks
 
 Lookalikes = Literal["ask", "skip", "add"]
@@ -84,12 +84,9 @@ def _rows(
             row = _key(castle, record)
             seen[row] += 1
             moment = moment_of(record.played_at)
-            first, second = roster.player(record.first), roster.player(record.second)
-            told = record.result, moment, record.colours_known, record.friendly, *record.odds
-            terms = Terms(record.discipline, first, second, *told)
-            if first == second:
-                raise ValidationError(_("A game takes two different players."))
-            terms = terms.checked(castle) if any(record.odds) else terms
+            terms = terms_of(
+                castle, record, roster.player(record.first), roster.player(record.second), moment
+            )
         except ValidationError as error:
             rejected.append(Problem(record.line, " ".join(error.messages), record.part))
         else:

@@ -12,6 +12,7 @@ from django.utils.translation import gettext_lazy
 
 from accounts.models import Player
 from castles.models import Castle
+from games.files.records import GameRecord
 from ratings.engine.disciplines import DESCRIPTIONS, Description, Odds
 from ratings.levels import refusing
 
@@ -159,6 +160,15 @@ class Changes:
         if (result := self.result or terms.result) not in Result.values:
             raise ValidationError(_("Say what the result was."), code="bad_result")
         return result
+
+
+def terms_of(castle: Castle, record: GameRecord, first: Player, second: Player, moment: datetime) -> Terms:
+    """Of a row in a file."""
+    if first == second:
+        raise ValidationError(_("A game takes two different players."))
+    told = record.result, moment, record.colours_known, record.friendly, *record.odds
+    terms = Terms(record.discipline, first, second, *told)
+    return terms.checked(castle) if any(record.odds) else terms
 
 
 def time_played(castle: Castle, given: date | datetime | None, *, any_time_back: bool) -> datetime:

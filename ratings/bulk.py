@@ -1,11 +1,13 @@
 """Writing many rows. `bulk_create` spends several times longer on its SQL than the database does."""
 
+import json
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from typing import Any, TypeVar
 
 from django.db import connection
 from django.db.models import Model
+from django.db.models.expressions import RawSQL
 
 T = TypeVar("T")
 
@@ -43,3 +45,10 @@ def new_ids(model: type[Model], count: int) -> Iterable[int]:
         cursor.execute("SELECT coalesce(max(seq), 0) FROM sqlite_sequence WHERE name = %s", [table])
         last = cursor.fetchone()[0]
         return range(last + 1, last + 1 + count)
+
+
+def among(ids: Iterable[int]) -> RawSQL:
+    """For `__in`. Any number of ids go as one parameter, which spares Django a look at each."""
+    if connection.vendor == "postgresql":
+        return RawSQL("SELECT unnest(%s::bigint[])", ["{" + ",".join(map(str, ids)) + "}"])
+    return RawSQL("SELECT value FROM json_each(%s)", [json.dumps(list(ids))])

@@ -18,12 +18,9 @@ from ratings import ledger
 from ratings.bulk import chunks
 from ratings.engine import dan
 from ratings.engine.disciplines import DESCRIPTIONS
-from ratings.engine.rules import DAY, GAMES_FOR_A_NUMBER, from_micros
-from ratings.models import Certificate
+from ratings.engine.rules import GAMES_FOR_A_NUMBER, LONGEST_PAUSE_IN_AN_EVENT, from_micros, to_micros
+from ratings.models import Adoption, Certificate
 from ratings.visibility import may_see
-
-# A yearly tournament keeps its name.
-_LONGEST_PAUSE_IN_AN_EVENT = 60 * DAY
 
 
 def certificate_discipline(castle: Castle) -> str | None:
@@ -48,11 +45,15 @@ def progress_for(actor: Player, castle: Castle, player: Player) -> Progress:
     discipline = certificate_discipline(castle)
     if discipline is None or not is_member(player, castle):
         raise ValidationError(_("This Castle awards them no certificates."), code="no_certificates")
-    spells = _spells(castle, discipline, player.pk)
+    # A calibration alone never earns a certificate.
+    adopted = Adoption.objects.filter(discipline=discipline).last()
+    spells = _spells(castle, discipline, player.pk, to_micros(adopted.at) if adopted else None)
     has_number = player.ratings.filter(discipline=discipline, games__gte=GAMES_FOR_A_NUMBER).exists()
     return Progress(
         earned=dan.earned(spells),
-        reached=max((dan.dan_for(event.gor) for event in spells[-1]), default=0) if has_number else None,
+        reached=max((dan.dan_for(event.gor) for event in spells[-1] if not event.is_restated), default=0)
+        if has_number
+        else None,
         has_run=dan.first_run(spells[-1]) is not None,
         games=sum(event.games for event in spells[-1][1:]),
         was_reset=len(spells) > 1,
@@ -123,7 +124,9 @@ def _is_earned(certificate: Certificate) -> bool:
     )
 
 
-def _spells(castle: Castle, discipline: str, player_id: int) -> list[list[dan.Event]]:
+def _spells(
+    castle: Castle, discipline: str, player_id: int, calibrated_at: int | None = None
+) -> list[list[dan.Event]]:
     """The Castle's events that are over, divided at each reset."""
     today, shown = castle.day_of(timezone.now()), DESCRIPTIONS[discipline].shown
     spells: list[list[dan.Event]] = [[]]
@@ -133,8 +136,11 @@ def _spells(castle: Castle, discipline: str, player_id: int) -> list[list[dan.Ev
             spells.append([])
             last_event = None
         elif outcome and game.castle_id == castle.pk and castle.day_of(from_micros(game.at)) < today:
-            goes_on = game.event == last_event and game.at - last_at < _LONGEST_PAUSE_IN_AN_EVENT
+            goes_on = game.event == last_event and game.at - last_at < LONGEST_PAUSE_IN_AN_EVENT
             games = spells[-1].pop().games if goes_on else 0
-            spells[-1].append(dan.Event(games + 1, shown(outcome[game.second_id == player_id].rating)))
+            gor = shown(outcome[game.second_id == player_id].rating)
+            spells[-1].append(
+                dan.Event(games + 1, gor, calibrated_at is not None and game.at < calibrated_at)
+            )
             last_event, last_at = game.event, game.at
     return spells

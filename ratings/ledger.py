@@ -3,11 +3,11 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
-from django.db.models import Q, QuerySet
+from django.db.models import F, Q, QuerySet
 
-from ratings.bulk import chunks, insert_rows
+from ratings.bulk import among, insert_rows
 from ratings.engine.rules import Outcome, Played, Standing
-from ratings.models import Entry, Rating
+from ratings.models import Entry, Pool, Rating
 
 _STANDING = [field for field in Standing._fields if field != "at"]
 _COLUMNS = [*Played._fields, *(f"{side}_{field}" for side in ("first", "second") for field in _STANDING)]
@@ -29,9 +29,18 @@ def stream(discipline: str) -> Iterator[tuple[Played, Outcome]]:
     return map(_unpack, entries.values_list(*_COLUMNS).iterator())
 
 
+def with_ids(game_ids: Iterable[int]) -> dict[int, tuple[Played, Outcome]]:
+    return {row[0].game_id: row for row in read(Entry.objects.filter(game_id__in=among(game_ids)))}
+
+
 def games_with_ids(game_ids: Iterable[int]) -> dict[int, Played]:
-    found = (read(Entry.objects.filter(game_id__in=chunk)) for chunk in chunks(game_ids))
-    return {game.game_id: game for rows in found for game, _outcome in rows}
+    return {game_id: game for game_id, (game, _outcome) in with_ids(game_ids).items()}
+
+
+def games_in_order(discipline: str, *, counted: bool) -> Iterator[Played]:
+    entries = Entry.objects.filter(discipline=discipline).order_by("at", "game_id")
+    entries = entries.exclude(first_games=None) if counted else entries
+    return map(Played._make, entries.values_list(*Played._fields).iterator())
 
 
 def entries_of(discipline: str, player_id: int) -> QuerySet[Entry]:
@@ -45,9 +54,8 @@ def histories(
     found: dict[int, dict[int, tuple[Played, Outcome]]] = {player: {} for player in player_ids}
     later = Entry.objects.filter(discipline=discipline, at__gte=since)
     for side in "first_id", "second_id":
-        for chunk in chunks(found):
-            for row in read(later.filter(**{f"{side}__in": chunk})):
-                found[getattr(row[0], side)][row[0].game_id] = row
+        for row in read(later.filter(**{f"{side}__in": among(found)})):
+            found[getattr(row[0], side)][row[0].game_id] = row
     return {player: list(rows.values()) for player, rows in found.items()}
 
 
@@ -64,8 +72,7 @@ def standing_before(discipline: str, player_id: int, at: int) -> Standing | None
 
 
 def replace_entries(discipline: str, old_ids: Iterable[int], new: Iterable[tuple[Played, Outcome]]) -> None:
-    for chunk in chunks(old_ids):
-        Entry.objects.filter(game_id__in=chunk).delete()
+    Entry.objects.filter(game_id__in=among(old_ids)).delete()
     rows = (
         (discipline, *game, *(outcome[0][:-1] + outcome[1][:-1] if outcome else _NO_STANDINGS))
         for game, outcome in new
@@ -76,8 +83,8 @@ def replace_entries(discipline: str, old_ids: Iterable[int], new: Iterable[tuple
 def store_ratings(
     discipline: str, standings: Mapping[int, Standing], levels: Mapping[int, float | None]
 ) -> None:
-    for chunk in chunks(standings):
-        Rating.objects.filter(discipline=discipline, player__in=chunk).delete()
+    Rating.objects.filter(discipline=discipline, player__in=among(standings)).delete()
+    Pool.objects.filter(pk=discipline).update(revision=F("revision") + 1)
     rows = ((player, discipline, levels.get(player), *standing) for player, standing in standings.items())
     insert_rows(Rating, ["player_id", "discipline", "level", *Standing._fields], rows)
 

@@ -21,6 +21,8 @@ class Pool(models.Model):
 
     discipline = models.CharField(primary_key=True, max_length=10, choices=Discipline)
     constants = models.JSONField(default=default_constants)
+    # Goes up with every write to the ledger, so that what was worked out from it can tell that it is old.
+    revision = models.BigIntegerField(default=0)
 
     def __str__(self) -> str:
         return self.discipline
@@ -28,6 +30,20 @@ class Pool(models.Model):
 
 def constants_of(discipline: str) -> Constants:
     return Constants(discipline=discipline, **Pool.objects.get_or_create(discipline=discipline)[0].constants)
+
+
+class Adoption(models.Model):
+    """The host took up a calibration. `replaced` is what an undo goes back to."""
+
+    discipline = models.CharField(max_length=10, choices=Discipline)
+    replaced = models.JSONField()
+    at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        ordering = ["id"]
+
+    def __str__(self) -> str:
+        return f"Calibration of {self.discipline}"
 
 
 class Source(models.TextChoices):
@@ -189,6 +205,9 @@ class Cause(models.TextChoices):
     MERGED = "merged", _("A duplicate of your player was merged, or taken out again")
     KNOCK_ON = "knock_on", _("A change to other players' earlier results reached you")
     REBUILT = "rebuilt", _("The host recalculated all ratings")
+    CALIBRATED = "calibrated", _("The host tuned the rating to the games played here")
+    RESTORED = "restored", _("The host undid a tuning of the rating")
+    SUSPENSION = "suspension", _("The host withdrew a Castle's games from the ratings, or put them back")
 
 
 class PendingChange(models.Model):
@@ -203,6 +222,8 @@ class PendingChange(models.Model):
     cause = models.CharField(max_length=10, choices=Cause)
     bulk = models.BooleanField(default=False)
     created_at = models.DateTimeField(default=timezone.now)
+    # Set when it could not be applied. Until then the pool goes on without it.
+    retry_at = models.DateTimeField(null=True, blank=True)
 
     class Meta:
         indexes = [models.Index(fields=["discipline", "bulk", "id"], name="pending_in_turn")]
@@ -216,6 +237,31 @@ class PendingChange(models.Model):
 
     def __str__(self) -> str:
         return f"{self.cause} {self.game_id or self.player_id}"
+
+
+class OwedRebuild(models.Model):
+    """A pool has to be rated afresh. The row goes only when that is done, so a crash loses nothing."""
+
+    discipline = models.CharField(max_length=10, choices=Discipline)
+    cause = models.CharField(max_length=10, choices=Cause)
+    new_constants = models.JSONField(default=dict)
+
+    class Meta:
+        ordering = ["id"]
+
+    def __str__(self) -> str:
+        return f"Rebuild {self.discipline}"
+
+
+class Verification(models.Model):
+    """The last comparison of a pool with a replay."""
+
+    discipline = models.CharField(primary_key=True, max_length=10, choices=Discipline)
+    at = models.DateTimeField()
+    passed = models.BooleanField()
+
+    def __str__(self) -> str:
+        return f"Verification of {self.discipline}"
 
 
 class Entry(models.Model):

@@ -15,7 +15,7 @@ from kombu.exceptions import OperationalError
 from ratings import tasks
 from ratings.bulk import chunks, insert_rows
 from ratings.engine.rules import Played
-from ratings.models import Cause, PendingChange
+from ratings.models import Cause, OwedRebuild, PendingChange
 
 logger = logging.getLogger(__name__)
 _wake_is_owed = ContextVar("wake_is_owed", default=False)
@@ -59,6 +59,10 @@ def levels_changed(discipline: str, levels: Mapping[int, float | None], *, bulk:
         )
     if not bulk:
         _wake_after_commit()
+
+
+def owe_rebuild(discipline: str, cause: Cause, **new_constants: object) -> None:
+    OwedRebuild.objects.create(discipline=discipline, cause=cause, new_constants=new_constants)
 
 
 def _replace(change: PendingChange) -> None:

@@ -1,13 +1,17 @@
 """Replays a pool from the games themselves, to check what is stored or to put it right."""
 
+import pickle
 import time
 from collections.abc import Callable, Iterable, Iterator
 from heapq import merge
 from itertools import groupby
-from typing import NamedTuple
+from tempfile import TemporaryFile
+from typing import IO, NamedTuple
 
-from django.db import transaction
+from django.conf import settings
+from django.db import connection, transaction
 
+from castles.models import suspended_castles
 from ratings import certificates, ledger
 from ratings.adjustments import adjustment
 from ratings.bulk import chunks
@@ -17,6 +21,8 @@ from ratings.locks import pool_lock, snapshot
 from ratings.models import (
     Adjustment,
     Cause,
+    Entry,
+    OwedRebuild,
     PendingChange,
     Pool,
     RankReset,
@@ -28,8 +34,9 @@ from ratings.models import (
 Games = Callable[[], Iterable[Played]]
 """Gives a pool's confirmed games for rating, in rating order. It is called inside the snapshot."""
 
-# Lets a waiting report take SQLite's write lock between two chunks.
-_PAUSE_SECONDS = 0.02
+# SQLite has one write lock. Small chunks, and a pause after each, let a waiting report take it.
+_CHUNK = {"postgresql": 20_000, "sqlite": 1000}
+_PAUSE_SECONDS = {"postgresql": 0, "sqlite": 0.015}
 
 
 class WrongEntry(NamedTuple):
@@ -47,44 +54,42 @@ class WrongRating(NamedTuple):
 
 
 def first_difference(discipline: str, games: Games) -> WrongEntry | WrongRating | None:
-    recount = _Recount(discipline)
+    """A pool that is owed a rebuild has none: all of it is pending."""
+    constants_of(discipline)
     with snapshot():
+        if OwedRebuild.objects.filter(discipline=discipline).exists():
+            return None
+        recount = _Recount(discipline)
         return next(recount.wrong_entries(games), None) or next(recount.wrong_ratings(), None)
 
 
-def rebuild(discipline: str, games: Games, **new_constants: object) -> int:
+def rebuild(discipline: str, games: Games) -> int:
     """Rewrite whatever differs from a replay, and say how many rows that was. Reports queue meanwhile."""
-    with pool_lock(discipline, wait=True):
+    with pool_lock(discipline, wait=True), TemporaryFile(dir=settings.DATA_DIR) as spool:
+        owed = list(OwedRebuild.objects.filter(discipline=discipline))
         pool = Pool.objects.get_or_create(discipline=discipline)[0]
-        pool.constants |= new_constants
-        pool.save()
-        recount = _Recount(discipline)
+        for each in owed:
+            pool.constants |= each.new_constants
+        pool.save(update_fields=["constants"])
+        # The games wait in a file: they would not fit in memory, and a snapshot cannot write.
         with snapshot():
-            entries, ratings = list(recount.wrong_entries(games)), list(recount.wrong_ratings())
-        # A game stored at the wrong time is found twice. Take the old row out before the right one goes in.
-        entries.sort(key=lambda wrong: wrong.replayed is not None)
-        for chunk in chunks(entries):
-            with transaction.atomic():
-                right = [wrong.replayed for wrong in chunk if wrong.replayed]
-                ledger.replace_entries(discipline, [wrong.game_id for wrong in chunk], right)
-            time.sleep(_PAUSE_SECONDS)
-        _mend_ratings(discipline, ratings)
+            recount = _Recount(discipline)
+            for chunk in chunks(recount.games_as_applied(games), _CHUNK[connection.vendor]):
+                pickle.dump(list(map(tuple, chunk)), spool)
+        rewritten = recount.mend_entries(spool, all_differ=any(each.new_constants for each in owed))
+        with transaction.atomic():
+            rewritten += recount.mend_ratings(owed[-1].cause if owed else Cause.REBUILT)
+            OwedRebuild.objects.filter(pk__in=[each.pk for each in owed]).delete()
+            PendingChange.objects.filter(discipline=discipline, retry_at__isnull=False).update(retry_at=None)
         certificates.recheck(discipline, recount.replay.standings)
-    return len(entries) + len(ratings)
+    return rewritten
 
 
-@transaction.atomic
-def _mend_ratings(discipline: str, ratings: list[WrongRating]) -> None:
-    ledger.store_ratings(
-        discipline,
-        {wrong.player_id: wrong.replayed for wrong in ratings},
-        {wrong.player_id: wrong.level for wrong in ratings},
-    )
-    Adjustment.objects.bulk_create(
-        line
-        for wrong in ratings
-        for line in adjustment(discipline, wrong.player_id, wrong.stored, wrong.replayed, Cause.REBUILT)
-    )
+def _unspooled(spool: IO[bytes]) -> Iterator[list[Played]]:
+    end = spool.tell()
+    spool.seek(0)
+    while spool.tell() < end:
+        yield list(map(Played._make, pickle.load(spool)))
 
 
 class _Recount:
@@ -93,28 +98,29 @@ class _Recount:
     def __init__(self, discipline: str) -> None:
         self.discipline = discipline
         self.constants = constants_of(discipline)
-        self.levels: dict[int, float] = {}
-        self.replay = Replay(self.constants, self.levels)
         self.ratings = Rating.objects.filter(discipline=discipline)
-
-    def wrong_entries(self, games: Games) -> Iterator[WrongEntry]:
-        pending = PendingChange.objects.filter(discipline=self.discipline)
-        unapplied = pending.filter(player_id__isnull=False).values("player_id")
-        chosen = StartingLevel.objects.filter(discipline=self.discipline).exclude(player__in=unapplied)
-        self.levels.update(chosen.values_list("player", "rating"))
+        self.pending = PendingChange.objects.filter(discipline=discipline)
+        unapplied = self.pending.filter(player_id__isnull=False).values("player_id")
+        chosen = StartingLevel.objects.filter(discipline=discipline).exclude(player__in=unapplied)
+        self.levels: dict[int, float] = dict(chosen.values_list("player", "rating"))
         for player, level in self.ratings.filter(player__in=unapplied).values_list("player", "level"):
             if level is not None:
                 self.levels[player] = level
+        self.replay = Replay(self.constants, self.levels)
 
-        changing = {game_id for game_id in pending.values_list("game_id", flat=True) if game_id}
-        resets = sorted(each.as_played() for each in RankReset.objects.filter(discipline=self.discipline))
-        as_applied = merge(
-            (game for game in merge(games(), resets) if game.game_id not in changing),
-            sorted(ledger.games_with_ids(changing).values()),
-        )
+    def games_as_applied(self, games: Games) -> Iterator[Played]:
+        changing = {game_id for game_id in self.pending.values_list("game_id", flat=True) if game_id}
+        resets = (each.as_played() for each in RankReset.objects.filter(discipline=self.discipline))
+        others = [each for each in resets if each.game_id not in changing]
+        others += ledger.games_with_ids(changing).values()
+        suspended = suspended_castles()
+        standing = (game for game in games() if game.game_id not in changing)
+        return (game for game in merge(standing, sorted(others)) if game.castle_id not in suspended)
+
+    def wrong_entries(self, games: Games) -> Iterator[WrongEntry]:
         both = merge(
             ((row, "stored") for row in ledger.stream(self.discipline)),
-            ((row, "replayed") for row in self.replay.run(as_applied)),
+            ((row, "replayed") for row in self.replay.run(self.games_as_applied(games))),
             key=_place,
         )
         for (_at, game_id), found in groupby(both, key=_place):
@@ -123,7 +129,7 @@ class _Recount:
                 yield WrongEntry(game_id, rows.get("stored"), rows.get("replayed"))
 
     def wrong_ratings(self) -> Iterator[WrongRating]:
-        """To be read once `wrong_entries` has run out."""
+        """To be read once the replay has run out."""
         stored = {row.player_id: (row.standing, row.level) for row in self.ratings}
         for player in sorted({*stored, *self.levels, *self.replay.standings}):
             level = self.levels.get(player)
@@ -131,6 +137,49 @@ class _Recount:
             standing, stored_level = stored.get(player, (start(self.constants, None), None))
             if (standing, stored_level) != (replayed, level):
                 yield WrongRating(player, standing, replayed, stored_level, level)
+
+    def mend_entries(self, spool: IO[bytes], *, all_differ: bool) -> int:
+        rewritten = games = 0
+        for chunk in _unspooled(spool):
+            ids = [game.game_id for game in chunk]
+            games += len(ids)
+            rows: Iterable[tuple[Played, Outcome]] = self.replay.run(chunk)
+            if not all_differ:
+                stored = ledger.with_ids(ids)
+                rows = [row for row in rows if row != stored.get(row[0].game_id)]
+                ids = [game.game_id for game, _outcome in rows]
+            elif connection.vendor == "sqlite":
+                # PostgreSQL writes while the engine runs. Here the engine would run under the write lock.
+                rows = list(rows)
+            rewritten += self._replace(ids, rows)
+        entries = Entry.objects.filter(discipline=self.discipline)
+        if entries.count() > games:
+            strays = set(entries.values_list("pk", flat=True).iterator())
+            for chunk in _unspooled(spool):
+                strays.difference_update(game.game_id for game in chunk)
+            rewritten += sum(self._replace(ids, []) for ids in chunks(strays, _CHUNK[connection.vendor]))
+        return rewritten
+
+    def _replace(self, ids: list[int], rows: Iterable[tuple[Played, Outcome]]) -> int:
+        if ids:
+            with transaction.atomic():
+                ledger.replace_entries(self.discipline, ids, rows)
+            time.sleep(_PAUSE_SECONDS[connection.vendor])
+        return len(ids)
+
+    def mend_ratings(self, cause: str) -> int:
+        ratings = list(self.wrong_ratings())
+        ledger.store_ratings(
+            self.discipline,
+            {wrong.player_id: wrong.replayed for wrong in ratings},
+            {wrong.player_id: wrong.level for wrong in ratings},
+        )
+        Adjustment.objects.bulk_create(
+            line
+            for wrong in ratings
+            for line in adjustment(self.discipline, wrong.player_id, wrong.stored, wrong.replayed, cause)
+        )
+        return len(ratings)
 
 
 def _place(item: tuple[tuple[Played, Outcome], str]) -> tuple[int, int]:

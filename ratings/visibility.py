@@ -11,8 +11,19 @@ from accounts.models import Player, Privacy
 from castles.access import castles_of
 from castles.models import Membership
 from ratings import ledger
+from ratings.bulk import among
 from ratings.engine.disciplines import DESCRIPTIONS, Description
-from ratings.engine.rules import GAMES_FOR_A_NUMBER, Standing, from_micros, is_settled, to_micros
+from ratings.engine.rules import (
+    GAMES_FOR_A_NUMBER,
+    Played,
+    Standing,
+    first_edge,
+    from_micros,
+    is_settled,
+    start,
+    to_micros,
+)
+from ratings.engine.systems.base import Result
 from ratings.models import Adjustment, Entry, PendingChange, Rating, StartingLevel, constants_of
 
 
@@ -89,11 +100,10 @@ def ranked(viewer: Player, discipline: str, players: Iterable[Player]) -> list[t
 def strengths_for_pairing(discipline: str, player_ids: list[int]) -> dict[int, float]:
     """Everyone's, whatever their setting. They steer the pairing and must never be shown."""
     in_pool = {"discipline": discipline, "player__in": player_ids}
-    return (
-        dict.fromkeys(player_ids, constants_of(discipline).start_rating)
-        | dict(StartingLevel.objects.filter(**in_pool).values_list("player", "rating"))
-        | dict(Rating.objects.filter(**in_pool).exclude(at=0).values_list("player", "rating"))
-    )
+    constants, now = constants_of(discipline), to_micros(timezone.now())
+    levels = dict(StartingLevel.objects.filter(**in_pool).values_list("player", "rating"))
+    starts = {player: start(constants, levels.get(player), now).rating for player in player_ids}
+    return starts | dict(Rating.objects.filter(**in_pool).exclude(at=0).values_list("player", "rating"))
 
 
 @dataclass(frozen=True)
@@ -169,9 +179,38 @@ def chart_points(viewer: Player | None, discipline: str, player: Player) -> list
     ]
 
 
-def adjustments_shown(viewer: Player | None, discipline: str, player: Player) -> QuerySet[Adjustment]:
-    """For the owner alone, and only while they have a number."""
+def sees_own_number(viewer: Player | None, discipline: str, player: Player) -> bool:
+    """Whether the viewer is the owner of this rating, or their guardian, and it has a number."""
     has_number = player.ratings.filter(discipline=discipline, games__gte=GAMES_FOR_A_NUMBER)
-    if viewer and viewer.acts_for(player) and may_see(viewer, player) and has_number.exists():
+    return bool(viewer and viewer.acts_for(player) and may_see(viewer, player) and has_number.exists())
+
+
+def results_shown(viewer: Player, discipline: str, player: Player) -> list[tuple[Played, Result | None]]:
+    """Counted games, oldest first. One has no result if the opponent's number then is not to be seen."""
+    if not sees_own_number(viewer, discipline, player):
+        return []
+    rows = list(
+        ledger.read(ledger.entries_of(discipline, player.pk).filter(restart=None).order_by("at", "game_id"))
+    )
+    met = {each for game, _outcome in rows for each in (game.first_id, game.second_id)}
+    visible = set(rated_players_shown_to(viewer).filter(pk__in=among(met)).values_list("pk", flat=True))
+    constants, found = constants_of(discipline), []
+    for game, outcome in rows:
+        if outcome:
+            first, second = outcome
+            edge = first_edge(constants, game, first.before, second.before)
+            opponent, standing, result = (
+                (game.second_id, second, Result(second.before - edge, game.score))
+                if game.first_id == player.pk
+                else (game.first_id, first, Result(first.before + edge, 1 - game.score))
+            )
+            found.append(
+                (game, result if opponent in visible and standing.games > GAMES_FOR_A_NUMBER else None)
+            )
+    return found
+
+
+def adjustments_shown(viewer: Player | None, discipline: str, player: Player) -> QuerySet[Adjustment]:
+    if sees_own_number(viewer, discipline, player):
         return player.adjustments.filter(discipline=discipline)
     return Adjustment.objects.none()

@@ -1,15 +1,19 @@
 """Applies pending changes to the ledger. A new game is the smallest case of a correction."""
 
+import logging
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable
+from datetime import timedelta
 from typing import Any, NamedTuple
 
-from django.db import transaction
+from django.db import InterfaceError, OperationalError, transaction
 from django.db.models import QuerySet
+from django.utils import timezone
 
+from castles.models import suspended_castles
 from ratings import certificates, ledger
 from ratings.adjustments import adjustment
-from ratings.bulk import chunks
+from ratings.bulk import among
 from ratings.engine.disciplines import RANKED
 from ratings.engine.ripple import Ripple
 from ratings.engine.rules import REPEAT_WINDOW, Outcome, Played, Standing, start
@@ -22,9 +26,15 @@ _WORTH_PRELOADING = 50
 _PRELOADED_BEFORE = 4 * REPEAT_WINDOW
 
 
+_RETRY_AFTER = timedelta(minutes=10)
+
+logger = logging.getLogger(__name__)
+
+
 def drain(*, bulk: bool, wait: bool = False, advance: Callable[[int], None] = lambda count: None) -> None:
     """Work until nothing is pending. Unless told to wait, leave a locked pool to the lock's holder."""
-    owed = PendingChange.objects.all() if bulk else PendingChange.objects.filter(bulk=False)
+    owed = PendingChange.objects.exclude(retry_at__gt=timezone.now())
+    owed = owed if bulk else owed.filter(bulk=False)
     for discipline in list(owed.values_list("discipline", flat=True).distinct()):
         in_pool = owed.filter(discipline=discipline)
         # Checked after each release: whoever found the pool locked counted on us to see their change.
@@ -33,8 +43,25 @@ def drain(*, bulk: bool, wait: bool = False, advance: Callable[[int], None] = la
                 if not held:
                     break
                 changes = _next_batch(in_pool)
-                _Batch(discipline, changes).apply()
+                if changes:
+                    _apply(discipline, changes)
             advance(len(changes))
+
+
+def _apply(discipline: str, changes: list["_Change"]) -> None:
+    """A batch that fails is halved until the change at fault is alone, and that one is set aside."""
+    try:
+        _Batch(discipline, changes).apply()
+    except (OperationalError, InterfaceError):
+        # The database is at fault, and the lock may have gone with it.
+        raise
+    except Exception:
+        if len(changes) > 1:
+            _apply(discipline, changes[: len(changes) // 2])
+            _apply(discipline, changes[len(changes) // 2 :])
+        else:
+            logger.exception("Pending change %s could not be applied, and is set aside.", changes[0].pk)
+            PendingChange.objects.filter(pk=changes[0].pk).update(retry_at=timezone.now() + _RETRY_AFTER)
 
 
 class _Change(NamedTuple):
@@ -60,7 +87,8 @@ class _Batch:
         self.changes = changes
         self.constants = constants_of(discipline)
         self.removed = ledger.games_with_ids(each.game_id for each in changes if each.game_id)
-        self.added = {each.game_id: Played(**each.game) for each in changes if each.game_id and each.game}
+        standing, suspended = (Played(**each.game) for each in changes if each.game), suspended_castles()
+        self.added = {game.game_id: game for game in standing if game.castle_id not in suspended}
         self.levels = {each.player_id: each.level for each in changes if each.player_id}
         self.were: dict[int, Standing] = {}
         games = *self.added.values(), *self.removed.values()
@@ -72,7 +100,7 @@ class _Batch:
         self.preloaded = ledger.histories(discipline, self.ratings, self.preloaded_from) if is_large else {}
 
     def apply(self) -> None:
-        ripple = Ripple(self.constants, self._load)
+        ripple = Ripple(self.constants, self._load, self.levels)
         ripple.run(removed=self.removed.values(), added=self.added.values(), restarted=list(self.levels))
         rows = [(row.game, row.outcome) for row in ripple.changed.values()]
         standings = ripple.standings
@@ -83,11 +111,11 @@ class _Batch:
             Adjustment.objects.bulk_create(self._adjustments(rows, standings))
             certificates.recheck(self.discipline, standings)
             # Exactly the ids that were read: a lower id may have been committed since.
-            PendingChange.objects.filter(pk__in=[each.pk for each in self.changes]).delete()
+            PendingChange.objects.filter(pk__in=among(each.pk for each in self.changes)).delete()
 
     def _ratings(self, players: Collection[int]) -> dict[int, Rating | None]:
         in_pool = Rating.objects.filter(discipline=self.discipline)
-        found = {row.player_id: row for chunk in chunks(players) for row in in_pool.filter(player__in=chunk)}
+        found = {row.player_id: row for row in in_pool.filter(player__in=among(players))}
         return {player: found.get(player) for player in players}
 
     def _load(self, player: int, since: int) -> tuple[Standing, list[tuple[Played, Outcome]]]:

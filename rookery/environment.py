@@ -26,6 +26,13 @@ def url(variable: str, *schemes: str) -> str:
     return value
 
 
+def number(variable: str, default: int, allowed: range) -> int:
+    value = os.environ.get(variable) or str(default)
+    if not value.isdecimal() or int(value) not in allowed:
+        raise ImproperlyConfigured(f"{variable} must be a whole number from {allowed[0]} to {allowed[-1]}")
+    return int(value)
+
+
 def data_dir() -> Path:
     chosen = os.environ.get(DEMO_VARIABLE) or os.environ.get("ROOKERY_DATA_DIR")
     return Path(chosen).expanduser().resolve() if chosen else user_data_path("rookery", appauthor=False)

@@ -37,6 +37,7 @@ if PUBLIC_URL.startswith("https:"):
 
 INSTALLED_APPS = [
     "rookery",
+    "comparisons",
     "transfers",
     "nights",
     "games",
@@ -188,14 +189,31 @@ CELERY_TASK_IGNORE_RESULT = True
 CELERY_TASK_PUBLISH_RETRY = False
 CELERY_BROKER_TRANSPORT_OPTIONS = {"max_retries": 0, "socket_connect_timeout": 1, "socket_timeout": 2}
 CELERY_BEAT_SCHEDULE_FILENAME = str(DATA_DIR / "celerybeat-schedule")
-CELERY_BEAT_SCHEDULE = {
-    "sweep": {"task": "ratings.tasks.sweep", "schedule": 10},
-    "look-up": {"task": "ratings.tasks.look_up", "schedule": 2, "options": {"expires": 10}},
-    "tend-nights": {"task": "nights.tasks.tend", "schedule": 5, "options": {"expires": 10}},
-    "imports": {"task": "transfers.tasks.work_off_imports", "schedule": 1, "options": {"expires": 10}},
-    "notices": {"task": "games.tasks.remind_and_mail", "schedule": 60, "options": {"expires": 60}},
-    "forget-requests": {"task": "accounts.tasks.forget_old_requests", "schedule": 3600},
+# Seconds between wake-ups. Long work has a queue of its own, so that it never holds up a confirmation.
+_QUICK_TASKS = {
+    "ratings.tasks.apply_changes": 5,
+    "ratings.tasks.look_up": 2,
+    "nights.tasks.tend": 5,
 }
+_LONG_TASKS = {
+    "ratings.tasks.sweep": 10,
+    "transfers.tasks.work_off_imports": 1,
+    "comparisons.tasks.work_off_studies": 1,
+    "games.tasks.rebuild_owed": 2,
+    "games.tasks.remind_and_mail": 60,
+    "games.tasks.verify_nightly": 600,
+    "accounts.tasks.forget_old_requests": 3600,
+}
+CELERY_TASK_ROUTES = {task: {"queue": "long"} for task in _LONG_TASKS}
+# A worker that names no queue serves both.
+CELERY_TASK_QUEUES: dict[str, dict[str, str]] = {name: {"routing_key": name} for name in ("celery", "long")}
+CELERY_WORKER_PREFETCH_MULTIPLIER = 1
+CELERY_BEAT_SCHEDULE = {
+    task: {"task": task, "schedule": seconds, "options": {"expires": max(seconds, 10)}}
+    for task, seconds in (_QUICK_TASKS | _LONG_TASKS).items()
+}
+# In UTC.
+VERIFY_AT_HOUR = environment.number("ROOKERY_VERIFY_HOUR", 3, range(24))
 
 LOGGING = {
     "version": 1,

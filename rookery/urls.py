@@ -32,6 +32,7 @@ urlpatterns = [
     path("", include("games.urls")),
     path("", include("nights.urls")),
     path("", include("transfers.urls")),
+    path("", include("comparisons.urls")),
     path("api/v1/", include("rookery.api.urls")),
 ]
 

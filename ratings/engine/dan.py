@@ -13,6 +13,8 @@ class Event(NamedTuple):
 
     games: int
     gor: float
+    # Whether the rating has been calibrated since, so that nobody saw this GoR at the time.
+    is_restated: bool = False
 
 
 class Run(NamedTuple):
@@ -50,5 +52,5 @@ def earned(spells: Sequence[Sequence[Event]]) -> int:
     dans = [0]
     for events in spells:
         if run := first_run(events):
-            dans += (dan_for(event.gor) for event in events[run.last_event :])
+            dans += (dan_for(event.gor) for event in events[run.last_event :] if not event.is_restated)
     return max(dans)

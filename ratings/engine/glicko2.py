@@ -2,18 +2,21 @@
 
 from math import exp, log, pi, sqrt
 
-_THREE_OVER_PI_SQUARED = 3 / (pi * pi)
+G_FACTOR = 3 / (pi * pi)
 _TOLERANCE = 1e-6
-_MOST_ITERATIONS = 1000
+_ITERATIONS = range(1000)
 # Keeps the expected score off 0 and 1, where a game would hold no information to divide by.
-_WIDEST_LOG_ODDS = 27.0
+WIDEST_LOG_ODDS = 27.0
+
+
+def expected_score(lead: float, phi: float) -> float:
+    log_odds = lead / sqrt(1 + G_FACTOR * phi * phi)
+    return 1 / (1 + exp(-max(-WIDEST_LOG_ODDS, min(WIDEST_LOG_ODDS, log_odds))))
 
 
 def evidence(lead: float, opponent_phi: float, score: float) -> tuple[float, float]:
     """One game's terms in the sums of steps 3 and 4: its information and its surprise."""
-    g = 1 / sqrt(1 + _THREE_OVER_PI_SQUARED * opponent_phi * opponent_phi)
-    log_odds = max(-_WIDEST_LOG_ODDS, min(_WIDEST_LOG_ODDS, g * lead))
-    expected = 1 / (1 + exp(-log_odds))
+    g, expected = 1 / sqrt(1 + G_FACTOR * opponent_phi * opponent_phi), expected_score(lead, opponent_phi)
     return g * g * expected * (1 - expected), g * (score - expected)
 
 
@@ -21,38 +24,40 @@ def update(
     mu: float, phi: float, sigma: float, information: float, surprise: float, tau: float, periods: float = 0
 ) -> tuple[float, float, float]:
     """Steps 5 to 7. With no periods, step 6 is skipped: the caller has aged phi already."""
-    variance = 1 / information
-    sigma = _new_volatility(phi, sigma, variance, variance * surprise, tau)
+    sigma = new_volatility(sigma, phi * phi + 1 / information, surprise / information, tau)
     phi = 1 / sqrt(1 / (phi * phi + periods * sigma * sigma) + information)
     return mu + phi * phi * surprise, phi, sigma
 
 
-def _new_volatility(phi: float, sigma: float, variance: float, delta: float, tau: float) -> float:
-    """Step 5: the Illinois search, with the paper's A and B as `kept` and `latest`."""
-    start = log(sigma * sigma)
-    spread = phi * phi + variance
-    excess = delta * delta - spread
-    tau_squared = tau * tau
+def new_volatility(sigma: float, spread: float, delta: float, tau: float) -> float:
+    """Step 5, where `spread` is phi² + v. It is the Illinois search, measured from ln(sigma²).
 
-    def f(x: float) -> float:
-        e = exp(x)
-        return e * (excess - e) / (2 * (spread + e) ** 2) - (x - start) / tau_squared
-
-    kept, f_kept = start, f(start)
-    latest = log(excess) if excess > 0 else start - tau
-    f_latest = f(latest)
-    while excess <= 0 and f_latest < 0:
-        latest -= tau
-        f_latest = f(latest)
-
-    for _ in range(_MOST_ITERATIONS):
-        if abs(latest - kept) <= _TOLERANCE:
-            return exp(kept / 2)
-        guess = kept + (kept - latest) * f_kept / (f_latest - f_kept)
-        f_guess = f(guess)
-        if f_guess * f_latest <= 0:
-            kept, f_kept = latest, f_latest
+    The paper's A and B are `kept` and `latest`. Its f is written out each time: calls would double the cost.
+    """
+    squared, excess, pull = sigma * sigma, delta * delta - spread, 2.0 / (tau * tau)
+    total = spread + squared
+    kept, f_kept = 0.0, squared * (excess - squared) / (total * total)
+    if excess > 0.0:
+        latest = log(excess / squared)
+        f_latest = -latest * pull
+    else:
+        latest, f_latest = 0.0, -1.0
+        while f_latest < 0.0:
+            latest -= tau
+            e = squared * exp(latest)
+            total = spread + e
+            f_latest = e * (excess - e) / (total * total) - latest * pull
+    for _ in _ITERATIONS:
+        gap = kept - latest
+        if -_TOLERANCE <= gap <= _TOLERANCE:
+            return sigma * exp(kept * 0.5)
+        latest_was, latest = latest, kept + gap * f_kept / (f_latest - f_kept)
+        e = squared * exp(latest)
+        total = spread + e
+        f_guess = e * (excess - e) / (total * total) - latest * pull
+        if f_guess * f_latest <= 0.0:
+            kept, f_kept = latest_was, f_latest
         else:
-            f_kept /= 2
-        latest, f_latest = guess, f_guess
-    raise ArithmeticError(f"Volatility did not converge for {phi=}, {sigma=}, {variance=}, {delta=}")
+            f_kept *= 0.5
+        f_latest = f_guess
+    raise ArithmeticError(f"Volatility did not converge for {sigma=}, {spread=}, {delta=}")

@@ -1,5 +1,6 @@
 """Rate a whole history from its first game. This is the definition that the ledger must equal."""
 
+from collections import deque
 from collections.abc import Iterable, Iterator, Mapping
 
 from ratings.engine.rules import (
@@ -9,7 +10,7 @@ from ratings.engine.rules import (
     Outcome,
     Played,
     Standing,
-    play,
+    rater,
     start,
 )
 
@@ -18,26 +19,34 @@ class Replay:
     def __init__(self, constants: Constants, levels: Mapping[int, float]) -> None:
         self.standings: dict[int, Standing] = {}
         self._constants = constants
+        self._rate = rater(constants)
         self._levels = levels
-        self._last_meetings: dict[tuple[int, int], tuple[int, ...]] = {}
+        # Only the meetings of the last 12 hours are kept: in order, and counted by pair.
+        self._recent: deque[tuple[int, int]] = deque()
+        self._meetings: dict[int, int] = {}
+
+    def standing(self, player: int, at: int) -> Standing:
+        return self.standings.get(player) or start(self._constants, self._levels.get(player), at)
 
     def run(self, games_in_order: Iterable[Played]) -> Iterator[tuple[Played, Outcome]]:
+        """It can be called again, with later games."""
+        standings, rate, recent, meetings = self.standings, self._rate, self._recent, self._meetings
         for game in games_in_order:
-            if game.restart is None and self._meet(game):
-                yield game, None
-                continue
-            outcome = play(
-                self._constants, game, self._standing(game.first_id), self._standing(game.second_id)
+            at, first, second = game[0], game[2], game[3]
+            if game.restart is None:
+                while recent and at - recent[0][0] >= REPEAT_WINDOW:
+                    pair = recent.popleft()[1]
+                    if (earlier := meetings.pop(pair)) > 1:
+                        meetings[pair] = earlier - 1
+                pair = first << 64 | second if first < second else second << 64 | first
+                recent.append((at, pair))
+                meetings[pair] = earlier = meetings.get(pair, 0) + 1
+                if earlier > REPEAT_LIMIT:
+                    yield game, None
+                    continue
+            standings[first], standings[second] = outcome = rate(
+                game,
+                standings.get(first) or self.standing(first, at),
+                standings.get(second) or self.standing(second, at),
             )
-            self.standings[game.first_id], self.standings[game.second_id] = outcome
             yield game, outcome
-
-    def _standing(self, player: int) -> Standing:
-        return self.standings.get(player) or start(self._constants, self._levels.get(player))
-
-    def _meet(self, game: Played) -> bool:
-        """Note that the pair met, and say whether it is a repeat."""
-        pair = min(game.first_id, game.second_id), max(game.first_id, game.second_id)
-        earlier = self._last_meetings.get(pair, ())
-        self._last_meetings[pair] = (*earlier, game.at)[-REPEAT_LIMIT:]
-        return len(earlier) == REPEAT_LIMIT and game.at - earlier[0] < REPEAT_WINDOW

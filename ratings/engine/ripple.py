@@ -7,12 +7,21 @@ forward, a player's history is loaded once, from the first moment that it is nee
 
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from heapq import heappop, heappush
 from operator import attrgetter
 
-from ratings.engine.rules import REPEAT_LIMIT, REPEAT_WINDOW, Constants, Outcome, Played, Standing, play
+from ratings.engine.rules import (
+    REPEAT_LIMIT,
+    REPEAT_WINDOW,
+    Constants,
+    Outcome,
+    Played,
+    Standing,
+    rater,
+    start,
+)
 
 BEGINNING = -(2**62)
 
@@ -65,10 +74,13 @@ class _Timeline:
 class Ripple:
     """After `run`, `changed` holds the rows to store and `standings` the players that were reached."""
 
-    def __init__(self, constants: Constants, load: Loader) -> None:
+    def __init__(self, constants: Constants, load: Loader, levels: Mapping[int, float | None]) -> None:
+        """`levels` need hold a player only once they are loaded."""
         self.changed: dict[int, Row] = {}
         self._constants = constants
+        self._play = rater(constants)
         self._load = load
+        self._levels = levels
         self._rows: dict[int, Row] = {}
         self._removed: set[int] = set()
         self._added: defaultdict[int, list[Row]] = defaultdict(list)
@@ -119,12 +131,18 @@ class Ripple:
         stored = Row(game, row.outcome)
         row.outcome = None
         if game.restart is not None or not self._is_repeat(row, first):
-            before = first.latest_of(first.earlier(place)), second.latest_of(second.earlier(place))
-            row.outcome = play(self._constants, game, *before)
+            row.outcome = self._play(game, self._before(first, place), self._before(second, place))
         for line in first, second:
             if row.standing_of(line.player) != stored.standing_of(line.player):
                 self.changed[game.game_id] = row
                 self._queue_next_game(line, place)
+
+    def _before(self, line: _Timeline, place: Place) -> Standing:
+        standing = line.latest_of(line.earlier(place))
+        if standing.games or standing.at:
+            return standing
+        # Where a player starts depends on when.
+        return start(self._constants, self._levels.get(line.player), place[0])
 
     @staticmethod
     def _is_repeat(row: Row, first: _Timeline) -> bool:

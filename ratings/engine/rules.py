@@ -1,26 +1,33 @@
 """What one game does to two players. Times are whole microseconds since 1970, UTC."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
-from math import exp, sqrt
+from functools import lru_cache
+from math import copysign, exp, hypot, sqrt
 from typing import NamedTuple
 
-from ratings.engine import glicko2
 from ratings.engine.disciplines import DESCRIPTIONS, Odds
+from ratings.engine.glicko2 import G_FACTOR, WIDEST_LOG_ODDS, expected_score, new_volatility
 
 HOUR = 3_600_000_000
 DAY = 24 * HOUR
 REPEAT_WINDOW = 12 * HOUR
 REPEAT_LIMIT = 3
+# A yearly tournament keeps its name.
+LONGEST_PAUSE_IN_AN_EVENT = 60 * DAY
 GAMES_FOR_A_NUMBER = 5
 SETTLES_UNDER = 110
 UNSETTLES_AT = 140
 
+# Adding this and taking it off again rounds to a whole number, in a fifth of the time of round().
+_ROUNDER = 1.5 * 2**52
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
+_MICROSECOND = timedelta(microseconds=1)
 
 
 def to_micros(moment: datetime) -> int:
-    return (moment - _EPOCH) // timedelta(microseconds=1)
+    return (moment - _EPOCH) // _MICROSECOND
 
 
 def from_micros(micros: int) -> datetime:
@@ -45,6 +52,30 @@ class Constants:
     discipline: str = "chess"
     # Which of shogi's two tables says what a handicap is worth.
     handicap_table: str = "2002"
+    # A level counts for this share of its distance from the centre.
+    level_trust: float = 1
+    level_centre: float = 1500
+    # Without a level, later newcomers start this much above the founders, reached over the founding days.
+    newcomer_shift: float = 0
+    founded_at: int = 0
+    founding_days: float = 180
+
+
+CALIBRATED = (
+    "first_move_advantage",
+    "start_volatility",
+    "start_deviation",
+    "newcomer_shift",
+    "start_rating",
+    "level_deviation",
+    "level_trust",
+    "level_centre",
+    "founded_at",
+)
+
+
+def uncalibrated(constants: Constants) -> Constants:
+    return replace(constants, **{name: getattr(Constants(), name) for name in CALIBRATED})
 
 
 class Played(NamedTuple):
@@ -83,13 +114,16 @@ Outcome = tuple[Standing, Standing] | None
 """The first and second player after a game, or None for a repeat."""
 
 
-def start(constants: Constants, level: float | None) -> Standing:
-    rating, deviation = (
-        (constants.start_rating, constants.start_deviation)
-        if level is None
-        else (level, constants.level_deviation)
+def start(constants: Constants, level: float | None, at: int | None = None) -> Standing:
+    """Before a first game, played `at`."""
+    if level is not None:
+        rating = level + (constants.level_trust - 1) * (level - constants.level_centre)
+        return Standing(rating, constants.level_deviation, constants.start_volatility, 0, False, rating, 0)
+    days = 0 if at is None else (at - constants.founded_at) / DAY
+    rating = constants.start_rating + constants.newcomer_shift * min(
+        max(days / constants.founding_days, 0), 1
     )
-    return Standing(rating, deviation, constants.start_volatility, 0, False, rating, 0)
+    return Standing(rating, constants.start_deviation, constants.start_volatility, 0, False, rating, 0)
 
 
 def aged_deviation(constants: Constants, standing: Standing, at: int) -> float:
@@ -118,43 +152,78 @@ def win_chance(constants: Constants, lead: float) -> float:
     return 1 / (1 + exp(min(-lead / constants.scale, 700)))
 
 
-def play(constants: Constants, game: Played, first: Standing, second: Standing) -> tuple[Standing, Standing]:
-    if game.restart is not None:
-        restarted = start(constants, game.restart)._replace(
-            games=first.games, before=first.rating, at=game.at
-        )
-        return restarted, restarted
+def predict(constants: Constants, game: Played, first: Standing, second: Standing) -> float:
+    """The first player's expected score, allowing for the doubt about both."""
     lead = first.rating + first_edge(constants, game, first.rating, second.rating) - second.rating
-    first_deviation = aged_deviation(constants, first, game.at)
-    second_deviation = aged_deviation(constants, second, game.at)
-    return (
-        _after(constants, first, first_deviation, second_deviation, lead, game.score, game.at),
-        _after(constants, second, second_deviation, first_deviation, -lead, 1 - game.score, game.at),
-    )
+    doubt = hypot(aged_deviation(constants, first, game.at), aged_deviation(constants, second, game.at))
+    return expected_score(lead / constants.scale, doubt / constants.scale)
 
 
-def _after(
-    constants: Constants,
-    standing: Standing,
-    deviation: float,
-    opponent_deviation: float,
-    lead: float,
-    score: float,
-    at: int,
-) -> Standing:
-    scale = constants.scale
-    information, surprise = glicko2.evidence(lead / scale, opponent_deviation / scale, score)
-    gain, phi, sigma = glicko2.update(
-        0, deviation / scale, standing.volatility, information, surprise, constants.tau
-    )
-    # Rounding is part of the definition: it is what lets a correction's ripple die out.
-    new_deviation = round(max(constants.min_deviation, min(constants.max_deviation, phi * scale)), 3)
-    return Standing(
-        round(standing.rating + gain * scale, 3),
-        new_deviation,
-        round(min(sigma, constants.max_volatility), 7),
-        standing.games + 1,
-        new_deviation < SETTLES_UNDER or (standing.settled and deviation < UNSETTLES_AT),
-        standing.rating,
-        at,
-    )
+def play(constants: Constants, game: Played, first: Standing, second: Standing) -> tuple[Standing, Standing]:
+    return rater(constants)(game, first, second)
+
+
+Rater = Callable[[Played, Standing, Standing], tuple[Standing, Standing]]
+
+
+@lru_cache(maxsize=16)
+def rater(constants: Constants) -> Rater:
+    """`play`, for one pool. A replay spends its time here, so the constants are worked out once."""
+    scale, tau, advantage = constants.scale, constants.tau, constants.first_move_advantage
+    per_point, growth = 1 / scale, constants.periods_per_day / DAY
+    lowest, highest = float(constants.min_deviation), float(constants.max_deviation)
+    most_volatile, widest, unsettling = constants.max_volatility, (highest / scale) ** 2, UNSETTLES_AT / scale
+    unsettling *= unsettling
+    has_odds = bool(DESCRIPTIONS[constants.discipline].handicaps)
+    # Twice as fast as calling the class.
+    new = tuple.__new__
+
+    def after(old: Standing, own: float, other: float, lead: float, score: float, at: int) -> Standing:
+        """`own` and `other` are the two aged variances, phi²."""
+        before, _deviation, volatility, games, settled, _before, _at = old
+        g = 1.0 / sqrt(1.0 + G_FACTOR * other)
+        log_odds = g * lead
+        if not -WIDEST_LOG_ODDS < log_odds < WIDEST_LOG_ODDS:
+            log_odds = copysign(WIDEST_LOG_ODDS, log_odds)
+        expected = 1.0 / (1.0 + exp(-log_odds))
+        variance, surprise = 1.0 / (g * g * expected * (1.0 - expected)), g * (score - expected)
+        spread = own + variance
+        volatility = new_volatility(volatility, spread, variance * surprise, tau)
+        narrowed = own * variance / spread
+        deviation = sqrt(narrowed) * scale
+        deviation = lowest if deviation < lowest else highest if deviation > highest else deviation
+        # Rounding is part of the definition: it is what lets a correction's ripple die out.
+        rating = ((before + narrowed * surprise * scale) * 1e3 + _ROUNDER - _ROUNDER) / 1e3
+        deviation = (deviation * 1e3 + _ROUNDER - _ROUNDER) / 1e3
+        volatility = (
+            (volatility if volatility < most_volatile else most_volatile) * 1e7 + _ROUNDER - _ROUNDER
+        ) / 1e7
+        settled = deviation < SETTLES_UNDER or (settled and own < unsettling)
+        return new(Standing, (rating, deviation, volatility, games + 1, settled, before, at))
+
+    def rate(game: Played, first: Standing, second: Standing) -> tuple[Standing, Standing]:
+        at, score = game[0], game[4]
+        if game.restart is not None:
+            level = game.restart, constants.level_deviation, constants.start_volatility
+            restarted = Standing(*level, first.games, False, first.rating, at)
+            return restarted, restarted
+        lead, one, volatility, games, _settled, _before, last = first
+        one *= per_point
+        one *= one
+        if games and at > last:
+            one += (at - last) * growth * volatility * volatility
+            one = one if one < widest else widest
+        rating, other, volatility, games, _settled, _before, last = second
+        other *= per_point
+        other *= other
+        if games and at > last:
+            other += (at - last) * growth * volatility * volatility
+            other = other if other < widest else widest
+        if has_odds:
+            lead += first_edge(constants, game, lead, rating)
+        elif game.colours_known:
+            lead += advantage
+        lead = (lead - rating) * per_point
+        return after(first, one, other, lead, score, at), after(second, other, one, -lead, 1.0 - score, at)
+
+    return rate

@@ -50,6 +50,7 @@ def player_page(request: HttpRequest, player_id: int) -> HttpResponse:
         "rivals": rivals[:_RIVALS],
         "more_rivals": len(rivals) > _RIVALS,
         "may_choose_level": chooses,
+        "is_own": viewer is not None and viewer.acts_for(player),
     }
     return render(request, "rookery/player.html", context)
 

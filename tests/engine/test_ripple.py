@@ -6,7 +6,8 @@ from ratings.engine.replay import Replay
 from ratings.engine.ripple import Ripple
 from ratings.engine.rules import DAY, HOUR, Constants, Played, start
 
-RULES = Constants()
+# As after a calibration, where a start depends on the level and on the time of the first game.
+RULES = Constants(level_trust=0.6, newcomer_shift=-400, founding_days=5)
 
 
 def rate(games, levels):
@@ -20,7 +21,7 @@ def ripple_through(ledger, levels, **change):
         base = earlier[-1] if earlier else start(RULES, levels.get(player))
         return base, [row for row in rows if row[0].at >= since]
 
-    ripple = Ripple(RULES, load)
+    ripple = Ripple(RULES, load, levels)
     ripple.run(**change)
     return ripple
 
@@ -34,7 +35,9 @@ def test_any_batch_of_changes_ends_where_a_replay_does(seed):
         ids = dice.sample([*range(-4, 0), *range(1, 40)], dice.choice([1, 1, 2, 8]))
         removed = [games.pop(each) for each in ids if each in games]
         added = [
-            Played(dice.randrange(hours) * HOUR, each, *dice.sample(people, 2), dice.choice([0, 0.5, 1]))
+            Played(
+                DAY + dice.randrange(hours) * HOUR, each, *dice.sample(people, 2), dice.choice([0, 0.5, 1])
+            )
             for each in ids
             if dice.random() < 0.7
         ]

@@ -8,8 +8,8 @@ from castles.founding import change_castle
 from ratings import certificates, ladder, levels
 from ratings.engine.disciplines import RANKED
 from ratings.handicaps import Suggester
-from ratings.models import Certificate
-from tests.club import ago, api, browser, command, standing
+from ratings.models import Adoption, Certificate
+from tests.club import ago, api, browser, command, later, standing
 
 pytestmark = pytest.mark.both_databases
 
@@ -106,6 +106,14 @@ def test_a_player_who_qualifies_asks_and_an_organizer_awards(club, run_of_games)
 
     printed = ana.get(certificate.get_absolute_url()).text
     assert all(words in printed for words in ("Rooks certifies", "2 dan in Go", "own award"))
+
+
+def test_a_calibration_alone_earns_no_certificate(club, run_of_games):
+    Adoption.objects.create(discipline="go", replaced={}, at=ago(hours=12))
+    assert certificates.progress_for(club.ana, club.castle, club.ana).earned == 0
+    club.enter(club.ana, club.ben, "1/2-1/2")
+    with later(days=2):
+        assert certificates.progress_for(club.ana, club.castle, club.ana).earned == 2
 
 
 def test_games_elsewhere_or_today_make_no_run(evening, club, run_of_games):

@@ -1,8 +1,7 @@
 import json
-from argparse import ArgumentParser, ArgumentTypeError
+from argparse import ArgumentParser
 from collections.abc import Iterator
 from contextlib import contextmanager
-from datetime import date, datetime
 from pathlib import Path
 from typing import Any
 
@@ -14,53 +13,28 @@ from accounts.commands import DatabaseCommand, progress
 from accounts.models import Player
 from castles.access import is_organizer
 from castles.founding import found_castle
-from castles.models import Castle, Discipline
+from castles.models import Castle
 from games import importing
-from games.files import dates, reading
-from games.files.records import REVERSED, BadFileError, BadRowsError, GameRecord, Hints
+from games.file_options import add_file_arguments, contents, disciplines_in, read_games
+from games.files import reading
+from games.files.records import BadFileError, BadRowsError
 from ratings import worker
 from ratings.models import PendingChange
-
-
-def _date(text: str) -> date | datetime:
-    try:
-        return dates.parse_time(text)
-    except ValueError as error:
-        raise ArgumentTypeError(error) from error
-
-
-def _meaning(text: str) -> tuple[str, str]:
-    written, _equals, meant = text.rpartition("=")
-    if meant not in REVERSED:
-        raise ArgumentTypeError("it has to end in =1-0, =0-1 or =1/2-1/2")
-    return written, meant
 
 
 class Command(DatabaseCommand):
     help = "Enter a file's games as confirmed, and rate them. A failed import changes nothing."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
+        add_file_arguments(parser)
         add = parser.add_argument
-        add("file", type=Path, help="a spreadsheet, a tournament file, game records, or a zip of them")
         add("--castle", required=True, metavar="SLUG", help="the Castle's name in its address")
         add("--create", action="store_true", help="make the Castle, in UTC, if it is missing")
         add("--organizer", metavar="USER", help="the username of the organizer who attests to the games")
-        add("--game", choices=Discipline.values, help="for rows that name none; chess if not given")
-        add("--levels", type=Path, metavar="FILE", help="a table of starting levels: player,level")
-        add("--date", type=_date, help="for rows that have none")
         add(
             "--lookalikes",
             choices=["skip", "add"],
             help="what to do with rows that look like games reported live",
-        )
-        add("--date-order", choices=["dmy", "mdy"], help="how to read 03/04/2026, if the file does not show")
-        add(
-            "--result",
-            type=_meaning,
-            action="append",
-            default=[],
-            metavar="WRITTEN=MEANT",
-            help="such as Jan-00=1-0",
         )
         add("--dry-run", action="store_true", help="check and count, and change nothing")
         add("--json", action="store_true", help="print the counts as JSON")
@@ -68,11 +42,8 @@ class Command(DatabaseCommand):
     def handle(self, *args: Any, **options: Any) -> None:
         self.as_json = options["json"]
         with self._blaming(options["file"]):
-            hints = Hints(
-                options["game"], options["date"], options["date_order"], results=dict(options["result"])
-            )
-            records = reading.read_games(self._read(options["file"]), hints, self.warn)
-        played = list(dict.fromkeys(each.discipline for each in records if isinstance(each, GameRecord)))
+            records = read_games(options, self.warn)
+        played = disciplines_in(records)
         with transaction.atomic():
             castle, actor = self._castle_and_importer(
                 options["castle"], options["organizer"], options["create"], played
@@ -105,15 +76,8 @@ class Command(DatabaseCommand):
             return importing.import_levels(
                 actor=actor,
                 castle=castle,
-                records=reading.read_levels(self._read(path), discipline, self.warn),
+                records=reading.read_levels(contents(path), discipline, self.warn),
             )
-
-    def _read(self, path: Path) -> bytes:
-        try:
-            with path.open("rb") as file:
-                return file.read(reading.LARGEST_FILE + 1)
-        except OSError as error:
-            raise BadFileError(error.strerror) from error
 
     @contextmanager
     def _blaming(self, path: Path) -> Iterator[None]:

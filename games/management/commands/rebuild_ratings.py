@@ -1,11 +1,12 @@
 from argparse import ArgumentParser
-from functools import partial
 from typing import Any
 
 from accounts.commands import DatabaseCommand, progress
-from games.replaying import count_for_rating, disciplines_in_use, games_for_rating
-from ratings import recount, worker
+from games.replaying import count_for_rating, disciplines_in_use, rebuild
+from ratings import worker
 from ratings.engine.disciplines.shogi import HANDICAP_TABLES, Shogi
+from ratings.models import Cause, constants_of
+from ratings.pending import owe_rebuild
 
 
 class Command(DatabaseCommand):
@@ -18,13 +19,13 @@ class Command(DatabaseCommand):
 
     def handle(self, *args: Any, **options: Any) -> None:
         games = rewritten = 0
-        table = options["shogi_handicaps"]
-        new_constants = {Shogi.name: {"handicap_table": table}} if table else {}
-        for discipline in sorted({*disciplines_in_use(), *new_constants}):
+        if table := options["shogi_handicaps"]:
+            constants_of(Shogi.name)
+            owe_rebuild(Shogi.name, Cause.REBUILT, handicap_table=table)
+        for discipline in disciplines_in_use():
             total = count_for_rating(discipline)
             with progress(f"Replaying {discipline}", total) as advance:
-                replayed = partial(games_for_rating, discipline, advance)
-                rewritten += recount.rebuild(discipline, replayed, **new_constants.get(discipline, {}))
+                rewritten += rebuild(discipline, advance)
             games += total
         worker.drain(bulk=True, wait=True)
         self.stdout.write(f"The ratings are rebuilt. Games: {games:,}. Rows rewritten: {rewritten:,}.")

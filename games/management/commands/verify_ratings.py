@@ -1,14 +1,13 @@
-from functools import partial
 from typing import Any
 
 from django.core.management import CommandError
 
 from accounts.commands import DatabaseCommand, progress
 from accounts.models import Player
-from games.replaying import count_for_rating, disciplines_in_use, games_for_rating
+from games.replaying import count_for_rating, disciplines_in_use, verify
 from ratings.engine.rules import Outcome, Played
-from ratings.models import PendingChange
-from ratings.recount import WrongEntry, WrongRating, first_difference
+from ratings.models import OwedRebuild, PendingChange
+from ratings.recount import WrongEntry, WrongRating
 
 
 class Command(DatabaseCommand):
@@ -19,12 +18,15 @@ class Command(DatabaseCommand):
         for discipline in disciplines_in_use():
             total = count_for_rating(discipline)
             with progress(f"Replaying {discipline}", total) as advance:
-                wrong = first_difference(discipline, partial(games_for_rating, discipline, advance))
+                wrong = verify(discipline, advance)
             if wrong:
                 raise CommandError(
                     f"The {discipline} ratings differ {_describe(wrong)}. Run rebuild_ratings."
                 )
-            checked += total
+            if OwedRebuild.objects.filter(discipline=discipline).exists():
+                self.warn(f"The {discipline} ratings are being rebuilt, so they were not compared.")
+            else:
+                checked += total
         waiting = PendingChange.objects.count()
         self.stdout.write(
             f"The stored ratings equal a replay. Games: {checked:,}. Pending changes: {waiting:,}."

@@ -1,0 +1,180 @@
+"""Each calculator is a form whose `answers` are labelled figures. None of them touches a stored rating."""
+
+import re
+from collections.abc import Callable
+from statistics import fmean
+from typing import Any
+
+from django import forms
+from django.core.exceptions import ValidationError
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+
+from ratings.engine.systems import LABELS, ecf, egf, elo, elo_normal, fesa, fide, ingo, uschess
+from ratings.engine.systems.base import Result, linear_performance, logistic
+
+Answers = list[tuple[str, str]]
+_LOWEST, _HIGHEST, _MOST_GAMES = -900, 3200, 100
+_SCORES = {"1": 1.0, "0": 0.0, "½": 0.5, "=": 0.5, "0.5": 0.5, ".5": 0.5, "1/2": 0.5}
+
+
+def _rating(label: Any) -> forms.IntegerField:
+    return forms.IntegerField(label=label, min_value=_LOWEST, max_value=_HIGHEST)
+
+
+class _ListField(forms.CharField):
+    def __init__(self, label: Any, help_text: Any, read: Callable[[str], float]) -> None:
+        super().__init__(label=label, help_text=help_text, max_length=8 * _MOST_GAMES)
+        self.read = read
+
+    def clean(self, value: Any) -> list[float]:
+        words = re.findall(r"[^\s,;]+", super().clean(value))
+        if not 0 < len(words) <= _MOST_GAMES:
+            raise ValidationError(_("Give from 1 to %(most)d.") % {"most": _MOST_GAMES})
+        return [self.read(word) for word in words]
+
+
+def _read_rating(word: str) -> float:
+    if not re.fullmatch(r"-?[0-9]{1,4}", word) or not _LOWEST <= int(word) <= _HIGHEST:
+        details = {"word": word[:20], "lowest": _LOWEST, "highest": _HIGHEST}
+        raise ValidationError(_("%(word)s is not a whole number from %(lowest)d to %(highest)d.") % details)
+    return int(word)
+
+
+def _read_score(word: str) -> float:
+    if word not in _SCORES:
+        raise ValidationError(_("%(word)s is not 1, 0.5 or 0.") % {"word": word[:20]})
+    return _SCORES[word]
+
+
+class Calculator(forms.Form):
+    title: Any
+
+    def answers(self) -> Answers:
+        raise NotImplementedError
+
+
+class ExpectedScore(Calculator):
+    title = gettext_lazy("Expected score")
+    rating = _rating(gettext_lazy("Your rating"))
+    opponent = _rating(gettext_lazy("The opponent's rating"))
+
+    def answers(self) -> Answers:
+        own, other = self.cleaned_data["rating"], self.cleaned_data["opponent"]
+        scores = {
+            "elo": logistic(own - other),
+            "elo-normal": elo_normal.expected_score(own - other),
+            "fide": fide.expected_score(own, other),
+            "egf": egf.expected_score(own, other),
+        }
+        return [(LABELS[name], f"{score:.0%}") for name, score in scores.items()]
+
+
+class _OfGames(Calculator):
+    opponents = _ListField(
+        gettext_lazy("The opponents' ratings"), gettext_lazy("Such as 1500 1620 1480."), _read_rating
+    )
+    scores = _ListField(
+        gettext_lazy("Your scores"), gettext_lazy("In the same order, such as 1 0.5 0."), _read_score
+    )
+
+    def clean(self) -> None:
+        opponents, scores = (len(self.cleaned_data.get(name, ())) for name in ("opponents", "scores"))
+        if opponents and scores and opponents != scores:
+            message = _("Give one score for each opponent. Opponents: %(opponents)d. Scores: %(scores)d.")
+            self.add_error("scores", message % {"opponents": opponents, "scores": scores})
+
+    @property
+    def results(self) -> list[Result]:
+        return list(map(Result, self.cleaned_data["opponents"], self.cleaned_data["scores"]))
+
+
+class RatingChange(_OfGames):
+    title = gettext_lazy("Rating change")
+    rating = _rating(gettext_lazy("Your rating"))
+    k = forms.IntegerField(
+        label="K", help_text=gettext_lazy("For Elo and FIDE."), initial=elo.K, min_value=1, max_value=100
+    )
+    field_order = ["rating"]
+
+    def answers(self) -> Answers:
+        own, k, results = self.cleaned_data["rating"], self.cleaned_data["k"], self.results
+        after_fesa = own
+        for result in results:
+            after_fesa += fesa.change(after_fesa, *result)
+        changes = {
+            LABELS["elo"]: k * sum(score - logistic(own - other) for other, score in results),
+            LABELS["fide"]: fide.change(own, k, results),
+            _("US Chess, established"): uschess.new_rating(own, 50, results) - own,
+            _("EGF, even games"): sum(egf.change(own, *result) for result in results),
+            LABELS["fesa"]: after_fesa - own,
+        }
+        return [(label, f"{fide.rounded(change):+}".replace("-", "−")) for label, change in changes.items()]
+
+
+class PerformanceRating(_OfGames):
+    title = gettext_lazy("Performance rating")
+
+    def answers(self) -> Answers:
+        return [
+            (_("By the rule of 400"), str(fide.rounded(linear_performance(self.results)))),
+            (LABELS["fide"], str(fide.performance(self.results))),
+        ]
+
+
+class EventCategory(Calculator):
+    title = gettext_lazy("Event category")
+    ratings = _ListField(
+        gettext_lazy("The players' FIDE ratings"), gettext_lazy("Such as 2310 2405 2288."), _read_rating
+    )
+
+    def answers(self) -> Answers:
+        average = fmean(self.cleaned_data["ratings"])
+        category = fide.category(average)
+        return [
+            (_("Average"), str(fide.rounded(average))),
+            (_("Category"), str(category) if category > 0 else _("None under 2251")),
+        ]
+
+
+# Each scale's way to FIDE's, and back.
+_SCALES: dict[str, tuple[Any, Callable[[float], float], Callable[[float], float]]] = {
+    "fide": (LABELS["fide"], float, float),
+    "uschess": (LABELS["uschess"], uschess.to_fide, uschess.from_fide),
+    "ecf": (gettext_lazy("ECF, three digits"), ecf.to_elo, ecf.from_elo),
+    "ingo": (LABELS["ingo"], ingo.to_elo, ingo.from_elo),
+    "russian": (
+        gettext_lazy("Russian"),
+        lambda own: uschess.to_fide(own + 250),
+        lambda elo: uschess.from_fide(elo) - 250,
+    ),
+}
+
+
+class Conversion(Calculator):
+    title = gettext_lazy("Conversions")
+    rating = _rating(gettext_lazy("Number"))
+    scale = forms.ChoiceField(
+        label=gettext_lazy("From"), choices=[(name, each[0]) for name, each in _SCALES.items()]
+    )
+
+    def clean(self) -> None:
+        if not self.errors and not 0 <= self._as_fide() <= _HIGHEST:
+            self.add_error("rating", _("No player has that number on this scale."))
+
+    def answers(self) -> Answers:
+        rating = self._as_fide()
+        numbers = [(str(label), str(fide.rounded(back(rating)))) for label, _there, back in _SCALES.values()]
+        return [*numbers, (_("US Chess class"), uschess.class_of(fide.rounded(uschess.from_fide(rating))))]
+
+    def _as_fide(self) -> float:
+        return _SCALES[self.cleaned_data["scale"]][1](self.cleaned_data["rating"])
+
+
+CALCULATORS: dict[str, type[Calculator]] = {
+    "expected-score": ExpectedScore,
+    "rating-change": RatingChange,
+    "performance": PerformanceRating,
+    "category": EventCategory,
+    "conversions": Conversion,
+}

@@ -1,0 +1,94 @@
+"""Every system on one Castle's games. The result holds averages over many games, and nobody's rating."""
+
+from typing import Any, NamedTuple
+
+from comparisons.models import Study
+from games.models import Game
+from ratings.bulk import among
+from ratings.engine import systems
+from ratings.engine.rules import uncalibrated
+from ratings.engine.scoring import Estimate, History, bands, forecast, league_table
+from ratings.models import RankReset, StartingLevel, constants_of
+
+FEWEST_GAMES = 40
+_MOST_BANDS, _FEWEST_IN_A_BAND = 8, 10
+
+
+def work_out(study: Study) -> dict[str, Any]:
+    games = list(Game.objects.filter(castle=study.castle, discipline=study.discipline).as_played())
+    if len(games) < FEWEST_GAMES:
+        return {"games": len(games)}
+    theirs = {
+        "discipline": study.discipline,
+        "player__in": among({player for game in games for player in (game.first_id, game.second_id)}),
+    }
+    resets = (each.as_played() for each in RankReset.objects.filter(**theirs))
+    history = History(
+        sorted([*games, *(each for each in resets if each.at < games[-1].at)]),
+        dict(StartingLevel.objects.filter(**theirs).values_list("player", "rating")),
+    )
+    live = constants_of(study.discipline)
+    forecasts = {
+        name: forecast(name, live if name == systems.LIVE else uncalibrated(live), history)
+        for name in systems.LABELS
+    }
+    return {
+        "games": len(games),
+        "predicted": len(forecasts[systems.LIVE].scores),
+        "table": league_table(forecasts),
+        "bands": bands(forecasts[systems.LIVE], _MOST_BANDS, _FEWEST_IN_A_BAND),
+    }
+
+
+class Line(NamedTuple):
+    label: str
+    is_live: bool
+    log_loss: Estimate
+    brier: Estimate
+    called_right: Estimate | None
+    # Whether luck alone would not explain its distance from the best.
+    is_behind: bool
+
+
+def lines(result: dict[str, Any]) -> list[Line]:
+    return [
+        Line(
+            systems.LABELS[name],
+            name == systems.LIVE,
+            Estimate(*loss),
+            Estimate(*brier),
+            right and Estimate(*right),
+            Estimate(*behind).low > 0,
+        )
+        for name, loss, brier, right, behind in result.get("table", ())
+    ]
+
+
+class Dot(NamedTuple):
+    games: int
+    expected: float
+    scored: float
+    # In the plot's own units.
+    x: int
+    y: int
+    top: int
+    bottom: int
+
+
+def plot(result: dict[str, Any]) -> dict[str, Any]:
+    """Predictions run across from 50% to 100%, and real scores up from 0% to 100%."""
+
+    def across(share: float) -> int:
+        return round(44 + 520 * (share - 0.5))
+
+    def up(share: float) -> int:
+        return round(210 - 200 * share)
+
+    return {
+        "dots": [
+            Dot(games, expected, mean, across(expected), up(mean), up(high), up(low))
+            for games, expected, (mean, low, high) in result.get("bands", ())
+        ],
+        "rows": [(each, up(each / 100)) for each in range(0, 101, 25)],
+        "columns": [(each, across(each / 100)) for each in range(50, 101, 10)],
+    }

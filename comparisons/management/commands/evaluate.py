@@ -1,0 +1,117 @@
+import csv
+import json
+from argparse import ArgumentParser
+from collections.abc import Mapping
+from typing import Any
+
+from django.core.management import CommandError
+from rich.box import SIMPLE_HEAD
+from rich.console import Console
+from rich.table import Column, Table
+
+from accounts.commands import PlainCommand, progress
+from comparisons.from_files import Results
+from games.file_options import add_file_arguments
+from ratings.engine import calibration, systems
+from ratings.engine.rules import CALIBRATED, Constants
+from ratings.engine.scoring import Estimate, Forecast, History, Placing, forecast, league_table
+
+_MEASURES = Placing._fields[1:]
+
+
+class Command(PlainCommand):
+    help = (
+        "Score how well each rating system predicts the second half of a file's games. It needs no database."
+    )
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        add_file_arguments(parser)
+        parser.add_argument("--system", choices=systems.LABELS, help="this one alone")
+        parser.add_argument(
+            "--calibrate", action="store_true", help="fit Glicko-2's constants on the first half"
+        )
+        parser.add_argument("--json", action="store_true", help="print JSON")
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        main = options["system"] or systems.LIVE
+        if options["calibrate"] and main != systems.LIVE:
+            raise CommandError(f"--calibrate fits the constants of {systems.LIVE}, not of {main}.")
+        histories = Results(options, self.warn).histories
+        if not histories:
+            raise CommandError(f"{options['file']} holds no games for rating.")
+        fitted = {
+            name: self._calibrated(name, each) for name, each in histories.items() if options["calibrate"]
+        }
+        names, forecasts = [main] if options["system"] else list(systems.LABELS), {}
+        with progress("Predicting", len(names)) as advance:
+            for name in names:
+                forecasts[name] = _forecast(name, histories, fitted if name == systems.LIVE else {})
+                advance(1)
+        table = league_table(forecasts)
+        summary = {
+            **_flat(next(each for each in table if each.system == main)),
+            "games": len(forecasts[main].scores),
+        }
+        if fitted:
+            before = _forecast(main, histories, {})
+            summary["log_loss_with_defaults"] = before.log_loss().mean
+            summary["constants"] = {
+                name: {each: getattr(constants, each) for each in CALIBRATED}
+                for name, constants in fitted.items()
+            }
+        if options["json"]:
+            self.stdout.write(json.dumps({**summary, "systems": [_flat(each) for each in table]}))
+        elif self.stdout.isatty():
+            _show(table, summary)
+        else:
+            writer = csv.DictWriter(self.stdout, list(_flat(table[0])), lineterminator="\n")
+            writer.writeheader()
+            writer.writerows(map(_flat, table))
+
+    def _calibrated(self, discipline: str, history: History) -> Constants:
+        if len(history.games) < calibration.FEWEST_GAMES:
+            self.warn(f"With under {calibration.FEWEST_GAMES} games of {discipline}, the defaults are kept.")
+        with progress(f"Calibrating {discipline}", None):
+            return calibration.calibrate(Constants(discipline=discipline), history)
+
+
+def _forecast(system: str, histories: Mapping[str, History], fitted: Mapping[str, Constants]) -> Forecast:
+    """Each discipline is a pool of its own, with its own second half."""
+    whole = Forecast([], [])
+    for name, history in histories.items():
+        part = forecast(system, fitted.get(name, Constants(discipline=name)), history)
+        whole.expected.extend(part.expected)
+        whole.scores.extend(part.scores)
+    return whole
+
+
+def _flat(placing: Placing) -> dict[str, Any]:
+    flat: dict[str, Any] = {"system": placing.system}
+    for name in _MEASURES:
+        for suffix, value in zip(("", "_low", "_high"), getattr(placing, name) or [None] * 3, strict=True):
+            flat[name + suffix] = value if value is None else round(value, 6)
+    return flat
+
+
+def _show(placings: list[Placing], summary: dict[str, Any]) -> None:
+    def cell(estimate: Estimate | None, form: str) -> str:
+        return f"{estimate.mean:{form}} [dim]±{estimate.margin:{form}}[/]" if estimate else ""
+
+    titles = "Log loss", "Brier", "Called right", "Behind best"
+    table = Table(
+        "System", *(Column(each, justify="right") for each in titles), box=SIMPLE_HEAD, collapse_padding=True
+    )
+    table.caption = f"The last {summary['games']:,} games, with 95% intervals. A coin's log loss is 0.6931."
+    for each in placings:
+        cells = cell(each.log_loss, ".4f"), cell(each.brier, ".3f"), cell(each.called_right, ".1%")
+        table.add_row(each.system, *cells, "" if each is placings[0] else cell(each.behind_best, ".4f"))
+    console = Console(highlight=False)
+    console.print(table)
+    for discipline, constants in summary.get("constants", {}).items():
+        console.print(
+            f"For {discipline}: " + ", ".join(f"{name} {constants[name]:g}" for name in calibration.FITTED)
+        )
+    if "constants" in summary:
+        console.print(
+            f"With the defaults, the log loss of {systems.LIVE} is {summary['log_loss_with_defaults']:.4f}."
+        )

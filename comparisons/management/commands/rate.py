@@ -1,0 +1,62 @@
+import csv
+from argparse import ArgumentParser
+from typing import Any
+
+from rich.box import SIMPLE_HEAD
+from rich.console import Console
+from rich.table import Column, Table
+from rich.text import Text
+
+from accounts.commands import PlainCommand
+from comparisons.from_files import Results
+from games.file_options import add_file_arguments
+from ratings import listing
+from ratings.engine import systems
+from ratings.engine.rules import Constants
+from ratings.engine.systems.base import Listed
+
+
+class Command(PlainCommand):
+    help = "Print the rating list that a file's games give. It needs no database."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        add_file_arguments(parser)
+        parser.add_argument("--system", choices=systems.LABELS, default=systems.LIVE)
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        results, name = Results(options, self.warn), options["system"]
+        writer = None if self.stdout.isatty() else csv.writer(self.stdout, lineterminator="\n")
+        if writer:
+            writer.writerow(listing.COLUMNS)
+        if not results.histories:
+            self.warn("The file holds no games for rating.")
+        for discipline, history in results.histories.items():
+            system = systems.make(name, Constants(discipline=discipline), history.levels)
+            system.run(history.games)
+            sign = 1 if system.lower_is_better else -1
+            rows = [(results.names[player], listed) for player, listed in system.ratings().items()]
+            rows.sort(key=lambda row: (sign * row[1].rating, row[0]))
+            if writer:
+                writer.writerows(
+                    listing.line(player, discipline, listed, None, name) for player, listed in rows
+                )
+            else:
+                Console().print(_table(name, discipline, rows))
+
+
+def _table(system: str, discipline: str, rows: list[tuple[str, Listed]]) -> Table:
+    numbers = (Column(title, justify="right") for title in ("Rating", "", "Games"))
+    table = Table(
+        Column(justify="right"),
+        "Player",
+        *numbers,
+        box=SIMPLE_HEAD,
+        title=f"{systems.LABELS[system]}, {discipline}",
+    )
+    for place, (player, listed) in enumerate(rows, 1):
+        number, rank = listing.number_and_rank(system, discipline, listed.rating)
+        table.add_row(
+            str(place), Text(player), f"{number}{'?' if listed.provisional else ' '}", rank, str(listed.games)
+        )
+    table.caption = "? is provisional" if any(listed.provisional for _player, listed in rows) else None
+    return table

@@ -1,0 +1,54 @@
+from django.db import models
+
+from castles.models import Castle, Discipline
+
+
+class Study(models.Model):
+    """Something slow that is worked out from a pool's games, and its last result."""
+
+    class Kind(models.TextChoices):
+        LEAGUE = "league"
+        CALIBRATION = "calibration"
+        NUMBERS = "numbers"
+
+    kind = models.CharField(max_length=12, choices=Kind)
+    discipline = models.CharField(max_length=10, choices=Discipline)
+    # For a league table alone.
+    castle = models.ForeignKey(Castle, models.CASCADE, null=True, blank=True, related_name="+")
+    # Set while the work is owed.
+    wanted_at = models.DateTimeField(null=True, blank=True)
+    # The pool's, when the work began.
+    revision = models.BigIntegerField(null=True, blank=True)
+    result = models.JSONField(null=True, blank=True)
+    has_failed = models.BooleanField(default=False)
+
+    class Meta:
+        verbose_name_plural = "studies"
+        constraints = [
+            models.UniqueConstraint(fields=["kind", "discipline", "castle"], name="one_study_of_a_castle"),
+            models.UniqueConstraint(
+                fields=["kind", "discipline"], condition=models.Q(castle=None), name="one_study_of_a_pool"
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.kind} of {self.discipline}"
+
+
+class FederationNumber(models.Model):
+    """A player's number under another system, on that system's scale."""
+
+    # No foreign key: a player may be deleted while these are being worked out.
+    player_id = models.BigIntegerField()
+    discipline = models.CharField(max_length=10, choices=Discipline)
+    system = models.CharField(max_length=20)
+    rating = models.FloatField()
+    provisional = models.BooleanField()
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["player_id", "discipline", "system"], name="one_number")
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.system} number"

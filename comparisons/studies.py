@@ -1,0 +1,64 @@
+"""A page asks for a study, and a task does it. The row is the truth, as with pending changes."""
+
+import logging
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from django.db import InterfaceError, OperationalError
+from django.http import HttpRequest
+from django.utils import timezone
+
+from castles.models import Castle
+from comparisons.models import Study
+from ratings import ledger
+from ratings.engine.scoring import History
+from ratings.models import Pool, Rating
+
+logger = logging.getLogger(__name__)
+
+
+def study_of(kind: Study.Kind, discipline: str, castle: Castle | None = None) -> Study:
+    return Study.objects.get_or_create(kind=kind, discipline=discipline, castle=castle)[0]
+
+
+def ask_for(study: Study) -> None:
+    study.wanted_at = timezone.now()
+    study.save(update_fields=["wanted_at"])
+
+
+def kept_fresh(request: HttpRequest, study: Study) -> Study:
+    """A page asks for new work if the games have changed. Its polls do not, or they would never end."""
+    if "version" not in request.GET and study.revision != _revision(study.discipline):
+        ask_for(study)
+    return study
+
+
+def work_off(workers: Mapping[str, Callable[[Study], Any]]) -> None:
+    for study in Study.objects.exclude(wanted_at=None).order_by("wanted_at"):
+        revision = _revision(study.discipline)
+        try:
+            outcome = {"result": workers[study.kind](study), "revision": revision, "has_failed": False}
+        except (OperationalError, InterfaceError):
+            raise
+        except Exception:
+            logger.exception("The %s failed.", study)
+            outcome = {"result": None, "revision": None, "has_failed": True}
+        row = Study.objects.filter(pk=study.pk)
+        row.update(**outcome)
+        # Asked for again meanwhile, it is owed still, unless no game has changed.
+        (row if revision == _revision(study.discipline) else row.filter(wanted_at=study.wanted_at)).update(
+            wanted_at=None
+        )
+
+
+def history_of(discipline: str, *, counted: bool = False) -> History:
+    """The whole pool, as the ledger has it. `counted` leaves out the repeats."""
+    levels = Rating.objects.filter(discipline=discipline).values_list("player", "level")
+    return History(
+        list(ledger.games_in_order(discipline, counted=counted)),
+        {player: level for player, level in levels if level is not None},
+    )
+
+
+def _revision(discipline: str) -> int:
+    return Pool.objects.get_or_create(discipline=discipline)[0].revision

@@ -1,0 +1,32 @@
+"""The classic rating systems, behind one interface. docs/systems.md describes them."""
+
+from collections.abc import Mapping
+from importlib import import_module
+
+from ratings.engine.rules import Constants
+from ratings.engine.systems.base import System
+
+LIVE = "glicko2"
+LABELS = {
+    LIVE: "Glicko-2",
+    "glicko": "Glicko",
+    "elo": "Elo",
+    "elo-normal": "Elo (normal curve)",
+    "fide": "FIDE",
+    "uschess": "US Chess",
+    "harkness": "Harkness",
+    "ingo": "Ingo",
+    "ecf": "ECF (Clarke)",
+    "zermelo": "Zermelo",
+    "edo": "Edo",
+    "chessmetrics": "Chessmetrics",
+    "egf": "EGF",
+    "fesa": "FESA",
+}
+
+
+def make(name: str, constants: Constants, levels: Mapping[int, float]) -> System:
+    # Imported only now, so that a web process never loads SciPy.
+    module = import_module(f"{__name__}.{name.replace('-', '_')}")
+    system: System = module.SYSTEM(constants, levels)
+    return system

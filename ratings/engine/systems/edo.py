@@ -1,0 +1,25 @@
+"""Rod Edwards's Edo ratings: Zermelo's model, with each year of a player as a player of its own."""
+
+from collections.abc import Mapping
+
+from ratings.engine.rules import Constants, from_micros
+from ratings.engine.systems.zermelo import Zermelo
+
+_GAMES_AGAINST_ONESELF = 30
+
+
+class Edo(Zermelo):
+    def __init__(self, constants: Constants, levels: Mapping[int, float]) -> None:
+        super().__init__(constants, levels)
+        self._years: dict[int, int] = {}
+
+    def node_of(self, player: int, at: int) -> int:
+        year, node = from_micros(at).year, super().node_of(player, at)
+        if years_on := year - self._years.setdefault(player, year):
+            # A chain of drawn matches through idle years ties its ends as one shorter match would.
+            self.matches.add(self.new_node(player), node, 0, 0.5, _GAMES_AGAINST_ONESELF / years_on)
+            self._years[player] = year
+        return self.nodes[player]
+
+
+SYSTEM = Edo

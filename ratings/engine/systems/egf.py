@@ -1,0 +1,75 @@
+"""The European Go Federation's GoR, by the formulas of 2021. Ratings stand still during an event."""
+
+from collections import defaultdict
+from collections.abc import Hashable, Mapping
+from math import exp, log1p
+
+from ratings.engine.disciplines import DESCRIPTIONS, Odds
+from ratings.engine.disciplines.go import Go
+from ratings.engine.rules import Constants, Played, first_edge
+from ratings.engine.systems.base import System, event_of
+
+_CEILING, _FLOOR = 3300, -900
+
+
+def expected_score(rating: float, opponent: float, advantage: float = 0) -> float:
+    """`advantage` is added to the receiver of a handicap. Below zero, that is the opponent."""
+    own, other = rating + max(advantage, 0), opponent + max(-advantage, 0)
+    return 1 / (1 + (max(_CEILING - own, 1) / max(_CEILING - other, 1)) ** 7)
+
+
+def change(rating: float, opponent: float, score: float, advantage: float = 0, weight: float = 1) -> float:
+    con = float(((_CEILING - rating) / 200) ** 1.6)
+    bonus = log1p(exp((2300 - rating) / 80)) / 5
+    return weight * (con * (score - expected_score(rating, opponent, advantage)) + bonus)
+
+
+def _held(rating: float) -> float:
+    return max(_FLOOR, min(_CEILING - 1, rating))
+
+
+class Egf(System):
+    """Here the strengths are GoR. In another game, its own ratings are taken for GoR."""
+
+    def __init__(self, constants: Constants, levels: Mapping[int, float]) -> None:
+        super().__init__(constants, levels)
+        self._description = DESCRIPTIONS[constants.discipline]
+
+    def period_of(self, game: Played) -> Hashable:
+        return event_of(game)
+
+    def level(self, player: int) -> float:
+        return _held(self._description.shown(super().level(player)))
+
+    def restart(self, reset: Played) -> None:
+        self.strengths[reset.first_id] = _held(self._description.shown(reset.restart or 0))
+
+    def expect(self, game: Played) -> float:
+        return expected_score(
+            self.strength(game.first_id), self.strength(game.second_id), self._advantage(game)
+        )
+
+    def learn(self, period: list[Played]) -> None:
+        changes: defaultdict[int, float] = defaultdict(float)
+        for game in period:
+            first, second, advantage = (
+                self.strength(game.first_id),
+                self.strength(game.second_id),
+                self._advantage(game),
+            )
+            changes[game.first_id] += change(first, second, game.score, advantage)
+            changes[game.second_id] += change(second, first, 1 - game.score, -advantage)
+            self.games.update((game.first_id, game.second_id))
+        for player, total in changes.items():
+            self.strengths[player] = _held(self.strength(player) + total)
+
+    def _advantage(self, game: Played) -> float:
+        if isinstance(self._description, Go) and game.colours_known:
+            # To the nearest half stone, which is 100 (h - 0.5) for h stones and nothing for a usual komi.
+            return 50 * round(
+                2 * self._description.worth(Odds(game.handicap, game.komi, game.board_size), "")
+            )
+        return first_edge(self.constants, game, self.strength(game.first_id), self.strength(game.second_id))
+
+
+SYSTEM = Egf

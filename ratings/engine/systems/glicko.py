@@ -1,0 +1,66 @@
+"""Glicko: Glicko-2 without volatility. Each game is a rating period."""
+
+from collections.abc import Iterable, Mapping
+from math import sqrt
+
+from ratings.engine.glicko2 import evidence
+from ratings.engine.rules import (
+    SETTLES_UNDER,
+    Constants,
+    Played,
+    Standing,
+    aged_deviation,
+    first_edge,
+    predict,
+    start,
+)
+from ratings.engine.systems.base import Listed, System
+
+_SCALE = Constants().scale
+
+
+def rate_period(
+    rating: float, deviation: float, games: Iterable[tuple[float, float, float]]
+) -> tuple[float, float]:
+    """Each game is an opponent's rating and deviation, and the score."""
+    terms = [evidence((rating - other) / _SCALE, doubt / _SCALE, score) for other, doubt, score in games]
+    information, surprise = map(sum, zip(*terms, strict=True))
+    variance = 1 / ((_SCALE / deviation) ** 2 + information)
+    return rating + _SCALE * variance * surprise, _SCALE * sqrt(variance)
+
+
+class Glicko(System):
+    """The volatility stays where it starts, and so plays the part of Glickman's constant c."""
+
+    def __init__(self, constants: Constants, levels: Mapping[int, float]) -> None:
+        super().__init__(constants, levels)
+        self._standings: dict[int, Standing] = {}
+
+    def expect(self, game: Played) -> float:
+        return predict(self.constants, game, self._standing(game.first_id), self._standing(game.second_id))
+
+    def learn(self, period: list[Played]) -> None:
+        for game in period:
+            first, second = (self._aged(player, game.at) for player in (game.first_id, game.second_id))
+            edge = first_edge(self.constants, game, first.rating, second.rating)
+            self._store(game.first_id, first, (second.rating - edge, second.deviation, game.score))
+            self._store(game.second_id, second, (first.rating + edge, first.deviation, 1 - game.score))
+
+    def listed(self, player: int) -> Listed:
+        last = self._standings[player]
+        return Listed(last.rating, last.games, last.deviation >= SETTLES_UNDER, last.deviation)
+
+    def _standing(self, player: int) -> Standing:
+        return self._standings.get(player) or start(self.constants, self.levels.get(player))
+
+    def _aged(self, player: int, at: int) -> Standing:
+        last = self._standing(player)
+        return last._replace(deviation=aged_deviation(self.constants, last, at), at=at)
+
+    def _store(self, player: int, old: Standing, game: tuple[float, float, float]) -> None:
+        rating, deviation = rate_period(old.rating, old.deviation, [game])
+        self.games[player] += 1
+        self._standings[player] = old._replace(rating=rating, deviation=deviation, games=self.games[player])
+
+
+SYSTEM = Glicko

@@ -1,0 +1,36 @@
+"""The live rating, with all its rules."""
+
+from collections import deque
+from collections.abc import Mapping
+
+from ratings.engine.replay import Replay
+from ratings.engine.rules import Constants, Played, predict
+from ratings.engine.systems.base import Listed, System
+
+
+class Glicko2(System):
+    def __init__(self, constants: Constants, levels: Mapping[int, float]) -> None:
+        super().__init__(constants, levels)
+        self._replay = Replay(constants, levels)
+
+    def expect(self, game: Played) -> float:
+        standing = self._replay.standing
+        return predict(
+            self.constants, game, standing(game.first_id, game.at), standing(game.second_id, game.at)
+        )
+
+    def learn(self, period: list[Played]) -> None:
+        deque(self._replay.run(period), maxlen=0)
+
+    def restart(self, reset: Played) -> None:
+        self.learn([reset])
+
+    def ratings(self) -> dict[int, Listed]:
+        return {
+            player: Listed(each.rating, each.games, not each.settled, each.deviation, each.volatility)
+            for player, each in self._replay.standings.items()
+            if each.games
+        }
+
+
+SYSTEM = Glicko2

@@ -1,0 +1,35 @@
+"""Made-up histories whose true strengths are known."""
+
+import random
+from datetime import UTC, datetime
+
+from ratings.engine.rules import DAY, Played, from_micros, to_micros
+from ratings.engine.scoring import History
+
+BEGAN = to_micros(datetime(2021, 1, 5, 19, tzinfo=UTC))
+
+
+def history(games, *, players=30, spread=250, advantage=0, exaggeration=None, seed=1):
+    """Ten games a week. With `exaggeration`, all claim a level that much too far from the middle."""
+    dice = random.Random(seed)
+    strengths = {player: dice.gauss(1500, spread) for player in range(1, players + 1)}
+    played = []
+    for n in range(games):
+        first, second = dice.sample(sorted(strengths), 2)
+        chance = 1 / (1 + 10 ** ((strengths[second] - strengths[first] - advantage) / 400))
+        score = 0.5 if dice.random() < 0.05 else float(dice.random() < chance)
+        played.append(Played(BEGAN + n // 10 * 7 * DAY, n + 1, first, second, score, event=str(n // 10)))
+    levels = {each: round(1500 + exaggeration * (s - 1500)) for each, s in strengths.items() if exaggeration}
+    return History(played, levels)
+
+
+def as_csv(made):
+    results = {1: "1-0", 0.5: "1/2-1/2", 0: "0-1"}
+    rows = (
+        f"{from_micros(g.at).date()},P{g.first_id},P{g.second_id},{results[g.score]}\n" for g in made.games
+    )
+    return "played_at,first,second,result\n" + "".join(rows)
+
+
+def levels_csv(made):
+    return "player,level\n" + "".join(f"P{player},{level}\n" for player, level in made.levels.items())
