@@ -83,7 +83,9 @@ def live_page(request: HttpRequest, template: str, context: dict[str, Any], news
     """A page that polls itself with the version that it shows, and gets 204 while `news` is the same."""
     version = digest(news)[:16]
     if request.GET.get("version") == version:
-        return HttpResponse(status=204)
+        return HttpResponse(status=204, headers={"X-Version": version})
     # A poll shows no messages, so it must not use them up.
     unread: dict[str, Any] = {"messages": []} if "version" in request.GET else {}
-    return render(request, template, {**context, **unread, "version": version})
+    response = render(request, template, {**context, **unread, "version": version})
+    response["X-Version"] = version
+    return response

@@ -1,4 +1,5 @@
 from accounts.models import Player
+from castles import news
 from castles.models import AuditEntry, Castle
 
 Action = AuditEntry.Action
@@ -6,3 +7,5 @@ Action = AuditEntry.Action
 
 def log(castle: Castle | None, actor: Player | None, action: Action, player: Player | None = None) -> None:
     AuditEntry.objects.create(castle=castle, actor=actor, action=action, player=player)
+    if castle:
+        news.announce(castle.pk)

@@ -6,7 +6,7 @@ from itertools import count
 from typing import TypedDict, Unpack
 from zoneinfo import available_timezones
 
-from django.core.exceptions import ValidationError
+from django.core.exceptions import PermissionDenied, ValidationError
 from django.db import transaction
 from django.utils import timezone
 from django.utils.text import slugify
@@ -16,7 +16,7 @@ from accounts.models import Player
 from accounts.names import clean_name, search_form
 from castles.access import require_organizer
 from castles.audit import Action, log
-from castles.models import Castle, Invitation, Membership, only_chess
+from castles.models import Castle, Installation, Invitation, Membership, only_chess
 
 
 class Settings(TypedDict, total=False):
@@ -33,6 +33,19 @@ def time_zones() -> list[str]:
     return sorted(available_timezones() - {"localtime", "Factory"})
 
 
+def anyone_may_found() -> bool:
+    return not Installation.objects.filter(anyone_may_found=False).exists()
+
+
+def may_found(player: Player) -> bool:
+    return bool(player.user and (player.user.is_superuser or player.user.may_found)) or anyone_may_found()
+
+
+def require_may_found(actor: Player) -> None:
+    if not may_found(actor):
+        raise PermissionDenied(_("On this site, founding a Castle takes the host's leave. Ask them for it."))
+
+
 @transaction.atomic
 def found_castle(
     *,
@@ -43,6 +56,8 @@ def found_castle(
     slug: str = "",
 ) -> Castle:
     """With no actor the Castle has no organizer until `adopt_unrun_castles` gives it one."""
+    if actor:
+        require_may_found(actor)
     played = list(dict.fromkeys(disciplines)) or only_chess()
     details = {"name": clean_name(name), "time_zone": _checked_zone(time_zone), "disciplines": played}
     stem = slug or slugify(search_form(name))[:40].strip("-") or "castle"

@@ -21,7 +21,7 @@ from castles import links
 from castles import membership as changes
 from castles.access import castle_for_organizer, current_memberships, membership_for, memberships_of
 from castles.forms import CastleForm, NewCastleForm, PlayerNameForm
-from castles.founding import change_castle, found_castle
+from castles.founding import change_castle, found_castle, require_may_found
 from castles.models import AccessLink
 
 
@@ -30,6 +30,7 @@ def castle_list(request: HttpRequest) -> HttpResponse:
 
 
 def found(request: HttpRequest) -> HttpResponse:
+    require_may_found(actor_of(request))
     form = NewCastleForm(posted(request))
     if form.is_valid():
         castle = found_castle(actor=actor_of(request), **form.cleaned_data)

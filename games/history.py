@@ -24,6 +24,7 @@ class Counting(models.TextChoices):
     REPEAT = "repeat", _("Not counted: more than three games together in 12 hours")
     FRIENDLY = "friendly", _("Not counted: a friendly game")
     VOID = "void", _("Not counted: void")
+    SUSPENDED = "suspended", _("Not counted while the Castle is suspended")
     UNCONFIRMED = "unconfirmed", _("Not counted until it is confirmed")
 
 
@@ -32,6 +33,8 @@ def counting_of(game: Game, rated: Rated | None) -> Counting:
         return Counting.VOID if game.status == Status.VOID else Counting.UNCONFIRMED
     if game.friendly:
         return Counting.FRIENDLY
+    if game.castle.is_suspended:
+        return Counting.SUSPENDED
     if rated is None or rated.pending:
         return Counting.PENDING
     return Counting.REPEAT if rated.repeat else Counting.COUNTED
@@ -53,6 +56,7 @@ def would_repeat(
         played_at__gt=at - timedelta(microseconds=REPEAT_WINDOW),
         discipline=discipline,
         friendly=False,
+        castle__is_suspended=False,
         status__in=[Status.CONFIRMED] if confirmed else [Status.CONFIRMED, Status.WAITING, Status.DISPUTED],
     )
     return meetings.count() >= REPEAT_LIMIT

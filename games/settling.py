@@ -8,6 +8,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from accounts.models import Player
+from castles import news
 from games import notices
 from games.models import LONGEST_REASON, Game, Statement, Status
 from games.terms import Result, Terms
@@ -62,6 +63,7 @@ def settle(game: Game, latest: Statement) -> None:
         close(game, apart_from=next(claim for claim in game.claims if claim.player in agreed.players))
         _wait_on(game, agreed)
     game.save()
+    news.announce(game.castle_id)
     notices.tell(game, latest, old_terms)
 
     after = game.as_played() if game.is_for_rating else None

@@ -4,6 +4,7 @@ from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
 
 from accounts.models import Player
+from castles import news
 from castles.access import family_memberships, require_organizer
 from castles.models import Membership
 from nights.models import Night, Screen
@@ -40,8 +41,10 @@ def screen_with(code: str) -> Screen:
     return get_object_or_404(Screen.objects.select_related("castle"), code=code.upper())
 
 
-def lock_open(night: Night) -> None:
+def lock_open(night: Night, *, is_news: bool = True) -> None:
     """One change to a night at a time, so that nobody is put on two boards."""
     night.refresh_from_db(from_queryset=Night.objects.select_for_update(no_key=True))
     if not night.is_open:
         raise ValidationError(_("This club night is closed."), code="night_closed")
+    if is_news:
+        news.announce(night.castle_id)

@@ -12,6 +12,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from accounts.models import Player
+from castles import news
 from castles.access import require_organizer
 from games.models import Game, Status
 from games.settling import lock
@@ -57,7 +58,7 @@ def pair_waiting(*, actor: Player, night: Night) -> list[Board]:
 @transaction.atomic
 def pair_by_itself(night: Night) -> None:
     """Rematches that both have asked for and, when pairing is continuous, whoever has waited long enough."""
-    lock_open(night)
+    lock_open(night, is_news=False)
     room = Room(night)
     asking = {each.player: each for each in room.waiting if each.state == State.REMATCH and each.boards}
     games = {each.boards[-1].game for each in asking.values()}
@@ -127,6 +128,7 @@ def _rearrange(
 def _seat(night: Night, pairs: list[tuple[Player, Player]], numbers: list[int] | None = None) -> list[Board]:
     if not pairs:
         return []
+    news.announce(night.castle_id)
     in_play = night.boards.filter(game__is_called_off=False, game__record=None)
     taken = set(in_play.values_list("number", flat=True))
     free = iter(numbers or (number for number in count(1) if number not in taken))

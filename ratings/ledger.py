@@ -1,9 +1,9 @@
 """Reads and writes the engine's tuples as rows. Only the holder of the pool's lock may write."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import Any
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from typing import Any, NamedTuple
 
-from django.db.models import F, Q, QuerySet
+from django.db.models import F, OuterRef, Q, QuerySet, Subquery
 
 from ratings.bulk import among, insert_rows
 from ratings.engine.rules import Outcome, Played, Standing
@@ -47,28 +47,51 @@ def entries_of(discipline: str, player_id: int) -> QuerySet[Entry]:
     return Entry.objects.filter(Q(first_id=player_id) | Q(second_id=player_id), discipline=discipline)
 
 
-def histories(
-    discipline: str, player_ids: Iterable[int], since: int
-) -> dict[int, list[tuple[Played, Outcome]]]:
-    """Each player's entries from a time on, in two queries instead of one a player."""
-    found: dict[int, dict[int, tuple[Played, Outcome]]] = {player: {} for player in player_ids}
-    later = Entry.objects.filter(discipline=discipline, at__gte=since)
-    for side in "first_id", "second_id":
-        for row in read(later.filter(**{f"{side}__in": among(found)})):
-            found[getattr(row[0], side)][row[0].game_id] = row
-    return {player: list(rows.values()) for player, rows in found.items()}
+class Past(NamedTuple):
+    """What is stored of a player from some time on."""
+
+    level: float | None
+    # After their last entry, and before that time. None where there is no such entry.
+    now: Standing | None
+    before: Standing | None
+    rows: list[tuple[Played, Outcome]]
 
 
-def standing_before(discipline: str, player_id: int, at: int) -> Standing | None:
-    # One query a side, so that each walks its own index backwards and stops at the first row.
-    counted = Entry.objects.filter(discipline=discipline, at__lt=at, first_games__isnull=False)
-    latest = [
-        (game.at, game.game_id, outcome[index])
-        for index, side in enumerate(("first_id", "second_id"))
-        for game, outcome in read(counted.filter(**{side: player_id}).order_by("-at", "-game_id")[:1])
-        if outcome
+def pasts(discipline: str, player_ids: Collection[int], since: int) -> dict[int, Past]:
+    """In three queries at most, however many the players."""
+    ids, entries = among(player_ids), Entry.objects.filter(discipline=discipline)
+    rows: dict[int, list[tuple[Played, Outcome]]] = {player: [] for player in player_ids}
+    later = entries.filter(at__gte=since).values_list(*_COLUMNS)
+    for row in map(_unpack, later.filter(first_id__in=ids).union(later.filter(second_id__in=ids))):
+        for player in {row[0].first_id, row[0].second_id} & rows.keys():
+            rows[player].append(row)
+
+    # One look a side, so that each walks its own index backwards and stops at the first row.
+    earlier = entries.filter(at__lt=since, first_games__isnull=False).order_by("-at", "-game_id").values("pk")
+    last_ids = [
+        Subquery(earlier.filter(**{side: OuterRef("player")})[:1]) for side in ("first_id", "second_id")
     ]
-    return max(latest)[2] if latest else None
+    ratings = Rating.objects.filter(discipline=discipline, player__in=ids)
+    stored = [
+        (player, level, Standing._make(standing), (one, other))
+        for player, level, one, other, *standing in ratings.values_list(
+            "player", "level", *last_ids, *Standing._fields
+        )
+    ]
+    wanted = [each for _player, _level, now, last in stored if now.at >= since for each in last if each]
+    last_rows = with_ids(wanted) if wanted else {}
+
+    found = {player: Past(None, None, None, own) for player, own in rows.items()}
+    for player, level, now, last in stored:
+        before = now if now.at < since else None
+        if candidates := [last_rows[each] for each in last if each in last_rows]:
+            game, outcome = max(candidates, key=lambda row: row[0][:2])
+            before = outcome[player != game.first_id] if outcome else None
+        has_entries = now.games or now.at
+        found[player] = Past(
+            level, now if has_entries else None, before if has_entries else None, rows[player]
+        )
+    return found
 
 
 def replace_entries(discipline: str, old_ids: Iterable[int], new: Iterable[tuple[Played, Outcome]]) -> None:

@@ -5,12 +5,13 @@ A game or level has one pending change at most, its latest, so the order of drai
 
 import json
 import logging
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from contextvars import ContextVar
 
 from django.db import connection, transaction
 from django.utils import timezone
 from kombu.exceptions import OperationalError
+from redis import RedisError
 
 from ratings import tasks
 from ratings.bulk import chunks, insert_rows
@@ -19,6 +20,8 @@ from ratings.models import Cause, OwedRebuild, PendingChange
 
 logger = logging.getLogger(__name__)
 _wake_is_owed = ContextVar("wake_is_owed", default=False)
+# The embedded server puts a thread of its own here.
+wake_worker: Callable[[], object] = tasks.apply_changes.delay
 
 
 def game_stands(discipline: str, game: Played, cause: Cause) -> None:
@@ -82,6 +85,6 @@ def _wake() -> None:
         return
     _wake_is_owed.set(False)
     try:
-        tasks.apply_changes.delay()
-    except OperationalError as error:
+        wake_worker()
+    except (OperationalError, RedisError) as error:
         logger.warning("Could not wake the rating worker, so the next sweep will do this work: %s", error)

@@ -7,7 +7,7 @@ from ratings import worker
 
 @shared_task
 def apply_changes() -> None:
-    """Sent after each change. When embedded it runs in the request, so it leaves bulk work alone."""
+    """Sent after each change. It leaves bulk work alone, since someone may be waiting."""
     worker.drain(bulk=False)
 
 

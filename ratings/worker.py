@@ -2,7 +2,7 @@
 
 import logging
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Iterable
 from datetime import timedelta
 from typing import Any, NamedTuple
 
@@ -10,22 +10,17 @@ from django.db import InterfaceError, OperationalError, transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
+from castles import news
 from castles.models import suspended_castles
 from ratings import certificates, ledger
 from ratings.adjustments import adjustment
 from ratings.bulk import among
-from ratings.engine.disciplines import RANKED
 from ratings.engine.ripple import Ripple
-from ratings.engine.rules import REPEAT_WINDOW, Outcome, Played, Standing, start
+from ratings.engine.rules import Outcome, Played, Standing, start
 from ratings.locks import pool_lock
-from ratings.models import Adjustment, Cause, PendingChange, Rating, constants_of
+from ratings.models import Adjustment, Cause, PendingChange, constants_of
 
 BATCH_SIZE = 5000
-_WORTH_PRELOADING = 50
-# Further back than the repeat cap looks, to find most players' standings from before that too.
-_PRELOADED_BEFORE = 4 * REPEAT_WINDOW
-
-
 _RETRY_AFTER = timedelta(minutes=10)
 
 logger = logging.getLogger(__name__)
@@ -81,6 +76,10 @@ def _next_batch(owed: QuerySet[PendingChange]) -> list[_Change]:
     return list(map(_Change._make, in_turn.filter(bulk=False)[:BATCH_SIZE] or in_turn[:BATCH_SIZE]))
 
 
+def _players(games: Iterable[Played]) -> set[int]:
+    return {player for game in games for player in (game.first_id, game.second_id)}
+
+
 class _Batch:
     def __init__(self, discipline: str, changes: list[_Change]) -> None:
         self.discipline = discipline
@@ -91,13 +90,9 @@ class _Batch:
         self.added = {game.game_id: game for game in standing if game.castle_id not in suspended}
         self.levels = {each.player_id: each.level for each in changes if each.player_id}
         self.were: dict[int, Standing] = {}
-        games = *self.added.values(), *self.removed.values()
-        self.ratings = self._ratings(
-            {*self.levels, *(game.first_id for game in games), *(game.second_id for game in games)}
-        )
-        self.preloaded_from = min((game.at for game in games), default=0) - _PRELOADED_BEFORE
-        is_large = len(games) > _WORTH_PRELOADING
-        self.preloaded = ledger.histories(discipline, self.ratings, self.preloaded_from) if is_large else {}
+        self.pasts: dict[int, ledger.Past] = {}
+        # Those who may be needed next, to be fetched together.
+        self.nearby = {*self.levels, *_players(self.added.values()), *_players(self.removed.values())}
 
     def apply(self) -> None:
         ripple = Ripple(self.constants, self._load, self.levels)
@@ -110,37 +105,25 @@ class _Batch:
             ledger.store_ratings(self.discipline, standings, self.levels)
             Adjustment.objects.bulk_create(self._adjustments(rows, standings))
             certificates.recheck(self.discipline, standings)
+            news.announce(*(game.castle_id for game in (*self.added.values(), *self.removed.values())))
             # Exactly the ids that were read: a lower id may have been committed since.
             PendingChange.objects.filter(pk__in=among(each.pk for each in self.changes)).delete()
 
-    def _ratings(self, players: Collection[int]) -> dict[int, Rating | None]:
-        in_pool = Rating.objects.filter(discipline=self.discipline)
-        found = {row.player_id: row for row in in_pool.filter(player__in=among(players))}
-        return {player: found.get(player) for player in players}
-
     def _load(self, player: int, since: int) -> tuple[Standing, list[tuple[Played, Outcome]]]:
-        stored = (self.ratings if player in self.ratings else self._ratings([player]))[player]
-        fresh = start(self.constants, self.levels.setdefault(player, stored.level if stored else None))
-        if stored is None or not (stored.games or stored.at):
-            return fresh, []
-        self.were[player] = stored.standing
-        if player in self.preloaded and since >= self.preloaded_from:
-            rows = [row for row in self.preloaded[player] if row[0].at >= since]
-            earlier = [(game, after) for game, after in self.preloaded[player] if after and game.at < since]
-            if earlier:
-                game, after = max(earlier, key=lambda row: (row[0].at, row[0].game_id))
-                return after[player != game.first_id], rows
-        else:
-            rows = list(ledger.read(ledger.entries_of(self.discipline, player).filter(at__gte=since)))
-        if stored.at < since:
-            return stored.standing, rows
-        # Spares two queries, where no reset can lie before a player's first game.
-        if (
-            self.discipline not in RANKED
-            and sum(outcome is not None for _game, outcome in rows) == stored.games
-        ):
-            return fresh, rows
-        return ledger.standing_before(self.discipline, player, since) or fresh, rows
+        """A ripple only moves forward in time, so what was fetched for an earlier moment serves too."""
+        if player not in self.pasts:
+            self.pasts |= ledger.pasts(self.discipline, (self.nearby | {player}) - self.pasts.keys(), since)
+            self.nearby = set()
+        level, now, before, rows = self.pasts[player]
+        fresh = start(self.constants, self.levels.setdefault(player, level))
+        if now:
+            self.were[player] = now
+        if earlier := [(game, outcome) for game, outcome in rows if outcome and game.at < since]:
+            game, outcome = max(earlier, key=lambda row: row[0][:2])
+            before = outcome[player != game.first_id]
+        rows = [row for row in rows if row[0].at >= since]
+        self.nearby |= _players(game for game, _outcome in rows)
+        return before or fresh, rows
 
     def _adjustments(
         self, rows: list[tuple[Played, Outcome]], standings: dict[int, Standing]

@@ -69,6 +69,11 @@ def database(address: str, folder: Path) -> dict[str, Any]:
             },
         }
     config: dict[str, Any] = environ.Env.db_url_config(address)
+    if path := os.environ.get("DATABASE_PASSWORD_FILE"):
+        try:
+            config["PASSWORD"] = Path(path).read_text().strip()
+        except OSError as error:
+            raise ImproperlyConfigured(f"Cannot read DATABASE_PASSWORD_FILE: {error.strerror}") from error
     config["CONN_HEALTH_CHECKS"] = True
     config["OPTIONS"] = {
         "connect_timeout": 5,
@@ -76,6 +81,16 @@ def database(address: str, folder: Path) -> dict[str, Any]:
         **config.get("OPTIONS", {}),
     }
     return config
+
+
+def cache(address: str) -> dict[str, Any]:
+    if not address:
+        return {
+            "BACKEND": "django.core.cache.backends.locmem.LocMemCache",
+            "OPTIONS": {"MAX_ENTRIES": 20_000},
+        }
+    timeouts = {"socket_connect_timeout": 1, "socket_timeout": 1}
+    return {"BACKEND": "rookery.cache.ForgivingRedisCache", "LOCATION": address, "OPTIONS": timeouts}
 
 
 def mail(address: str) -> dict[str, Any]:

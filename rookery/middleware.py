@@ -1,5 +1,6 @@
 from collections.abc import Callable
 
+from django.conf import settings
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.utils.cache import add_never_cache_headers
 from django_htmx.http import HttpResponseClientRefresh
@@ -15,6 +16,24 @@ def never_cache_pages(get_response: Handler) -> Handler:
     def middleware(request: HttpRequest) -> HttpResponse:
         response = get_response(request)
         add_never_cache_headers(response)
+        return response
+
+    return middleware
+
+
+def content_security_policy(get_response: Handler) -> Handler:
+    # Linking an account posts a form that is sent on to Lichess.
+    policy = (
+        "default-src 'self'; script-src 'self'; img-src 'self' data:; object-src 'none'; base-uri 'none'; "
+        "frame-ancestors 'none'; form-action 'self' "
+    )
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        response = get_response(request)
+        # Swagger's page and Django's debug pages style themselves inline.
+        is_foreign = request.path == "/api/v1/docs/" or settings.DEBUG
+        styles = "; style-src 'self' 'unsafe-inline'" if is_foreign else ""
+        response["Content-Security-Policy"] = policy + settings.ONLINE_SITES["lichess"] + styles
         return response
 
     return middleware
@@ -46,4 +65,8 @@ def _tell_outbox(response: HttpResponse) -> HttpResponse:
         sent = JsonResponse({"outcome": "sent", "next": response["Location"]})
         sent.cookies = response.cookies
         return sent
-    return response if response.status_code >= 500 else JsonResponse({"outcome": "look"})
+    return (
+        response
+        if response.status_code >= 500 or response.status_code == 429
+        else JsonResponse({"outcome": "look"})
+    )

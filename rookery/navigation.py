@@ -9,6 +9,7 @@ from accounts.guests import is_guest
 from accounts.models import Player
 from accounts.web import user_of, viewer_of
 from castles.access import applicants_for, castles_of, castles_run_by, family_memberships
+from castles.founding import may_found
 from castles.links import recovery_to_cancel
 from castles.models import AccessLink
 from games.queues import inbox_of
@@ -60,6 +61,10 @@ class Navigation:
         return any(
             name in RANKED for each in family_memberships(self.player) for name in each.castle.disciplines
         )
+
+    @cached_property
+    def may_found(self) -> bool:
+        return may_found(self.player)
 
     @property
     def has_inbox(self) -> bool:

@@ -34,6 +34,15 @@ if PUBLIC_URL:
 if PUBLIC_URL.startswith("https:"):
     SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
     SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
+    SECURE_SSL_REDIRECT = True
+    SECURE_REDIRECT_EXEMPT = ["^healthz$", "^metrics$"]
+    # Under the year that browsers' preload lists ask for, so nobody can put a host on one for good.
+    SECURE_HSTS_SECONDS = 30 * 24 * 3600
+    SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
+# Which entry of X-Forwarded-For, from its end, is the visitor. Rookery speaks no TLS, so https means a proxy.
+ALLAUTH_TRUSTED_PROXY_COUNT = environment.number(
+    "ROOKERY_PROXIES", int(PUBLIC_URL.startswith("https:")), range(10)
+)
 
 INSTALLED_APPS = [
     "rookery",
@@ -61,11 +70,14 @@ MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "rookery.middleware.never_cache_pages",
+    "rookery.middleware.content_security_policy",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "rookery.middleware.answer_scripts",
+    "rookery.polling.QuietPolls",
+    "rookery.throttling.Limits",
     "django.contrib.auth.middleware.LoginRequiredMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
@@ -76,8 +88,7 @@ WSGI_APPLICATION = "rookery.wsgi.application"
 
 DATABASES = {"default": environment.database(DATABASE_URL, DATA_DIR)}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
-if REDIS_URL:
-    CACHES = {"default": {"BACKEND": "django.core.cache.backends.redis.RedisCache", "LOCATION": REDIS_URL}}
+CACHES = {"default": environment.cache(REDIS_URL)}
 
 LANGUAGE_CODE = "en-gb"
 TIME_ZONE = "UTC"
@@ -114,6 +125,7 @@ AUTH_PASSWORD_VALIDATORS = [
 ]
 LOGIN_URL = "account_login"
 LOGIN_REDIRECT_URL = "home"
+SESSION_ENGINE = "accounts.sessions"
 # Clubs meet weekly or monthly, and nobody should have to type a password at the board.
 SESSION_COOKIE_AGE = 365 * 24 * 3600
 # Cookies ignore the port, so a demo must not sign anyone out of the real site beside it.
@@ -139,7 +151,13 @@ ACCOUNT_LOGIN_ON_PASSWORD_RESET = True
 ACCOUNT_PRESERVE_USERNAME_CASING = False
 ACCOUNT_SESSION_REMEMBER = True
 # A whole pub shares one address.
-ACCOUNT_RATE_LIMITS = {"signup": "100/m/ip", "login": "200/m/ip", "login_failed": "60/m/ip,5/5m/key"}
+ACCOUNT_RATE_LIMITS = {
+    "signup": "100/m/ip",
+    "login": "200/m/ip",
+    "login_failed": "60/m/ip,5/5m/key",
+    "request_login_code": "100/m/ip,3/m/key",
+    "reset_password": "100/m/ip,5/m/key",
+}
 
 REST_FRAMEWORK = {
     "DEFAULT_AUTHENTICATION_CLASSES": [
@@ -147,6 +165,7 @@ REST_FRAMEWORK = {
         "rest_framework.authentication.SessionAuthentication",
     ],
     "DEFAULT_PERMISSION_CLASSES": ["rest_framework.permissions.IsAuthenticated"],
+    "DEFAULT_THROTTLE_CLASSES": ["rookery.throttling.ApiLimits"],
     "DEFAULT_PARSER_CLASSES": ["rookery.api.limits.SmallJSONParser"],
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
     "DEFAULT_PAGINATION_CLASS": "rookery.api.limits.Pages",
@@ -188,6 +207,11 @@ CELERY_TASK_IGNORE_RESULT = True
 # A message is only a wake-up, so a request gives up on a dead broker quickly.
 CELERY_TASK_PUBLISH_RETRY = False
 CELERY_BROKER_TRANSPORT_OPTIONS = {"max_retries": 0, "socket_connect_timeout": 1, "socket_timeout": 2}
+CELERY_BROKER_CONNECTION_MAX_RETRIES = None
+# rookery/celery.py looks after connections instead.
+CELERY_DB_REUSE_MAX = 10_000
+# The file's age is beat's health check.
+CELERY_BEAT_SYNC_EVERY = 20
 CELERY_BEAT_SCHEDULE_FILENAME = str(DATA_DIR / "celerybeat-schedule")
 # Seconds between wake-ups. Long work has a queue of its own, so that it never holds up a confirmation.
 _QUICK_TASKS = {

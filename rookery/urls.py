@@ -7,8 +7,13 @@ from rookery.views import home, host, joining, links, offline, personal_data, pl
 urlpatterns = [
     path("", home.home, name="home"),
     path("healthz", status.health, name="health"),
+    path("metrics", status.metrics, name="metrics"),
     path("setup/<str:token>/", host.setup, name="setup"),
     path("host/", host.host, name="host"),
+    path("host/logins/", host.logins, name="logins"),
+    path("host/logins/<id:player_id>/may-found/", host.set_may_found, name="set_may_found"),
+    path("host/castles/", host.castles, name="all_castles"),
+    path("host/castles/<slug:slug>/suspension/", host.suspension, name="suspension"),
     path("host/reset/<id:player_id>/", host.reset_link, name="reset_link"),
     path("demo/<slug:username>/", demo.sign_in, name="demo_sign_in"),
     path("join/", joining.enter_code, name="enter_code"),

@@ -5,7 +5,8 @@ from pathlib import Path
 
 from playwright.sync_api import Browser, Page, sync_playwright
 
-from tests.processes import QUIET_CHROMIUM, ROOT, program, serving
+from benchmarks.services import ROOT
+from tests.processes import QUIET_CHROMIUM, program, serving
 
 
 def signed_in(chromium: Browser, url: str, name: str) -> Page:

@@ -1,20 +1,37 @@
 """Becoming the host, and the host's page."""
 
 from allauth.account.forms import SignupForm
+from django import forms
+from django.contrib import messages
 from django.contrib.auth import login
 from django.contrib.auth.decorators import login_not_required
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 from django.views.decorators.http import require_POST
 
-from accounts.hosting import logins_for, opens_setup
-from accounts.web import actor_of, page_of, posted, shareable_url, user_of
+from accounts.hosting import logins_for, opens_setup, require_host
+from accounts.web import actor_of, go_back, page_of, posted, shareable_url, user_of
+from castles import hosting
 from castles.forms import NewCastleForm
-from castles.founding import found_castle, unrun_castles
-from castles.hosting import issue_reset_link, make_host
+from castles.founding import anyone_may_found, found_castle, unrun_castles
 from castles.models import AuditEntry
+from games.suspending import set_suspended
+from rookery.health import Health
+
+
+class FoundingForm(forms.Form):
+    anyone = forms.TypedChoiceField(
+        label=gettext_lazy("Who may found a Castle"),
+        choices=[
+            (True, gettext_lazy("Anyone who is signed in")),
+            (False, gettext_lazy("Only those I name, under People")),
+        ],
+        coerce=lambda chosen: chosen == "True",
+        widget=forms.RadioSelect,
+    )
 
 
 @login_not_required
@@ -29,7 +46,7 @@ def setup(request: HttpRequest, token: str) -> HttpResponse:
     if all(form.is_valid() for form in (castle, account) if form is not None):
         with transaction.atomic():
             user = account.save(request) if account else user_of(request)
-            make_host(user)
+            hosting.make_host(user)
             founded = castle.cleaned_data["name"] and found_castle(actor=user.player, **castle.cleaned_data)
         login(request, user)
         return redirect("invitations", founded.slug) if founded else redirect(imported[0])
@@ -39,13 +56,45 @@ def setup(request: HttpRequest, token: str) -> HttpResponse:
 
 
 def host(request: HttpRequest) -> HttpResponse:
-    logins = logins_for(actor_of(request), request.GET.get("q", ""))
-    issued = AuditEntry.objects.filter(castle=None).select_related("actor", "player")[:10]
-    return render(request, "rookery/host.html", {"page": page_of(request, logins), "issued": issued})
+    actor = actor_of(request)
+    require_host(actor)
+    form = FoundingForm(posted(request), initial={"anyone": anyone_may_found()})
+    if form.is_valid():
+        hosting.set_who_may_found(actor=actor, **form.cleaned_data)
+        messages.success(request, _("Saved."))
+        return redirect(request.path)
+    lately = AuditEntry.objects.filter(castle=None).select_related("actor", "player")[:10]
+    return render(request, "rookery/host.html", {"form": form, "health": Health.now(), "entries": lately})
+
+
+def logins(request: HttpRequest) -> HttpResponse:
+    page = page_of(request, logins_for(actor_of(request), request.GET.get("q", "")))
+    return render(request, "rookery/logins.html", {"page": page, "anyone_may_found": anyone_may_found()})
+
+
+@require_POST
+def set_may_found(request: HttpRequest, player_id: int) -> HttpResponse:
+    hosting.set_may_found(actor=actor_of(request), player_id=player_id, may="may" in request.POST)
+    return go_back(request, "logins")
+
+
+def castles(request: HttpRequest) -> HttpResponse:
+    page = page_of(request, hosting.castles_for(actor_of(request), request.GET.get("q", "")))
+    return render(request, "rookery/all_castles.html", {"page": page})
+
+
+def suspension(request: HttpRequest, slug: str) -> HttpResponse:
+    actor = actor_of(request)
+    castle = get_object_or_404(hosting.castles_for(actor), slug=slug)
+    if request.method == "POST":
+        set_suspended(actor=actor, castle=castle, suspended="restore" not in request.POST)
+        messages.success(request, _("Done. The ratings are being worked out again."))
+        return redirect("all_castles")
+    return render(request, "rookery/suspension.html", {"subject": castle})
 
 
 @require_POST
 def reset_link(request: HttpRequest, player_id: int) -> HttpResponse:
-    user, path = issue_reset_link(actor=actor_of(request), player_id=player_id)
+    user, path = hosting.issue_reset_link(actor=actor_of(request), player_id=player_id)
     url = shareable_url(request, path)
     return render(request, "rookery/reset_link.html", {"login": user, "url": url})

@@ -12,6 +12,7 @@ from django.utils.translation import gettext_lazy
 
 from accounts.forms import NameField
 from accounts.guests import new_guest
+from accounts.limits import WRONG_CODES, address_of
 from accounts.models import Player
 from accounts.web import form_page, posted, refusals_on, user_of, viewer_of
 from castles.access import invitation_with, is_member
@@ -39,6 +40,7 @@ def enter_code(request: HttpRequest) -> HttpResponse:
         try:
             return redirect(invitation_with(form.cleaned_data["code"]))
         except Http404:
+            WRONG_CODES.count(address_of(request))
             form.add_error("code", _("No invitation has that code. It may have been revoked."))
     return form_page(request, form, title=_("Join a Castle"), button=_("Continue"))
 

@@ -20,6 +20,9 @@ class Phone:
         self.context, self.page, self.taps = context, context.new_page(), 0
         self.errors = []
         self.page.on("pageerror", lambda error: self.errors.append(error))
+        self.page.on(
+            "console", lambda line: "Content Security Policy" in line.text and self.errors.append(line.text)
+        )
 
     def open(self, path):
         self.page.goto(path)

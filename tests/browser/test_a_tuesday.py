@@ -4,6 +4,8 @@ from django.contrib.sessions.models import Session
 from playwright.sync_api import expect
 
 from accounts.models import Player
+from accounts.sessions import stored_key
+from benchmarks.services import eventually
 from games.models import Game
 from games.rulings import rule
 from games.terms import Changes
@@ -12,7 +14,6 @@ from nights.pairing import pair_by_hand, pair_waiting
 from nights.room import Room
 from nights.running import make_screen
 from tests.club import PASSWORD, command, counted
-from tests.processes import eventually
 
 HD = {"viewport": {"width": 1280, "height": 720}}
 CUT_OFF = """() => [...document.querySelectorAll(".boards li, .boards span, aside > *")]
@@ -71,7 +72,9 @@ def test_a_tuesday(evening, club, phone):
     tv.page.clock.set_system_time(tv.page.evaluate("Date.now() / 1000") + 600)
     expect(tv.page.locator("#age")).to_contain_text("10 minutes ago", timeout=30_000)
     evening.shift(600)
-    Session.objects.get(pk=next(c["value"] for c in ana.context.cookies() if c["name"] == "rookery")).delete()
+    Session.objects.get(
+        pk=stored_key(next(c["value"] for c in ana.context.cookies() if c["name"] == "rookery"))
+    ).delete()
     for each in ana, tv:
         each.context.set_offline(False)
     ana.sees("Sign in as the player").tap("Sign in", "link")

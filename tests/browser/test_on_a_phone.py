@@ -2,7 +2,9 @@ import pytest
 
 from accounts.hosting import setup_path
 from castles.hosting import make_host
+from comparisons.tasks import work_off_studies
 from tests.club import ago, command, counted, person
+from tests.made_up import as_csv, history
 
 
 def test_agreement_a_dispute_and_a_correction(club, phone):
@@ -82,11 +84,38 @@ def test_the_other_pages_are_accessible(club, phone, scheme):
         "/settings/",
         "/settings/password/",
         "/host/",
+        "/host/logins/",
+        "/host/castles/",
+        "/host/castles/rooks/suspension/",
+        "/host/calibration/",
+        "/calculators/?for=rating-change&rating=1500&opponents=1600&scores=1&k=20",
         "/notices/",
         f"/players/{club.olga.pk}/level/",
         *(f"/c/rooks/{p}" for p in castle_pages),
     ):
         olga.open(path).check()
+
+
+@pytest.mark.parametrize("scheme", ["light", "dark"])
+def test_a_page_that_waits_for_a_task_fills_in_by_itself(club, phone, write, scheme):
+    command("import_results", write(as_csv(history(100))), "--castle", "rooks")
+    club.season(club.ana, 6)
+    olga = phone(club.olga, color_scheme=scheme).open("/c/rooks/quality/").sees("Working it out")
+    ana = phone(club.ana, color_scheme=scheme).open(f"/players/{club.ana.pk}/numbers/")
+    work_off_studies()
+    olga.sees("Every system on your games").check()
+    ana.sees("US Chess").check()
+
+
+def test_a_first_visit_to_the_lobby_is_under_100_kb(evening, club, phone, live_server):
+    night = club.night(club.ana, club.ben, *club.crowd(30))
+    ana, replies = phone(club.ana, service_workers="block"), []
+    # Routing turns the browser's cache off.
+    ana.page.route("**", lambda route: route.continue_())
+    ana.page.on("requestfinished", replies.append)
+    ana.open(night.get_absolute_url()).page.wait_for_load_state("networkidle")
+    sizes = [each.sizes() for each in replies]
+    assert 20_000 < sum(each["responseBodySize"] + each["responseHeadersSize"] for each in sizes) < 100_000
 
 
 def test_the_api_docs_draw_themselves(club, phone):

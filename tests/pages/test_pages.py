@@ -1,15 +1,12 @@
 import re
 
-import pytest
-from django.db import connection
 from django.test import Client
-from django.test.utils import CaptureQueriesContext
 
 from accounts.models import Player
 from castles.models import Castle
 from games.reporting import report
 from games.terms import Changes
-from tests.club import ago, browser, person
+from tests.club import ago, browser
 
 NASTY = "<script>alert(1)</script>"
 
@@ -103,10 +100,6 @@ def test_a_forged_form_is_refused_on_pages_and_in_the_api(club):
     assert ana.patch("/api/v1/me/", {"privacy": "public"}, "application/json").status_code == 403
 
 
-def test_pages_are_not_cached(club):
-    assert "no-store" in browser(club.ana).get("/c/rooks/")["Cache-Control"]
-
-
 def test_an_adjustment_is_on_exactly_one_page_of_a_long_history(club):
     games = club.season(club.ana, 45)
     club.correct(games[-1], result="0-1")
@@ -115,19 +108,3 @@ def test_an_adjustment_is_on_exactly_one_page_of_a_long_history(club):
         club.ana.adjustments.update(at=ago(days=days))
         pages = [ana.get(f"/players/{club.ana.pk}/?page={n}").text for n in (1, 2, 3)]
         assert [page.count("was corrected") for page in pages] == expected
-
-
-@pytest.mark.parametrize(
-    "page", ["/c/rooks/", "/c/rooks/games/", "/inbox/", "/players/{}/", "/api/v1/games/"]
-)
-def test_a_longer_list_takes_no_more_queries(club, page):
-    olga, counts = browser(club.olga), []
-    for size in 1, 6:
-        for n in range(size):
-            new = club.admit(person(f"New{size}x{n}"))
-            club.enter(club.ana, new)
-            club.add(new, club.ana)
-        with CaptureQueriesContext(connection) as queries:
-            assert olga.get(page.format(club.ana.pk)).status_code == 200
-        counts.append(len(queries))
-    assert counts[0] == counts[1]

@@ -2,15 +2,21 @@ import json
 import re
 
 import pytest
-from django.db import transaction
-from django.urls import URLResolver, get_resolver, reverse
+from django.db import connection, reset_queries, transaction
+from django.test.utils import CaptureQueriesContext
+from django.urls import reverse
 
 from accounts.models import Player
 from accounts.tokens import issue_token
-from castles.founding import change_castle
+from benchmarks.visiting import routes
+from castles.founding import change_castle, found_castle
 from castles.hosting import make_host
 from castles.links import issue_link
-from nights.models import Screen
+from castles.membership import invite
+from games.reporting import report
+from games.terms import Changes
+from nights.attending import set_state
+from nights.models import Night, Screen
 from nights.pairing import pair_by_hand
 from nights.running import keep_apart
 from ratings.models import LevelRequest, RankReset
@@ -18,19 +24,7 @@ from tests.club import ago, browser, person
 from tests.pages.route_table import IN, ROLES, TABLE
 from transfers.merging import propose_merge
 
-
-def all_routes(patterns=None, prefix="", arguments=()):
-    for each in get_resolver().url_patterns if patterns is None else patterns:
-        names = (*arguments, *each.pattern.regex.groupindex)
-        if isinstance(each, URLResolver):
-            yield from all_routes(
-                each.url_patterns, f"{each.namespace}:" if each.namespace else prefix, names
-            )
-        else:
-            yield f"{prefix}{each.name}", (names, each.callback)
-
-
-ROUTES = dict(all_routes())
+ROUTES = {name: (arguments, view) for name, arguments, view in routes()}
 
 
 class World:
@@ -101,6 +95,10 @@ class World:
         }
 
     def ask(self, role, row, missing=None):
+        response = self.send(role, row, missing)
+        return IN if response.get("Location", "").startswith("/sign-in/?next=") else response.status_code
+
+    def send(self, role, row, missing=None):
         method, name = row.split()
         arguments = {each: self.arguments.get(each, "x") for each in ROUTES[name][0]}
         path, client = reverse(name, kwargs=arguments), self.clients[role]
@@ -116,7 +114,7 @@ class World:
             else:
                 response = client.post(path, self.form)
             transaction.set_rollback(True)
-        return IN if response.get("Location", "").startswith("/sign-in/?next=") else response.status_code
+        return response
 
 
 def test_every_route_has_a_row_and_so_has_every_method_of_the_api():
@@ -143,3 +141,84 @@ def test_to_an_outsider_what_exists_looks_like_what_does_not(evening, club, miss
             assert world.ask("organizer", row, missing) in (403, 404) or row == "GET upload", row
             if missing < 2**63:
                 assert world.ask("outsider", row, missing) == world.ask("outsider", row), row
+
+
+def grow(club, world, step):
+    """More of everything that a page could list."""
+    night = Night.objects.get(pk=world.arguments["night_id"])
+    ana_in_go = {"player": club.ana, "discipline": "go"}
+    for n in range(step):
+        new, other, asking = (person(f"{name}{step}x{n}") for name in ("New", "Other", "Asking"))
+        ward = Player.objects.create(name=f"Ward{step}x{n}", guardian=club.cat)
+        nobody = Player.objects.create(name=f"Nobody{step}x{n}")
+        for each in new, other, nobody:
+            club.admit(each)
+            set_state(actor=club.olga, night=night, player=each, state="ready")
+        club.admit(ward, club.elsewhere)
+        club.castle.memberships.create(player=asking, status="asked")
+        pair_by_hand(actor=club.olga, night=night, first=new, second=other)
+        for days in range(1, 7):
+            game = club.enter(club.ana, new, at=ago(days=10 * step + days + 7 * n))
+        club.correct(game, result="0-1")
+        club.add(new, club.ana)
+        club.add(club.ana, other)
+        club.add(new, nobody)
+        report(actor=other, game=club.add(new, other), changes=Changes("0-1"))
+        club.enter(club.ana, other, at=ago(days=900 + n))
+        keep_apart(actor=club.olga, castle=club.castle, first=new, second=nobody)
+        invite(actor=club.olga, castle=club.castle)
+        issue_token(user=club.ana.user, name="More")
+        found_castle(actor=new, name="More")
+        LevelRequest.objects.create(player=new, discipline="chess")
+        RankReset.objects.create(**{**ana_in_go, "player": new}, rank="1d", rating=2200, at=ago(days=1))
+        club.castle.certificates.create(**{**ana_in_go, "player": new}, dan=1)
+        club.castle.rungs.create(player=new, first_class=30)
+        club.castle.imports.create(by=club.olga)
+        club.castle.nights.create(
+            discipline="chess", day=ago(days=10 * step + n).date(), closed_at=ago(days=9)
+        )
+        propose_merge(actor=club.olga, castle=club.castle, kept=other, duplicate=nobody)
+
+
+def test_no_page_or_list_takes_more_queries_as_it_grows(evening, club):
+    world, counts = World(club), []
+    readers = [
+        (row, role)
+        for row, statuses in TABLE.items()
+        for role, status in zip(ROLES, statuses, strict=True)
+        if row.startswith("GET") and status == 200 and row != "GET api:schema" and role != "outsider"
+    ]
+    for step in 1, 3:
+        grow(club, world, step)
+        counts.append({})
+        for row, role in readers:
+            with CaptureQueriesContext(connection) as queries:
+                assert world.ask(role, row) == 200, (row, role)
+            counts[-1][row, role] = len(queries)
+            reset_queries()
+    assert {each: (few, counts[1][each]) for each, few in counts[0].items() if counts[1][each] > few} == {}
+    assert max(counts[1].values()) <= 45
+
+
+def test_no_reply_may_be_cached_or_run_an_inline_script(evening, club):
+    world = World(club)
+    for row in (each for each in TABLE if each.startswith("GET")):
+        for role in "anonymous", "organizer":
+            response = world.send(role, row)
+            assert "no-store" in response["Cache-Control"], row
+            assert "script-src 'self';" in response["Content-Security-Policy"], row
+            if response.get("Content-Type", "").startswith("text/html"):
+                assert not re.search(r"<script(?![^>]* src=)|<[^>]+ on[a-z]+=", response.text), row
+
+
+def test_to_an_outsider_a_castle_that_exists_looks_like_one_that_does_not(evening, club):
+    world = World(club)
+    rows = [row for row in TABLE if "slug" in ROUTES[row.split()[1]][0]]
+
+    def seen():
+        replies = (world.send(role, row) for row in rows for role in ("anonymous", "outsider"))
+        return [(each.status_code, each.text) for each in replies]
+
+    real = seen()
+    world.arguments["slug"] = "nowhere"
+    assert seen() == real

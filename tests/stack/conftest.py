@@ -1,35 +1,21 @@
-import os
-import shutil
-import subprocess
-import tempfile
-from pathlib import Path
-
+import psycopg
 import pytest
 
-from tests.processes import free_port, program
+from benchmarks import services
+from tests.processes import program
 
 
 @pytest.fixture(scope="session")
 def postgresql():
     """The address of a new cluster, without a database's name."""
-    initdb = program("initdb", "postgresql", also_in=sorted(Path("/usr/lib/postgresql").glob("*/bin")))
-    pg_ctl, folder, port = (
-        Path(initdb).with_name("pg_ctl"),
-        tempfile.mkdtemp(prefix="rookery-pg-"),
-        free_port(),
-    )
-    as_user = []
-    if os.geteuid() == 0:
-        # PostgreSQL refuses to run as root.
-        shutil.chown(folder, "postgres")
-        as_user = [program("runuser", "util-linux", also_in=["/usr/sbin"]), "-u", "postgres", "--"]
+    program("initdb", "postgresql")
+    with services.postgresql("-c", "fsync=off") as cluster:
+        yield cluster.url
 
-    def run(*arguments):
-        subprocess.run([*as_user, *arguments], cwd=folder, check=True, stdout=subprocess.DEVNULL)
 
-    run(initdb, "-D", "data", "-U", "postgres", "-A", "trust", "-E", "UTF8", "--no-sync")
-    options = f"-p {port} -h 127.0.0.1 -k {folder} -c fsync=off"
-    run(pg_ctl, "-D", "data", "-l", "log", "-o", options, "-w", "start")
-    yield f"postgres://postgres@127.0.0.1:{port}"
-    run(pg_ctl, "-D", "data", "-m", "immediate", "stop")
-    shutil.rmtree(folder)
+@pytest.fixture
+def database_url(postgresql, tmp_path):
+    name = f"db_{abs(hash(tmp_path))}"
+    with psycopg.connect(postgresql, autocommit=True) as admin:
+        admin.execute(f"CREATE DATABASE {name}")
+    return f"{postgresql}/{name}"

@@ -1,15 +1,14 @@
 import gzip
 
-import psycopg
-
-from tests.processes import environment, run, serving, submit
+from benchmarks.services import environment
+from tests.processes import run, serving, submit
 
 
 def tables(backup):
     return gzip.decompress(backup.read_bytes()).splitlines()
 
 
-def test_a_running_sqlite_site_moves_to_postgresql_and_loses_nothing(postgresql, tmp_path):
+def test_a_running_sqlite_site_moves_to_postgresql_and_loses_nothing(database_url, tmp_path):
     first, second, new_home = tmp_path / "first.backup", tmp_path / "second.backup", tmp_path / "new"
     new_home.mkdir()
     with serving(tmp_path, "--demo") as site:
@@ -18,9 +17,7 @@ def test_a_running_sqlite_site_moves_to_postgresql_and_loses_nothing(postgresql,
         old = environment(tmp_path, ROOKERY_DATA_DIR=str(tmp_path / "data" / "demo" / str(site.port)))
         assert run("backup", first, env=old).returncode == 0
     assert first.stat().st_mode & 0o077 == 0
-    with psycopg.connect(postgresql, autocommit=True) as admin:
-        admin.execute("CREATE DATABASE moved")
-    variables = {"DATABASE_URL": f"{postgresql}/moved"}
+    variables = {"DATABASE_URL": database_url}
     new = environment(new_home, **variables)
 
     second.write_bytes(first.read_bytes()[:-30])

@@ -1,7 +1,7 @@
 import subprocess
 import sys
 
-from tests.processes import ROOT, environment
+from benchmarks.services import ROOT, environment
 
 
 def test_the_marked_tests_pass_on_postgresql_too(postgresql, tmp_path):

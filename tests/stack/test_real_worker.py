@@ -1,41 +1,20 @@
-import sys
-from contextlib import contextmanager
-
-import psycopg
-
+from benchmarks.services import CELERY, Process, Redis, environment, eventually
 from tests.club import PASSWORD
-from tests.processes import environment, eventually, free_port, listens, program, run, running, serving
-
-
-@contextmanager
-def redis(folder, port):
-    arguments = [
-        program("redis-server", "redis-server"),
-        "--port",
-        str(port),
-        "--bind",
-        "127.0.0.1",
-        "--save",
-        "",
-    ]
-    with running(arguments, folder / "redis.log", cwd=folder):
-        eventually(lambda: listens(port))
-        yield
+from tests.processes import program, run, serving
 
 
 def celery(folder, variables, *arguments):
-    command = [sys.executable, "-m", "celery", "-A", "rookery", *arguments]
-    return running(command, folder / "celery.log", env=environment(folder, **variables), cwd=folder)
+    return Process(
+        [*CELERY, *arguments], folder / "celery.log", env=environment(folder, **variables), cwd=folder
+    )
 
 
-def test_a_real_worker_rates_and_a_dead_redis_loses_nothing(postgresql, tmp_path):
-    with psycopg.connect(postgresql, autocommit=True) as admin:
-        admin.execute("CREATE DATABASE hosted")
-    port = free_port()
-    variables = {"DATABASE_URL": f"{postgresql}/hosted", "REDIS_URL": f"redis://127.0.0.1:{port}/0"}
-
+def test_a_real_worker_rates_and_a_dead_redis_loses_nothing(database_url, tmp_path):
+    program("redis-server", "redis-server")
+    redis = Redis(tmp_path)
+    variables = {"DATABASE_URL": database_url, "REDIS_URL": redis.url}
     with serving(tmp_path, **variables) as site:
-        with redis(tmp_path, port):
+        with redis:
             details = {"name": "Olga", "username": "olga", "password": PASSWORD}
             token = site.client().post("/api/v1/auth/sign-up/", json=details).json()["token"]
             olga = site.client(headers={"Authorization": f"Bearer {token}"})
@@ -54,8 +33,21 @@ def test_a_real_worker_rates_and_a_dead_redis_loses_nothing(postgresql, tmp_path
 
         corrected = olga.post(f"{path}rule/", json={"result": "0-1", "reason": "Misread"})
         assert (corrected.status_code, corrected.json()["counting"]) == (200, "pending")
+        health = olga.get("/healthz")
+        assert (health.status_code, health.json()["status"], health.json()["broker"]) == (
+            200,
+            "degraded",
+            False,
+        )
+        assert "rookery_broker_up 0.0" in olga.get("/metrics").text
+        assert (
+            site.client()
+            .post("/api/v1/auth/sign-in/", json={"username": "olga", "password": PASSWORD})
+            .status_code
+            == 201
+        )
 
-        with redis(tmp_path, port), celery(tmp_path, variables, "worker", "--beat", "--concurrency", "1"):
+        with redis, celery(tmp_path, variables, "worker", "--beat", "--concurrency", "1"):
             eventually(lambda: olga.get(path).json()["counting"] == "counted")
 
     env = environment(tmp_path, **variables)

@@ -5,8 +5,9 @@ import sysconfig
 
 import pytest
 
+from benchmarks.services import ROOT, environment, eventually, free_port, listens
 from tests.club import PASSWORD
-from tests.processes import ROOT, environment, eventually, free_port, listens, run, serving, submit
+from tests.processes import run, serving, submit
 
 HOST = {
     "name": "Hope",

@@ -1,3 +1,4 @@
+import errno
 import io
 import ipaddress
 import os
@@ -31,6 +32,10 @@ class Command(DatabaseCommand):
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("--port", type=int, default=8000, metavar="N")
+        parser.add_argument("--bind", metavar="ADDRESS", help="listen here, for a proxy on another machine")
+        parser.add_argument(
+            "--workers", type=int, default=1, metavar="N", help="web processes; more need Redis"
+        )
         parser.add_argument("--lan", action="store_true", help="let phones on the same network in")
         parser.add_argument(
             "--demo", action="store_true", help="serve a made-up Castle, apart from real data"
@@ -38,7 +43,9 @@ class Command(DatabaseCommand):
 
     def prepare(self, **options: Any) -> None:
         port = options["port"]
-        self.address = EVERY_ADDRESS if options["lan"] else "127.0.0.1"
+        self.address = options["bind"] or (EVERY_ADDRESS if options["lan"] else "127.0.0.1")
+        if not 1 <= options["workers"] <= (64 if settings.REDIS_URL else 1):
+            raise CommandError("--workers takes a number from 1 to 64, and more than 1 needs REDIS_URL.")
         _require_free(self.address, port)
         wanted: dict[str, str] = {}
         if options["lan"] and _LAN_VARIABLE not in os.environ:
@@ -65,6 +72,8 @@ class Command(DatabaseCommand):
             address=self.address,
             port=options["port"],
             interface=Interfaces.WSGI,
+            workers=options["workers"],
+            respawn_failed_workers=True,
             blocking_threads=4,
             log_level=LogLevels.error,
             workers_kill_timeout=5,
@@ -96,7 +105,11 @@ def _require_free(address: str, port: int) -> None:
     try:
         socket.create_server((address, port)).close()
     except OSError as error:
-        cause = os.strerror(error.errno or 0)
+        if error.errno not in (errno.EADDRINUSE, errno.EACCES):
+            raise CommandError(
+                f"Cannot listen on {address}. --bind takes an IPv4 address of this machine."
+            ) from error
+        cause = os.strerror(error.errno)
         raise CommandError(f"Cannot listen on port {port}: {cause}. Choose another with --port.") from error
 
 

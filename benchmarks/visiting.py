@@ -1,0 +1,224 @@
+"""Pages, confirmations and a crowd of phones, over HTTP, in the installation that this process belongs to."""
+
+import json
+import re
+import time
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from functools import partial
+from http.client import HTTPConnection
+from itertools import chain
+from random import Random
+from typing import Any, NamedTuple
+
+from django.conf import settings
+from django.test import Client
+from django.urls import NoReverseMatch, URLResolver, get_resolver, reverse
+
+from accounts.models import Player
+from accounts.tokens import issue_token
+from benchmarks.federation import PLAYERS_A_CASTLE
+from castles.models import Castle
+from nights import attending, pairing, running
+from nights.models import Night
+
+PHONES_A_CASTLE, POLL_SECONDS, REPORTS_A_SECOND = 20, 3, 20
+
+
+class Reply(NamedTuple):
+    status: int
+    body: bytes
+    version: str
+
+
+class Phone:
+    """The standard library's client takes the least from the cores that it shares with the server."""
+
+    def __init__(self, port: int, player: Player, *, by_token: bool = False) -> None:
+        assert player.user
+        self.player, self.connection = player, HTTPConnection("127.0.0.1", port, timeout=60)
+        if by_token:
+            self.headers = {"Authorization": f"Bearer {issue_token(user=player.user, name='Phone')[1]}"}
+        else:
+            (browser := Client()).force_login(player.user)
+            name = settings.SESSION_COOKIE_NAME
+            self.headers = {"Cookie": f"{name}={browser.cookies[name].value}"}
+
+    def ask(self, path: str, body: Any = None) -> Reply:
+        headers = {**self.headers, "Content-Type": "application/json", "Accept-Encoding": "gzip"}
+        self.connection.request("POST" if body else "GET", path, body and json.dumps(body), headers)
+        reply = self.connection.getresponse()
+        return Reply(reply.status, reply.read(), reply.headers.get("X-Version", ""))
+
+    def api(self, path: str, **body: Any) -> Any:
+        reply = self.ask(f"/api/v1/{path}", body or None)
+        if reply.status >= 300:
+            raise RuntimeError(f"{path}: {reply}")
+        return json.loads(reply.body)
+
+
+def members(castle: Castle) -> list[Player]:
+    """The organizer first."""
+    theirs = Player.objects.filter(memberships__castle=castle).select_related("user")
+    return list(theirs.order_by("memberships")[:PLAYERS_A_CASTLE])
+
+
+def club_night(castle: Castle) -> Night:
+    """With everyone on a board."""
+    organizer, *_others = present = members(castle)[:PHONES_A_CASTLE]
+    night = running.open_night(actor=organizer, castle=castle)
+    for player in present:
+        attending.set_state(actor=player, night=night, player=player, state="ready")
+    if not night.boards.exists():
+        pairing.pair_waiting(actor=organizer, night=night)
+    return night
+
+
+class Table:
+    """Two members who play each other. They are not among those in the lobby."""
+
+    def __init__(self, port: int, castle: Castle, dice: Random) -> None:
+        self.castle = castle
+        self.one, self.other = (
+            Phone(port, each, by_token=True) for each in dice.sample(members(castle)[PHONES_A_CASTLE:], 2)
+        )
+
+    def report(self) -> None:
+        players = {"first": self.one.player.pk, "second": self.other.player.pk}
+        self.game = self.one.api(
+            "games/", castle=self.castle.slug, result="1-0", rematch_of=10**12, **players
+        )
+        self.one.connection.close()
+
+    def confirm(self) -> None:
+        self.other.api(f"games/{self.game['id']}/confirm/", claim=self.game["claims"][0]["id"])
+        self.other.connection.close()
+
+    def wait_for_rating(self) -> None:
+        while self.other.api(f"games/{self.game['id']}/")["counting"] == "pending":
+            pass
+
+
+def tables(port: int, count: int) -> list[Table]:
+    dice, castles = Random(count), list(Castle.objects.order_by("pk"))
+    return [Table(port, dice.choice(castles), dice) for _ in range(count)]
+
+
+def timed(*steps: Callable[[], object]) -> float:
+    began = time.perf_counter()
+    for step in steps:
+        step()
+    return time.perf_counter() - began
+
+
+def confirmations(port: int) -> list[float]:
+    seconds = []
+    for table in tables(port, 105):
+        table.report()
+        seconds.append(timed(table.confirm, table.wait_for_rating))
+    return seconds[5:]
+
+
+def routes(
+    patterns: Any = None, prefix: str = "", arguments: tuple[str, ...] = ()
+) -> Iterator[tuple[str, tuple[str, ...], Any]]:
+    """Each one's name, the names of its arguments, and its view."""
+    for each in get_resolver().url_patterns if patterns is None else patterns:
+        names = (*arguments, *each.pattern.regex.groupindex)
+        if isinstance(each, URLResolver):
+            yield from routes(each.url_patterns, f"{each.namespace}:" if each.namespace else prefix, names)
+        else:
+            yield f"{prefix}{each.name}", names, each.callback
+
+
+def paths_to_read() -> dict[str, str]:
+    """Every route that takes a Castle, a player, a game, a night or nothing, for one organizer."""
+    castle = Castle.objects.earliest("pk")
+    organizer = members(castle)[0]
+    screen = running.make_screen(actor=organizer, castle=castle)
+    known = {
+        "slug": castle.slug,
+        "player_id": organizer.pk,
+        "game_id": castle.games.of(organizer).for_rating().latest("pk").pk,
+        "night_id": club_night(castle).pk,
+        "code": screen.code,
+    }
+    paths = {}
+    for name, arguments, _view in routes():
+        with suppress(KeyError, NoReverseMatch):
+            paths[name] = reverse(name, kwargs={each: known[each] for each in arguments})
+    paths["add_own_game"] = reverse("add_own_game", args=[castle.slug, members(castle)[1].pk])
+    paths["join"] = castle.invitations.get().get_absolute_url()
+    # The schema is a document for programmers, made afresh each time.
+    del paths["api:schema"]
+    return paths
+
+
+def pages(port: int) -> dict[str, list[float]]:
+    phone = Phone(port, members(Castle.objects.earliest("pk"))[0])
+    found: dict[str, list[float]] = {}
+    readable = {name: path for name, path in paths_to_read().items() if phone.ask(path).status == 200}
+    # In rounds, so that a slow moment of the machine falls on no page in particular.
+    for _round in range(42):
+        for name, path in readable.items():
+            found.setdefault(name, []).append(timed(partial(phone.ask, path)))
+    return {name: seconds[2:] for name, seconds in found.items()}
+
+
+def lobby_bytes(port: int) -> int:
+    castle = Castle.objects.earliest("pk")
+    phone = Phone(port, members(castle)[1])
+    page = phone.ask(club_night(castle).get_absolute_url()).body
+    assets = set(re.findall(r'"(/static/[^"#]+|/manifest[^"]+|/service-worker.js)', page.decode()))
+    return len(page) + sum(len(phone.ask(path).body) for path in assets)
+
+
+def crowd(port: int, phones: int, seconds: int) -> tuple[list[float], int]:
+    """Every wait, counted from when the request was due, and the number of errors."""
+    waits: list[float] = []
+    errors: list[Exception] = []
+    castles = Castle.objects.order_by("pk")[: phones // PHONES_A_CASTLE]
+    lobbies = [
+        (Phone(port, player), path)
+        for castle in castles
+        for path in [club_night(castle).get_absolute_url()]
+        for player in members(castle)[:PHONES_A_CASTLE]
+    ]
+    Random(1).shuffle(lobbies)
+    playing = tables(port, seconds * REPORTS_A_SECOND // 2)
+    versions: dict[Phone, str] = {}
+    # The phones arrive over the first 40 seconds, which are not counted.
+    arriving = 40
+    began = time.perf_counter() + arriving
+
+    def at(due: float, step: Callable[[], None]) -> None:
+        time.sleep(max(began + due - time.perf_counter(), 0))
+        try:
+            step()
+        except (OSError, RuntimeError) as error:
+            errors.append(error)
+        if due >= 0:
+            waits.append(time.perf_counter() - began - due)
+
+    def poll(phone: Phone, path: str) -> None:
+        reply = phone.ask(f"{path}?version={versions.get(phone, 0)}")
+        if reply.status not in (200, 204):
+            raise RuntimeError(reply)
+        versions[phone] = reply.version or versions[phone]
+
+    def watch(number: int) -> None:
+        phone, path = lobbies[number]
+        phone.connection.close()
+        due = -arriving + (arriving - POLL_SECONDS) * number / len(lobbies)
+        while due < seconds:
+            at(due, partial(poll, phone, path))
+            due += POLL_SECONDS
+
+    def play(number: int) -> None:
+        at(due := 2 * number / REPORTS_A_SECOND, playing[number].report)
+        at(due + 1 + 1 / REPORTS_A_SECOND, playing[number].confirm)
+
+    with ThreadPoolExecutor(len(lobbies)) as watchers, ThreadPoolExecutor(60) as players:
+        list(chain(watchers.map(watch, range(len(lobbies))), players.map(play, range(len(playing)))))
+    return waits, len(errors)

@@ -1,0 +1,43 @@
+"""Answers a poll of the lobby or the home page without the database, while its Castles have had no news."""
+
+import random
+from typing import Any
+
+from django.conf import settings
+from django.core.cache import cache
+from django.http import HttpRequest, HttpResponse
+from django.utils.deprecation import MiddlewareMixin
+
+from accounts.tokens import digest
+from accounts.web import viewer_of
+from castles import news
+from castles.access import family_memberships
+
+_PAGES = "home", "lobby"
+# A change that nobody announced, such as a new name, shows within this time. The spread keeps phones apart.
+_TRUSTED_SECONDS = 20, 40
+
+
+class QuietPolls(MiddlewareMixin):
+    def process_view(self, request: HttpRequest, *_view: Any) -> HttpResponse | None:
+        page = request.resolver_match.url_name if request.resolver_match else None
+        if request.method != "GET" or page not in _PAGES or "version" not in request.GET:
+            return None
+        version, stamps = cache.get(_key(request), (None, {}))
+        if version == request.GET["version"] and news.stamps(stamps) == stamps:
+            return HttpResponse(status=204)
+        if viewer := viewer_of(request):
+            # Read before the page is, so that a change in between is not taken as seen.
+            request.META["rookery.stamps"] = news.stamps(
+                set(family_memberships(viewer).values_list("castle", flat=True))
+            )
+        return None
+
+    def process_response(self, request: HttpRequest, response: HttpResponse) -> HttpResponse:
+        if (stamps := request.META.get("rookery.stamps")) and "X-Version" in response:
+            cache.set(_key(request), (response["X-Version"], stamps), random.randint(*_TRUSTED_SECONDS))
+        return response
+
+
+def _key(request: HttpRequest) -> str:
+    return digest("poll", request.COOKIES.get(settings.SESSION_COOKIE_NAME), request.path)
