@@ -41,7 +41,9 @@ def require_host(actor: Player) -> None:
 def logins_for(host: Player, search: str = "") -> QuerySet[User]:
     require_host(host)
     wanted = search_form(search)
-    users = User.objects.filter(Q(username__icontains=wanted) | Q(player__search_name__contains=wanted))
+    users = User.objects.filter(player__isnull=False)
+    if wanted:
+        users = users.filter(Q(username__icontains=wanted) | Q(player__search_name__contains=wanted))
     return users.select_related("player").order_by("player__search_name", "pk")
 
 

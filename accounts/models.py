@@ -49,6 +49,7 @@ class Player(models.Model):
     created_at = models.DateTimeField(default=timezone.now)
 
     class Meta:
+        indexes = [models.Index(fields=["search_name"], name="players_by_name")]
         constraints = [
             models.CheckConstraint(condition=~models.Q(guardian=models.F("id")), name="not_own_guardian"),
             models.CheckConstraint(condition=models.Q(privacy__in=Privacy.values), name="known_privacy"),

@@ -15,6 +15,7 @@ from django.shortcuts import redirect, render
 from django.utils.http import url_has_allowed_host_and_scheme
 
 from accounts.models import Player, User
+from accounts.remembering import start_remembering
 from accounts.tokens import digest
 
 T = TypeVar("T")
@@ -27,7 +28,10 @@ def user_of(request: HttpRequest) -> User:
 
 
 def actor_of(request: HttpRequest) -> Player:
-    return user_of(request).player
+    player = user_of(request).player
+    if request.method == "GET":
+        start_remembering(player)
+    return player
 
 
 def viewer_of(request: HttpRequest) -> Player | None:

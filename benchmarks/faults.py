@@ -117,7 +117,7 @@ class Run:
 
         from games import replaying
 
-        while not self.stop.wait(0.5 + sum(len(phone.games) for phone in self.phones) / 500):
+        while not self.stop.wait(0.5 + sum(len(phone.games) for phone in self.phones) / 100):
             with suppress(Error):
                 if wrong := replaying.verify("chess"):
                     self.stop.set()

@@ -17,7 +17,7 @@ from games.models import Game
 from games.rulings import rule
 from games.terms import Changes
 from ratings import pending, worker
-from ratings.models import Cause, Entry
+from ratings.models import Cause, Entry, PendingChange
 
 _PEAK_MEMORY = [
     sys.executable,
@@ -79,4 +79,6 @@ def corrections(youngest: timedelta, oldest: timedelta, count: int) -> list[floa
             began = time.perf_counter()
             worker.drain(bulk=False)
             seconds.append(time.perf_counter() - began)
+            if PendingChange.objects.exists():
+                raise RuntimeError("A correction was not applied")
     return seconds

@@ -126,9 +126,7 @@ def main() -> None:
 
     rates = engine.measure()
     ours, peer = rates.pop("Rookery"), max(rates, key=rates.__getitem__)
-    print(
-        f"Engine: {ours:,.0f} games a second, {ours / rates[peer]:.1f} times {peer}, best of {list(rates)}"
-    )
+    print(f"Engine: {ours:,.0f} games a second, {ours / rates[peer]:.1f} times {peer}, best of {list(rates)}")
 
     small, large = apart(hosted, castles // 10, False), apart(hosted, castles, True)
     for name, pool in ("small", small), ("large", large):
@@ -143,9 +141,7 @@ def main() -> None:
         print(f"  Confirmation to visible rating: p95 {pool['confirmation']:.0f} ms")
     print(f"Recent corrections, large to small: {large['recent'] / small['recent']:.2f}")
     ratios = {name: large["pages"][name] / each for name, each in small["pages"].items()}
-    print(
-        f"{len(ratios)} pages and lists. The slowest p95s, and the largest ratios of large to small:"
-    )
+    print(f"{len(ratios)} pages and lists. The slowest p95s, and the largest ratios of large to small:")
     for order in large["pages"], ratios:
         worst = sorted(ratios, key=order.__getitem__, reverse=True)[:5]
         print(

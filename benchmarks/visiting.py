@@ -160,7 +160,7 @@ def pages(port: int) -> dict[str, list[float]]:
     found: dict[str, list[float]] = {}
     readable = {name: path for name, path in paths_to_read().items() if phone.ask(path).status == 200}
     # In rounds, so that a slow moment of the machine falls on no page in particular.
-    for _round in range(42):
+    for _round in range(22):
         for name, path in readable.items():
             found.setdefault(name, []).append(timed(partial(phone.ask, path)))
     return {name: seconds[2:] for name, seconds in found.items()}

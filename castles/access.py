@@ -7,17 +7,36 @@ from django.utils.translation import gettext as _
 
 from accounts.models import Player, Privacy
 from accounts.names import search_form
+from accounts.remembering import remembered
 from castles.models import Castle, Invitation, Membership, only_chess
 
 
+@remembered
+def _roles(player: Player) -> dict[int, str]:
+    return dict(player.memberships.admitted().values_list("castle", "role"))
+
+
+def castle_ids(player: Player) -> list[int]:
+    """A list and not a subquery, which beside an OR would make PostgreSQL read a whole table."""
+    return list(_roles(player))
+
+
+def run_castle_ids(player: Player) -> list[int]:
+    return [castle for castle, role in _roles(player).items() if role == Membership.Role.ORGANIZER]
+
+
+@remembered
+def family_ids(player: Player) -> list[int]:
+    """Theirs, and those of the players they look after."""
+    return [player.pk, *player.wards.values_list("pk", flat=True)]
+
+
 def castles_of(player: Player | None) -> QuerySet[Castle]:
-    if player is None:
-        return Castle.objects.none()
-    return Castle.objects.filter(pk__in=player.memberships.admitted().values("castle")).order_by("name", "pk")
+    return Castle.objects.filter(pk__in=castle_ids(player) if player else []).order_by("name", "pk")
 
 
 def castles_run_by(player: Player) -> QuerySet[Castle]:
-    return Castle.objects.filter(pk__in=player.memberships.organizers().values("castle"))
+    return Castle.objects.filter(pk__in=run_castle_ids(player))
 
 
 def castle_for_member(viewer: Player, slug: str) -> Castle:
@@ -31,11 +50,11 @@ def castle_for_organizer(viewer: Player, slug: str) -> Castle:
 
 
 def is_member(player: Player, castle: Castle) -> bool:
-    return castle.memberships.admitted().filter(player=player).exists()
+    return castle.pk in _roles(player)
 
 
 def is_organizer(player: Player, castle: Castle) -> bool:
-    return castle.memberships.organizers().filter(player=player).exists()
+    return castle.pk in run_castle_ids(player)
 
 
 def require_organizer(actor: Player, castle: Castle) -> None:
@@ -64,12 +83,18 @@ def memberships_of(player: Player) -> QuerySet[Membership]:
 
 def family_memberships(player: Player) -> QuerySet[Membership]:
     """Their own, and those of the players they look after. Applications too."""
-    theirs = Membership.objects.filter(Q(player=player) | Q(player__guardian=player))
+    theirs = Membership.objects.filter(player__in=family_ids(player))
     return theirs.exclude(status=Membership.Status.LEFT).select_related("player", "castle").order_by("pk")
 
 
+@remembered
+def family_places(player: Player) -> list[Membership]:
+    """`family_memberships`, fetched."""
+    return list(family_memberships(player))
+
+
 def applicants_for(organizer: Player) -> QuerySet[Membership]:
-    asking = Membership.objects.filter(castle__in=castles_run_by(organizer), status=Membership.Status.ASKED)
+    asking = Membership.objects.filter(castle__in=run_castle_ids(organizer), status=Membership.Status.ASKED)
     return asking.select_related("player", "castle").order_by("pk")
 
 
@@ -89,7 +114,7 @@ def players_known_to(viewer: Player | None) -> QuerySet[Player]:
     """Public players, one's own, and those who are or were in one's Castles."""
     known = Q(privacy=Privacy.PUBLIC) & (Q(user__isnull=False) | Q(guardian__isnull=False))
     if viewer:
-        alongside = Membership.objects.filter(castle__in=castles_of(viewer), joined_at__isnull=False)
+        alongside = Membership.objects.filter(castle__in=castle_ids(viewer), joined_at__isnull=False)
         known |= Q(pk=viewer.pk) | Q(guardian=viewer) | Q(pk__in=alongside.values("player"))
     return Player.objects.filter(known)
 
@@ -114,7 +139,7 @@ def disciplines_of(viewer: Player | None, player: Player) -> list[str]:
     """Those of the Castles that the two share or, failing that, all of the player's."""
     castles = Castle.objects.filter(pk__in=player.memberships.values("castle")).order_by("pk")
     shared = (
-        [] if viewer is None or viewer.acts_for(player) else list(castles.filter(pk__in=castles_of(viewer)))
+        [] if viewer is None or viewer.acts_for(player) else list(castles.filter(pk__in=castle_ids(viewer)))
     )
     return (
         list(dict.fromkeys(name for castle in shared or castles for name in castle.disciplines))

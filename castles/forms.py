@@ -1,6 +1,9 @@
 from typing import Any
 
 from django import forms
+from django.forms.utils import flatatt
+from django.utils.html import format_html, format_html_join
+from django.utils.safestring import SafeString
 from django.utils.translation import gettext_lazy as _
 
 from accounts.forms import NameField
@@ -10,6 +13,17 @@ from castles.models import Discipline, only_chess
 
 def _zone_choices() -> list[tuple[str, str]]:
     return [(zone, zone.replace("_", " ")) for zone in time_zones()]
+
+
+class _LongSelect(forms.Select):
+    """Through templates, 600 options take several times as long as the rest of the page."""
+
+    def render(self, name: str, value: Any, attrs: Any = None, renderer: Any = None) -> SafeString:
+        options = ((each, " selected" * (each == value), label) for each, label in self.choices)
+        rendered = format_html_join("", '<option value="{}"{}>{}</option>', options)
+        return format_html(
+            '<select name="{}"{}>{}</select>', name, flatatt(self.build_attrs(self.attrs, attrs)), rendered
+        )
 
 
 class CastleForm(forms.Form):
@@ -24,6 +38,7 @@ class CastleForm(forms.Form):
         label=_("Time zone"),
         help_text=_("A club day ends at 05:00 there."),
         choices=_zone_choices,
+        widget=_LongSelect,
         initial="UTC",
     )
 

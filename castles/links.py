@@ -14,7 +14,7 @@ from django.utils.translation import gettext as _
 from accounts.guests import is_guest, new_guest_login, require_not_newly_recovered
 from accounts.models import RECOVERY_ON_TRIAL, Player, User
 from accounts.tokens import digest
-from castles.access import castles_run_by, family_memberships
+from castles.access import family_memberships, run_castle_ids
 from castles.audit import Action, log
 from castles.models import AccessLink, Membership
 
@@ -33,7 +33,7 @@ def why_not(actor: Player, player: Player, kind: str) -> str | None:
         if actor.is_newly_recovered:
             return _("This has to wait until 7 days after your recovery link was used.")
         return None if player.guardian_id == actor.pk else _("Their guardian gives out that link.")
-    if not player.memberships.admitted().filter(castle__in=castles_run_by(actor)).exists():
+    if not player.memberships.admitted().filter(castle__in=run_castle_ids(actor)).exists():
         return _("Only an organizer of their Castle gives out that link.")
     if kind != Kind.RECOVERY:
         return _("This player has a login or a guardian already.") if player.has_voice else None
@@ -98,6 +98,8 @@ def redeem_link(*, secret: str, user: User | None) -> User:
 
 def recovery_to_cancel(player: Player, signed_in_at: datetime | None) -> AccessLink | None:
     """A link that this device may object to. `signed_in_at` is None if it is older than any link."""
+    if not player.links.exists():
+        return None
     used_lately = Q(used_at__gt=timezone.now() - RECOVERY_ON_TRIAL)
     if signed_in_at:
         used_lately &= Q(used_at__gt=signed_in_at)

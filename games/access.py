@@ -1,6 +1,6 @@
 """Who may see a game, speak in it and rule on it."""
 
-from collections.abc import Container, Iterable
+from collections.abc import Collection, Container
 
 from django.core.exceptions import PermissionDenied, ValidationError
 from django.db.models import Exists, OuterRef, Q
@@ -8,15 +8,16 @@ from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
 
 from accounts.models import Player
-from castles.access import castles_of, castles_run_by, is_member, is_organizer
+from castles.access import (
+    castle_ids,
+    family_ids,
+    is_member,
+    is_organizer,
+    run_castle_ids,
+)
 from castles.models import Castle
 from games.models import Game, GameQuerySet, Statement, StatementQuerySet, StoredTerms
 from games.terms import Terms
-
-
-def family_ids(player: Player) -> list[int]:
-    """Theirs, and those of the players they look after."""
-    return [player.pk, *player.wards.values_list("pk", flat=True)]
 
 
 def own_games(player: Player) -> Q:
@@ -33,12 +34,12 @@ def _named_in_record(player: Player) -> Q:
 def games_known_to(viewer: Player | None) -> GameQuerySet:
     if viewer is None:
         return Game.objects.none()
-    return Game.objects.filter(Q(castle__in=castles_of(viewer)) | own_games(viewer))
+    return Game.objects.filter(Q(castle__in=castle_ids(viewer)) | own_games(viewer))
 
 
 def game_for(viewer: Player, game_id: int) -> Game:
-    games = Game.objects.filter(Q(castle__in=castles_of(viewer)) | _named_in_record(viewer))
-    return get_object_or_404(games.with_claims(), pk=game_id)
+    games = Game.objects.filter(Q(castle__in=castle_ids(viewer)) | _named_in_record(viewer))
+    return get_object_or_404(games.select_related("first", "second", "castle"), pk=game_id)
 
 
 def is_involved(person: Player, game: StoredTerms | Terms) -> bool:
@@ -52,16 +53,17 @@ def may_rule(person: Player, game: Game) -> bool:
 
 
 def games_to_rule_on(person: Player) -> Q:
-    as_referee = Q(first_nominee=person, second_nominee=person, castle__in=castles_of(person))
-    return (Q(castle__in=castles_run_by(person)) | as_referee) & ~own_games(person)
+    as_referee = Q(first_nominee=person, second_nominee=person, castle__in=castle_ids(person))
+    return (Q(castle__in=run_castle_ids(person)) | as_referee) & ~own_games(person)
 
 
-def with_readable_record(viewer: Player, games: Iterable[Game]) -> set[int]:
+def with_readable_record(viewer: Player, games: Collection[Game]) -> set[int]:
     """Other members see a game and its open claims, but not its record or the reasons that people gave."""
-    readable = Game.objects.filter(
-        _named_in_record(viewer) | games_to_rule_on(viewer), pk__in=[game.pk for game in games]
-    )
-    return set(readable.values_list("pk", flat=True))
+    own = {game.pk for game in games if is_involved(viewer, game)}
+    if not (others := [game.pk for game in games if game.pk not in own]):
+        return own
+    readable = Game.objects.filter(_named_in_record(viewer) | games_to_rule_on(viewer), pk__in=others)
+    return own | set(readable.values_list("pk", flat=True))
 
 
 def may_see_odds(viewer: Player, game: Game, castles_run: Container[int]) -> bool:
@@ -106,7 +108,8 @@ def side_to_speak_for(actor: Player, game: Game, chosen: Player | None = None) -
 
 
 def require_members(castle: Castle, players: list[Player]) -> None:
+    members = castle.memberships.admitted().filter(player__in=players).values_list("player", flat=True)
     for player in players:
-        if not is_member(player, castle):
+        if player.pk not in members:
             message = _("%(name)s is not a member of %(castle)s.") % {"name": player, "castle": castle}
             raise ValidationError(message, code="not_a_member")

@@ -200,7 +200,9 @@ class ChangeForm(DatedForm):
         # Sent back, so that the answers keep their meaning if the game changes while the form is open.
         self.fields["seen"] = forms.CharField(initial=self._players(), widget=forms.HiddenInput)
         if may_replace_players:
-            players = members_of(game.castle) | Player.objects.filter(pk__in=[game.first_id, game.second_id])
+            players = Player.objects.filter(
+                pk__in=[*members_of(game.castle).values_list("pk", flat=True), game.first_id, game.second_id]
+            ).order_by("search_name", "pk")
             for side, player in zip(("first", "second"), terms.players, strict=True):
                 label = _("%(name)s was really") % {"name": player}
                 self.fields[side] = _choose_player(label, players, required=False, empty_label=None)

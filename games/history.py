@@ -4,9 +4,11 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
+from functools import reduce
+from operator import or_
 
 from django.db import models
-from django.db.models import Q
+from django.db.models import Count, Q
 from django.utils.translation import gettext_lazy as _
 
 from accounts.models import Player
@@ -14,8 +16,12 @@ from castles.access import players_known_to
 from games.access import games_known_to
 from games.models import Game, GameQuerySet, Status
 from games.terms import SCORES
+from ratings.bulk import chunks
 from ratings.engine.rules import REPEAT_LIMIT, REPEAT_WINDOW
 from ratings.visibility import Effect, Rated, may_see, rated_games
+
+# SQLite limits how deep an expression may be.
+_GAMES_A_QUERY = 100
 
 
 class Counting(models.TextChoices):
@@ -50,16 +56,34 @@ def would_repeat(
     confirmed: bool = False,
 ) -> bool:
     """The warning before the ledger has its say. Unless told, it expects open games to be confirmed."""
-    earlier = Q(played_at__lt=at) | Q(played_at=at, pk__lt=game_id) if game_id else Q(played_at__lte=at)
-    meetings = Game.objects.between(one, other).filter(
-        earlier,
-        played_at__gt=at - timedelta(microseconds=REPEAT_WINDOW),
-        discipline=discipline,
-        friendly=False,
-        castle__is_suspended=False,
-        status__in=[Status.CONFIRMED] if confirmed else [Status.CONFIRMED, Status.WAITING, Status.DISPUTED],
-    )
+    meetings = _meetings(confirmed=confirmed).filter(_before(one.pk, other.pk, discipline, at, game_id))
     return meetings.count() >= REPEAT_LIMIT
+
+
+def likely_repeats(games: Iterable[Game]) -> set[int]:
+    """`would_repeat` for a page of open games, in one query."""
+    earlier = {
+        f"game_{game.pk}": _before(game.first_id, game.second_id, game.discipline, game.played_at, game.pk)
+        for game in games
+        if not (game.is_decided or game.friendly)
+    }
+    found: set[int] = set()
+    for names in chunks(earlier, _GAMES_A_QUERY):
+        meetings = _meetings(confirmed=False).filter(reduce(or_, (earlier[name] for name in names)))
+        counts = meetings.aggregate(**{name: Count("pk", filter=earlier[name]) for name in names})
+        found |= {int(name.removeprefix("game_")) for name, count in counts.items() if count >= REPEAT_LIMIT}
+    return found
+
+
+def _meetings(*, confirmed: bool) -> GameQuerySet:
+    statuses = [Status.CONFIRMED] if confirmed else [Status.CONFIRMED, Status.WAITING, Status.DISPUTED]
+    return Game.objects.filter(friendly=False, castle__is_suspended=False, status__in=statuses)
+
+
+def _before(one: int, other: int, discipline: str, at: datetime, game_id: int | None) -> Q:
+    earlier = Q(played_at__lt=at) | Q(played_at=at, pk__lt=game_id) if game_id else Q(played_at__lte=at)
+    lately = Q(played_at__gt=at - timedelta(microseconds=REPEAT_WINDOW), discipline=discipline)
+    return (Q(first=one, second=other) | Q(first=other, second=one)) & earlier & lately
 
 
 def games_in_history(viewer: Player | None, player: Player, discipline: str) -> GameQuerySet:
@@ -93,7 +117,8 @@ def lines(viewer: Player | None, player: Player, games: Iterable[Game]) -> list[
     games = list(games)
     ids = [game.pk for game in games]
     known = set(games_known_to(viewer).filter(pk__in=ids).values_list("pk", flat=True))
-    opponents = players_known_to(viewer).filter(pk__in=[game.opponent_of(player).pk for game in games])
+    strangers = [game.opponent_of(player).pk for game in games if game.pk not in known]
+    opponents = players_known_to(viewer).filter(pk__in=strangers) if strangers else Player.objects.none()
     named = set(opponents.values_list("pk", flat=True))
     rated = rated_games(viewer, [game.pk for game in games if game.is_for_rating])
     return [

@@ -1,9 +1,11 @@
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import fields
 from datetime import timedelta
+from typing import Any
 
 from django.db import models
-from django.db.models import F, Q
+from django.db.models import Case, F, Q, Value, When
+from django.db.models.functions import Cast, Coalesce, NullIf
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.functional import cached_property
@@ -47,6 +49,13 @@ class StoredTerms(models.Model):
     def players(self) -> tuple[Player, Player]:
         return self.first, self.second
 
+    def recognise(self, players: Iterable[Player]) -> None:
+        """Use these players wherever this row names them, instead of fetching them again."""
+        by_id = {player.pk: player for player in players}
+        for field in self._meta.concrete_fields:
+            if field.related_model is Player and (player := by_id.get(getattr(self, field.attname))):
+                setattr(self, field.name, player)
+
 
 class Status(models.TextChoices):
     UNREPORTED = "unreported", _("Not reported")
@@ -54,6 +63,18 @@ class Status(models.TextChoices):
     DISPUTED = "disputed", _("Disputed")
     CONFIRMED = "confirmed", _("Confirmed")
     VOID = "void", _("Void")
+
+
+class _Micros(models.Func):
+    """`to_micros`, in the database."""
+
+    output_field = models.BigIntegerField()
+    template = "(extract(epoch FROM %(expressions)s) * 1000000)::bigint"
+
+    def as_sqlite(self, compiler: Any, connection: Any, **context: Any) -> Any:
+        seconds = "round((julianday(substr(%(expressions)s, 1, 19)) - 2440587.5) * 86400)"
+        template = f"CAST({seconds} AS INTEGER) * 1000000 + CAST(substr(%(expressions)s, 21) AS INTEGER)"
+        return self.as_sql(compiler, connection, template=template, **context)
 
 
 class GameQuerySet(models.QuerySet["Game"]):
@@ -68,24 +89,27 @@ class GameQuerySet(models.QuerySet["Game"]):
 
     def as_played(self) -> Iterator[Played]:
         """Those for rating, in rating order. Making a model of each would take longer than rating it."""
-        columns = "played_at", "pk", "first", "second", "result", "colours_known", *Odds._fields, "castle"
-        rows = self.for_rating().order_by("played_at", "pk").values_list(*columns, "event", "day")
-        for at, pk, first, second, result, known, handicap, komi, size, castle, event, day in rows.iterator(
-            10_000
-        ):
-            yield Played(
-                to_micros(at),
-                pk,
-                first,
-                second,
-                SCORES[result],
-                known,
-                handicap,
-                komi,
-                size,
-                castle,
-                event or str(day),
-            )
+        score = Case(*(When(result=result, then=Value(points)) for result, points in SCORES.items()))
+        event = Coalesce(
+            NullIf("event", Value("")), Cast("day", models.TextField()), output_field=models.TextField()
+        )
+        columns = (
+            _Micros("played_at"),
+            "pk",
+            "first",
+            "second",
+            score,
+            "colours_known",
+            *Odds._fields,
+            "castle",
+            event,
+        )
+        rows = (
+            self.for_rating()
+            .order_by("played_at", "pk")
+            .values_list(*columns, Cast(Value(None), models.FloatField()))
+        )
+        return map(Played._make, rows.iterator(10_000))
 
     def needing_an_answer(self) -> "GameQuerySet":
         lapsed = Q(status=Status.WAITING, open_since__lte=timezone.now() - LAPSES_AFTER)
@@ -149,7 +173,10 @@ class Game(StoredTerms):
     @cached_property
     def claims(self) -> list["Statement"]:
         """The statements that wait for an answer, oldest first."""
-        return list(self.record.with_people().filter(is_open=True))
+        claims = list(self.record.filter(is_open=True))
+        for claim in claims:
+            claim.recognise(self.players)
+        return claims
 
     @property
     def is_decided(self) -> bool:
@@ -280,6 +307,7 @@ class Statement(StoredTerms):
     class Meta:
         ordering = ["id"]
         indexes = [
+            models.Index(fields=["by"], name="statements_of_author"),
             models.Index(
                 fields=["first"], condition=Q(is_open=True, awaits_first=True), name="awaiting_first"
             ),

@@ -3,8 +3,8 @@
 from django.db.models import Case, Exists, OuterRef, Q, When
 
 from accounts.models import Player
-from castles.access import castles_of, castles_run_by
-from games.access import family_ids, games_to_rule_on, own_games
+from castles.access import castle_ids, family_ids, run_castle_ids
+from games.access import games_to_rule_on, own_games
 from games.models import Game, GameQuerySet, Statement, StatementQuerySet, Status
 
 
@@ -25,16 +25,20 @@ def awaiting_acceptance(player: Player) -> StatementQuerySet:
 
 def games_to_witness(member: Player) -> GameQuerySet:
     """Waiting games where the word still missing is that of a player who cannot sign in."""
+    # Organizers find these in their inbox.
+    castles = set(castle_ids(member)) - set(run_castle_ids(member))
+    waiting = Game.objects.needing_an_answer().filter(castle__in=castles, status=Status.WAITING)
+    # Nearly always there are none, and the rest takes longer to build than this takes to ask.
+    if not waiting.exists():
+        return waiting.none()
     words = Statement.objects.filter(game=OuterRef("pk"), is_open=True)
     missing = Q()
     for side in "first", "second":
         voiceless = Q(**{f"{side}__user": None, f"{side}__guardian": None})
         missing |= voiceless & Q(~Exists(words.filter(player=OuterRef(side))))
-    # Organizers find these in their inbox.
-    castles = castles_of(member).exclude(pk__in=castles_run_by(member))
-    waiting = Game.objects.needing_an_answer().filter(missing, castle__in=castles, status=Status.WAITING)
     return (
-        waiting.exclude(own_games(member))
+        waiting.filter(missing)
+        .exclude(own_games(member))
         .exclude(Exists(words.filter(by=member)))
         .with_claims()
         .newest_first()

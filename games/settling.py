@@ -17,7 +17,10 @@ from ratings.models import Cause
 
 
 def lock(game: Game) -> None:
+    castle, players = game.castle, game.players
     game.refresh_from_db(from_queryset=Game.objects.select_for_update(no_key=True))
+    game.castle = castle
+    game.recognise(players)
     _forget_claims(game)
 
 
@@ -39,7 +42,8 @@ def close(game: Game, *, apart_from: Statement | None = None, **which: Any) -> N
 
 def claim_to_endorse(game: Game, claim_id: int) -> Statement | None:
     """The claim that someone saw and tapped on, or None if it has become the result meanwhile."""
-    claim = game.record.with_people().filter(pk=claim_id).first()
+    claim = next((each for each in game.claims if each.pk == claim_id), None)
+    claim = claim or game.record.with_people().filter(pk=claim_id).first()
     if claim and game.is_decided and not claim.is_open and claim.terms.matches(game.terms):
         return None
     if not claim or not claim.is_open:
@@ -104,6 +108,7 @@ def _answer_for(game: Game, player: Player) -> Statement | None:
 
 def _decide(game: Game, terms: Terms) -> None:
     close(game)
+    game.claims = []
     # Voiding changes nothing else about a game.
     _take(game, replace(game.terms, result=Result.VOID) if terms.is_void else terms)
     game.status = Status.VOID if terms.is_void else Status.CONFIRMED

@@ -1,11 +1,11 @@
 from django.core.exceptions import ValidationError
-from django.db.models import Q, QuerySet
+from django.db.models import QuerySet
 from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
 
 from accounts.models import Player
 from castles import news
-from castles.access import family_memberships, require_organizer
+from castles.access import family_places, require_organizer
 from castles.models import Membership
 from nights.models import Night, Screen
 
@@ -17,8 +17,7 @@ def open_nights() -> QuerySet[Night]:
 
 def nights_known_to(viewer: Player) -> QuerySet[Night]:
     """Those of the Castles that they, or a player they look after, belong to."""
-    admitted = family_memberships(viewer).filter(status=Membership.Status.ADMITTED)
-    return Night.objects.filter(castle__in=admitted.values("castle")).select_related("castle")
+    return Night.objects.filter(castle__in=_admitted(viewer)).select_related("castle")
 
 
 def night_for(viewer: Player, night_id: int) -> Night:
@@ -33,8 +32,8 @@ def night_for_organizer(viewer: Player, night_id: int) -> Night:
 
 def night_at_the_door(viewer: Player, night_id: int) -> Night | None:
     """The night, if the viewer has only asked to join its Castle."""
-    asking = Q(castle__in=family_memberships(viewer).values("castle")) & ~Q(pk__in=nights_known_to(viewer))
-    return Night.objects.filter(asking, pk=night_id).select_related("castle").first()
+    asking = {each.castle_id for each in family_places(viewer)} - _admitted(viewer)
+    return Night.objects.filter(castle__in=asking, pk=night_id).select_related("castle").first()
 
 
 def screen_with(code: str) -> Screen:
@@ -48,3 +47,7 @@ def lock_open(night: Night, *, is_news: bool = True) -> None:
         raise ValidationError(_("This club night is closed."), code="night_closed")
     if is_news:
         news.announce(night.castle_id)
+
+
+def _admitted(viewer: Player) -> set[int]:
+    return {each.castle_id for each in family_places(viewer) if each.status == Membership.Status.ADMITTED}

@@ -122,7 +122,7 @@ def farming_hints(organizer: Player, castle: Castle) -> list[Hint]:
             beaten[winner][game.opponent_of(winner)] += 1
 
     circles: defaultdict[int, set[int]] = defaultdict(set)
-    members = castle.memberships.values("player")
+    members = {each.pk for victims in beaten.values() for each in victims}
     everywhere = Game.objects.for_rating().filter(models.Q(first__in=members) | models.Q(second__in=members))
     for first, second in everywhere.values_list("first", "second").distinct():
         circles[first].add(second)

@@ -10,6 +10,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from accounts.models import Player
+from castles import news
 from castles.access import require_organizer, require_played_at
 from castles.audit import Action, log
 from castles.membership import lock_castle
@@ -61,6 +62,7 @@ def change_night(*, actor: Player, night: Night, **changes: Unpack[Habits]) -> N
     for name, value in changes.items():
         setattr(night, name, value)
     night.save(update_fields=list(changes))
+    news.announce(night.castle_id)
 
 
 def games_of(night: Night) -> GameQuerySet:

@@ -19,11 +19,23 @@ def chunks(items: Iterable[T], size: int = 5000) -> Iterator[list[T]]:
         yield chunk
 
 
-def insert_rows(model: type[Model], columns: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
+def insert_rows(
+    model: type[Model], columns: Sequence[str], rows: Iterable[Sequence[Any]], *, binary: bool = False
+) -> None:
+    """`binary` is quicker on PostgreSQL, for values that are exactly of their columns' types."""
     target = f"{model._meta.db_table} ({', '.join(map(connection.ops.quote_name, columns))})"
     with connection.cursor() as cursor:
         if connection.vendor == "postgresql":
-            with connection.wrap_database_errors, cursor.copy(f"COPY {target} FROM STDIN") as copy:
+            with (
+                connection.wrap_database_errors,
+                cursor.copy(f"COPY {target} FROM STDIN {'BINARY' * binary}") as copy,
+            ):
+                if binary:
+                    types = {
+                        field.attname: field.db_type(connection) or ""
+                        for field in model._meta.concrete_fields
+                    }
+                    copy.set_types([types[name].partition("(")[0] for name in columns])
                 for row in rows:
                     copy.write_row(row)
         else:
@@ -50,5 +62,5 @@ def new_ids(model: type[Model], count: int) -> Iterable[int]:
 def among(ids: Iterable[int]) -> RawSQL:
     """For `__in`. Any number of ids go as one parameter, which spares Django a look at each."""
     if connection.vendor == "postgresql":
-        return RawSQL("SELECT unnest(%s::bigint[])", ["{" + ",".join(map(str, ids)) + "}"])
+        return RawSQL("SELECT unnest(%s::bigint[]) AS value", ["{" + ",".join(map(str, ids)) + "}"])
     return RawSQL("SELECT value FROM json_each(%s)", [json.dumps(list(ids))])

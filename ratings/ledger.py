@@ -1,9 +1,10 @@
 """Reads and writes the engine's tuples as rows. Only the holder of the pool's lock may write."""
 
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
-from django.db.models import F, OuterRef, Q, QuerySet, Subquery
+from django.db import connection
+from django.db.models import F, Q, QuerySet
 
 from ratings.bulk import among, insert_rows
 from ratings.engine.rules import Outcome, Played, Standing
@@ -30,7 +31,8 @@ def stream(discipline: str) -> Iterator[tuple[Played, Outcome]]:
 
 
 def with_ids(game_ids: Iterable[int]) -> dict[int, tuple[Played, Outcome]]:
-    return {row[0].game_id: row for row in read(Entry.objects.filter(game_id__in=among(game_ids)))}
+    ids = among(game_ids)
+    return {row[0].game_id: row for row in _select(ids.sql, ids.params)}
 
 
 def games_with_ids(game_ids: Iterable[int]) -> dict[int, Played]:
@@ -47,51 +49,33 @@ def entries_of(discipline: str, player_id: int) -> QuerySet[Entry]:
     return Entry.objects.filter(Q(first_id=player_id) | Q(second_id=player_id), discipline=discipline)
 
 
-class Past(NamedTuple):
-    """What is stored of a player from some time on."""
-
-    level: float | None
-    # After their last entry, and before that time. None where there is no such entry.
-    now: Standing | None
-    before: Standing | None
-    rows: list[tuple[Played, Outcome]]
-
-
-def pasts(discipline: str, player_ids: Collection[int], since: int) -> dict[int, Past]:
-    """In three queries at most, however many the players."""
-    ids, entries = among(player_ids), Entry.objects.filter(discipline=discipline)
-    rows: dict[int, list[tuple[Played, Outcome]]] = {player: [] for player in player_ids}
-    later = entries.filter(at__gte=since).values_list(*_COLUMNS)
-    for row in map(_unpack, later.filter(first_id__in=ids).union(later.filter(second_id__in=ids))):
-        for player in {row[0].first_id, row[0].second_id} & rows.keys():
-            rows[player].append(row)
-
-    # One look a side, so that each walks its own index backwards and stops at the first row.
-    earlier = entries.filter(at__lt=since, first_games__isnull=False).order_by("-at", "-game_id").values("pk")
-    last_ids = [
-        Subquery(earlier.filter(**{side: OuterRef("player")})[:1]) for side in ("first_id", "second_id")
-    ]
-    ratings = Rating.objects.filter(discipline=discipline, player__in=ids)
-    stored = [
-        (player, level, Standing._make(standing), (one, other))
-        for player, level, one, other, *standing in ratings.values_list(
-            "player", "level", *last_ids, *Standing._fields
-        )
-    ]
-    wanted = [each for _player, _level, now, last in stored if now.at >= since for each in last if each]
-    last_rows = with_ids(wanted) if wanted else {}
-
-    found = {player: Past(None, None, None, own) for player, own in rows.items()}
-    for player, level, now, last in stored:
-        before = now if now.at < since else None
-        if candidates := [last_rows[each] for each in last if each in last_rows]:
-            game, outcome = max(candidates, key=lambda row: row[0][:2])
-            before = outcome[player != game.first_id] if outcome else None
-        has_entries = now.games or now.at
-        found[player] = Past(
-            level, now if has_entries else None, before if has_entries else None, rows[player]
-        )
+def histories(
+    discipline: str, player_ids: Collection[int], since: int
+) -> dict[int, list[tuple[Played, Outcome]]]:
+    """Each player's entries from a time on, and some earlier ones, with their last counted one."""
+    ids = among(player_ids)
+    # One look a side, so that each walks its own index.
+    of_side = (
+        f"SELECT game_id FROM ratings_entry WHERE {{0}} IN ({ids.sql}) AND discipline = %s AND at >= %s "
+        "UNION SELECT (SELECT game_id FROM ratings_entry WHERE {0} = ids.value AND discipline = %s "
+        "AND at < %s AND first_games IS NOT NULL ORDER BY at DESC, game_id DESC LIMIT 1) "
+        f"FROM ({ids.sql}) AS ids"
+    )
+    values = [*ids.params, discipline, since, discipline, since, *ids.params]
+    found: dict[int, list[tuple[Played, Outcome]]] = {player: [] for player in player_ids}
+    for row in _select(f"{of_side.format('first_id')} UNION {of_side.format('second_id')}", values * 2):
+        for player in found.keys() & {row[0].first_id, row[0].second_id}:
+            found[player].append(row)
     return found
+
+
+def _select(ids_sql: str, values: Sequence[Any]) -> Iterator[tuple[Played, Outcome]]:
+    """In SQL, since the ORM would spend three times as long building these queries as they take to run."""
+    with connection.cursor() as cursor:
+        cursor.execute(
+            f"SELECT {', '.join(_COLUMNS)} FROM ratings_entry WHERE game_id IN ({ids_sql})", values
+        )
+        return map(_unpack, cursor.fetchall())
 
 
 def replace_entries(discipline: str, old_ids: Iterable[int], new: Iterable[tuple[Played, Outcome]]) -> None:
@@ -100,7 +84,7 @@ def replace_entries(discipline: str, old_ids: Iterable[int], new: Iterable[tuple
         (discipline, *game, *(outcome[0][:-1] + outcome[1][:-1] if outcome else _NO_STANDINGS))
         for game, outcome in new
     )
-    insert_rows(Entry, ["discipline", *_COLUMNS], rows)
+    insert_rows(Entry, ["discipline", *_COLUMNS], rows, binary=True)
 
 
 def store_ratings(

@@ -11,7 +11,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from accounts.models import Player
-from castles.access import castles_of, castles_run_by
+from castles.access import castle_ids, castles_run_by
 from castles.audit import Action, log
 from castles.models import Castle, Membership
 from ratings import declared, ledger, pending
@@ -119,7 +119,7 @@ def declare_rank(*, actor: Player, player: Player, discipline: str, rank: str) -
 
 
 def has_approver(player: Player) -> bool:
-    organizers = Membership.objects.organizers().filter(castle__in=castles_of(player))
+    organizers = Membership.objects.organizers().filter(castle__in=castle_ids(player))
     return organizers.exclude(player__in=[player.pk, player.guardian_id or 0]).exists()
 
 

@@ -8,7 +8,7 @@ from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from accounts.models import Player, Privacy
-from castles.access import castles_of
+from castles.access import castle_ids
 from castles.models import Membership
 from ratings import ledger
 from ratings.bulk import among
@@ -32,7 +32,7 @@ def rated_players_shown_to(viewer: Player | None) -> QuerySet[Player]:
     has_voice = Q(user__isnull=False) | Q(guardian__isnull=False)
     shown = has_voice & Q(privacy=Privacy.PUBLIC)
     if viewer:
-        alongside = Membership.objects.admitted().filter(castle__in=castles_of(viewer)).values("player")
+        alongside = Membership.objects.admitted().filter(castle__in=castle_ids(viewer)).values("player")
         own = Q(pk=viewer.pk) | Q(guardian=viewer)
         shown |= own & ~Q(privacy=Privacy.ONLY_ME) if viewer.is_newly_recovered else own
         shown |= Q(pk__in=alongside) & (Q(privacy=Privacy.CASTLES) | ~has_voice)
@@ -40,6 +40,8 @@ def rated_players_shown_to(viewer: Player | None) -> QuerySet[Player]:
 
 
 def may_see(viewer: Player | None, player: Player) -> bool:
+    if viewer and viewer == player and not viewer.is_newly_recovered:
+        return True
     return rated_players_shown_to(viewer).filter(pk=player.pk).exists()
 
 
@@ -126,7 +128,11 @@ class Rated:
 
 def rated_games(viewer: Player | None, game_ids: list[int]) -> dict[int, Rated]:
     """A change tells of the opponent's rating too, so only its owner sees it without seeing both ratings."""
+    if not game_ids:
+        return {}
     pending = set(PendingChange.objects.filter(game_id__in=game_ids).values_list("game_id", flat=True))
+    if pending.issuperset(game_ids):
+        return dict.fromkeys(game_ids, Rated(True, False, {}))
     rows = list(ledger.read_with_pools(Entry.objects.filter(game_id__in=set(game_ids) - pending)))
     players = {player for _pool, game, _outcome in rows for player in (game.first_id, game.second_id)}
     visible = rated_players_shown_to(viewer).filter(pk__in=players).only("guardian").in_bulk()

@@ -18,7 +18,7 @@ from ratings.bulk import among
 from ratings.engine.ripple import Ripple
 from ratings.engine.rules import Outcome, Played, Standing, start
 from ratings.locks import pool_lock
-from ratings.models import Adjustment, Cause, PendingChange, constants_of
+from ratings.models import Adjustment, Cause, PendingChange, Rating, constants_of
 
 BATCH_SIZE = 5000
 _RETRY_AFTER = timedelta(minutes=10)
@@ -38,25 +38,26 @@ def drain(*, bulk: bool, wait: bool = False, advance: Callable[[int], None] = la
                 if not held:
                     break
                 changes = _next_batch(in_pool)
-                if changes:
-                    _apply(discipline, changes)
+                _apply(discipline, changes)
             advance(len(changes))
 
 
 def _apply(discipline: str, changes: list["_Change"]) -> None:
     """A batch that fails is halved until the change at fault is alone, and that one is set aside."""
-    try:
-        _Batch(discipline, changes).apply()
-    except (OperationalError, InterfaceError):
-        # The database is at fault, and the lock may have gone with it.
-        raise
-    except Exception:
-        if len(changes) > 1:
-            _apply(discipline, changes[: len(changes) // 2])
-            _apply(discipline, changes[len(changes) // 2 :])
-        else:
-            logger.exception("Pending change %s could not be applied, and is set aside.", changes[0].pk)
-            PendingChange.objects.filter(pk=changes[0].pk).update(retry_at=timezone.now() + _RETRY_AFTER)
+    batches = [changes] if changes else []
+    while batches:
+        batch = batches.pop()
+        try:
+            _Batch(discipline, batch).apply()
+        except (OperationalError, InterfaceError):
+            # The database is at fault, and the lock may have gone with it.
+            raise
+        except Exception:
+            if half := len(batch) // 2:
+                batches += batch[half:], batch[:half]
+            else:
+                logger.exception("Pending change %s could not be applied, and is set aside.", batch[0].pk)
+                PendingChange.objects.filter(pk=batch[0].pk).update(retry_at=timezone.now() + _RETRY_AFTER)
 
 
 class _Change(NamedTuple):
@@ -90,7 +91,7 @@ class _Batch:
         self.added = {game.game_id: game for game in standing if game.castle_id not in suspended}
         self.levels = {each.player_id: each.level for each in changes if each.player_id}
         self.were: dict[int, Standing] = {}
-        self.pasts: dict[int, ledger.Past] = {}
+        self.histories: dict[int, list[tuple[Played, Outcome]]] = {}
         # Those who may be needed next, to be fetched together.
         self.nearby = {*self.levels, *_players(self.added.values()), *_players(self.removed.values())}
 
@@ -111,19 +112,21 @@ class _Batch:
 
     def _load(self, player: int, since: int) -> tuple[Standing, list[tuple[Played, Outcome]]]:
         """A ripple only moves forward in time, so what was fetched for an earlier moment serves too."""
-        if player not in self.pasts:
-            self.pasts |= ledger.pasts(self.discipline, (self.nearby | {player}) - self.pasts.keys(), since)
-            self.nearby = set()
-        level, now, before, rows = self.pasts[player]
-        fresh = start(self.constants, self.levels.setdefault(player, level))
-        if now:
-            self.were[player] = now
-        if earlier := [(game, outcome) for game, outcome in rows if outcome and game.at < since]:
-            game, outcome = max(earlier, key=lambda row: row[0][:2])
-            before = outcome[player != game.first_id]
-        rows = [row for row in rows if row[0].at >= since]
+        if player not in self.histories:
+            self._fetch((self.nearby | {player}) - self.histories.keys(), since)
+        rows = [row for row in self.histories[player] if row[0].at >= since]
         self.nearby |= _players(game for game, _outcome in rows)
-        return before or fresh, rows
+        if earlier := [(game, after) for game, after in self.histories[player] if after and game.at < since]:
+            game, after = max(earlier, key=lambda row: row[0][:2])
+            return after[player != game.first_id], rows
+        return start(self.constants, self.levels.get(player)), rows
+
+    def _fetch(self, players: set[int], since: int) -> None:
+        self.histories |= ledger.histories(self.discipline, players, since)
+        ratings = Rating.objects.filter(discipline=self.discipline, player__in=among(players))
+        for player, level, *standing in ratings.values_list("player", "level", *Standing._fields):
+            self.levels.setdefault(player, level)
+            self.were[player] = Standing._make(standing)
 
     def _adjustments(
         self, rows: list[tuple[Played, Outcome]], standings: dict[int, Standing]
@@ -135,10 +138,10 @@ class _Batch:
                 for player, after in zip((game.first_id, game.second_id), outcome, strict=True):
                     earned[player] += after.rating - after.before
         causes = self._causes()
-        for player, was in self.were.items():
+        for player in self.were.keys() & standings.keys():
             cause, game_id = causes.get(player, (Cause.KNOCK_ON, None))
             now = standings[player]._replace(rating=round(standings[player].rating - earned[player], 3))
-            yield from adjustment(self.discipline, player, was, now, cause, game_id)
+            yield from adjustment(self.discipline, player, self.were[player], now, cause, game_id)
 
     def _is_new(self, game_id: int) -> bool:
         """Whether it is a game, not a reset, and was not in the ledger before."""

@@ -7,11 +7,12 @@ from django.urls import reverse
 
 from accounts.guests import is_guest
 from accounts.models import Player
+from accounts.remembering import remembered
 from accounts.web import user_of, viewer_of
-from castles.access import applicants_for, castles_of, castles_run_by, family_memberships
+from castles.access import applicants_for, family_places, run_castle_ids
 from castles.founding import may_found
 from castles.links import recovery_to_cancel
-from castles.models import AccessLink
+from castles.models import AccessLink, Membership
 from games.queues import inbox_of
 from ratings.certificates import certificates_to_answer
 from ratings.engine.disciplines import RANKED
@@ -19,6 +20,7 @@ from ratings.levels import level_requests_for
 from rookery.handover import signed_in_at
 
 
+@remembered
 def inbox_count(player: Player) -> int:
     queues = inbox_of, applicants_for, level_requests_for, certificates_to_answer
     return sum(queue(player).count() for queue in queues)
@@ -42,9 +44,13 @@ class Navigation:
     def recovery(self) -> AccessLink | None:
         return recovery_to_cancel(self.player, signed_in_at(self.request)) if self.is_guest else None
 
+    @property
+    def memberships(self) -> list[Membership]:
+        return [each for each in family_places(self.player) if each.player_id == self.player.pk]
+
     @cached_property
     def castle_url(self) -> str:
-        castles = list(castles_of(self.player)[:2])
+        castles = [each.castle for each in self.memberships if each.status == Membership.Status.ADMITTED]
         return castles[0].get_absolute_url() if len(castles) == 1 else reverse("castles")
 
     @cached_property
@@ -53,14 +59,12 @@ class Navigation:
 
     @cached_property
     def castles_run(self) -> set[int]:
-        return set(castles_run_by(self.player).values_list("pk", flat=True))
+        return set(run_castle_ids(self.player))
 
     @cached_property
     def plays_ranked_games(self) -> bool:
         """A chess-only Castle is told nothing of ranks and handicaps."""
-        return any(
-            name in RANKED for each in family_memberships(self.player) for name in each.castle.disciplines
-        )
+        return any(name in RANKED for each in family_places(self.player) for name in each.castle.disciplines)
 
     @cached_property
     def may_found(self) -> bool:

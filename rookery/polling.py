@@ -11,7 +11,7 @@ from django.utils.deprecation import MiddlewareMixin
 from accounts.tokens import digest
 from accounts.web import viewer_of
 from castles import news
-from castles.access import family_memberships
+from castles.access import family_places
 
 _PAGES = "home", "lobby"
 # A change that nobody announced, such as a new name, shows within this time. The spread keeps phones apart.
@@ -28,9 +28,7 @@ class QuietPolls(MiddlewareMixin):
             return HttpResponse(status=204)
         if viewer := viewer_of(request):
             # Read before the page is, so that a change in between is not taken as seen.
-            request.META["rookery.stamps"] = news.stamps(
-                set(family_memberships(viewer).values_list("castle", flat=True))
-            )
+            request.META["rookery.stamps"] = news.stamps({each.castle_id for each in family_places(viewer)})
         return None
 
     def process_response(self, request: HttpRequest, response: HttpResponse) -> HttpResponse:

@@ -9,11 +9,11 @@ from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
 
 from accounts.models import Player, User
-from castles.access import family_memberships, is_organizer, require_organizer
+from castles.access import family_ids, family_memberships, is_organizer, require_organizer
 from castles.audit import Action, log
 from castles.membership import lock_castle
 from castles.models import Castle, Membership
-from games.access import family_ids, require_members
+from games.access import require_members
 from games.models import Game, Statement
 from games.roster import name_key
 from ratings import pending

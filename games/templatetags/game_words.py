@@ -8,7 +8,6 @@ from django.utils.translation import gettext as _
 from accounts.models import Player
 from castles.models import Castle
 from games.access import may_see_odds
-from games.history import would_repeat
 from games.models import Game
 from games.terms import Terms
 from games.views.words import where_it_stands
@@ -59,10 +58,3 @@ def details(context: template.Context, terms: Terms, game: Game) -> str:
     if terms.friendly:
         parts.append(_("friendly"))
     return " · ".join(parts)
-
-
-@register.filter
-def is_likely_repeat(game: Game) -> bool:
-    if game.is_decided or game.friendly:
-        return False
-    return would_repeat(*game.players, game.discipline, game.played_at, game.pk)

@@ -18,7 +18,7 @@ from accounts.web import actor_of, form_page, go_back, posted, refusals_as_messa
 from games import reporting, rulings
 from games.access import game_for, is_involved, may_rule, side_to_speak_for, with_readable_record
 from games.forms import ChangeForm, ClaimForm, RefereeForm, ResultForm
-from games.history import counting_of
+from games.history import counting_of, likely_repeats
 from games.models import Game
 from games.terms import Changes
 from games.views.seats import Seat
@@ -35,6 +35,7 @@ def game_page(request: HttpRequest, game_id: int) -> HttpResponse:
     can_rule = may_rule(viewer, game)
     context = {
         "game": game,
+        "likely_repeats": likely_repeats([game]),
         "may_rule": can_rule,
         "seat": None if can_rule else Seat.of(viewer, game),
         "counting": counting_of(game, rated),

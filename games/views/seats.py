@@ -1,7 +1,10 @@
 from dataclasses import dataclass
 
+from django.utils.functional import SimpleLazyObject
+
 from accounts.models import Player
 from games.access import sides_for
+from games.history import likely_repeats
 from games.models import Game, Statement
 
 
@@ -26,3 +29,8 @@ class Seat:
     @property
     def opponent(self) -> Player | None:
         return self.game.opponent_of(self.side) if self.side else None
+
+
+def lazy_repeats(seats: list[Seat]) -> object:
+    """Looked up only if the page is drawn, which a poll seldom is."""
+    return SimpleLazyObject(lambda: likely_repeats(seat.game for seat in seats))

@@ -10,11 +10,11 @@ from django.views.decorators.http import require_POST
 
 from accounts.models import Player
 from accounts.web import actor_of, go_back, live_page, refusals_as_messages
-from castles.access import family_memberships, is_organizer, player_for
+from castles.access import family_places, is_organizer, player_for
 from castles.models import Membership
 from games.models import Game, Status
 from games.queues import open_games_of
-from games.views.seats import Seat
+from games.views.seats import Seat, lazy_repeats
 from nights import attending
 from nights.access import night_at_the_door, night_for
 from nights.models import Board, Night, State
@@ -36,7 +36,11 @@ class Place:
 
 
 def own_players(viewer: Player, night: Night) -> list[Player]:
-    admitted = family_memberships(viewer).filter(castle=night.castle, status=Membership.Status.ADMITTED)
+    admitted = (
+        each
+        for each in family_places(viewer)
+        if each.castle_id == night.castle_id and each.status == Membership.Status.ADMITTED
+    )
     return sorted((each.player for each in admitted), key=lambda player: player != viewer)
 
 
@@ -59,6 +63,9 @@ def lobby(request: HttpRequest, night_id: int) -> HttpResponse:
         "room": room,
         "places": places,
         "seats": seats,
+        "likely_repeats": lazy_repeats(
+            seats + [seat for place in places for _board, seat in place.to_report]
+        ),
         "is_organizer": is_organizer(viewer, night.castle),
     }
     news = room.version, players, [claim.pk for seat in seats for claim in seat.game.claims]

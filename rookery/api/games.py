@@ -10,7 +10,7 @@ from castles.access import castle_for_member
 from games import queues, reporting, rulings
 from games.access import game_for, games_known_to, record_for
 from games.adding import add_game
-from games.models import GameQuerySet
+from games.models import Game, GameQuerySet
 from games.terms import Changes
 from rookery.api import game_shapes as shapes
 from rookery.api.base import Endpoint, Handler
@@ -26,8 +26,8 @@ _FILTERS = {
 
 
 class GameEndpoint(Endpoint):
-    def one(self, game_id: int, status: int = 200) -> Response:
-        return self.reply(GameSerializer, as_seen_by(self.actor, [game_for(self.actor, game_id)])[0], status)
+    def one(self, game: Game, status: int = 200) -> Response:
+        return self.reply(GameSerializer, as_seen_by(self.actor, [game])[0], status)
 
     def many(self, games: GameQuerySet) -> Response:
         return self.paged(GameSerializer, games, partial(as_seen_by, self.actor))
@@ -62,13 +62,13 @@ class Games(GameEndpoint):
         """A report from a player, guardian or witness. A ruling from an organizer outside the game."""
         data = self.sent(shapes.NewGameSerializer)
         castle = castle_for_member(self.actor, data.pop("castle"))
-        return self.one(add_game(actor=self.actor, castle=castle, **data).pk, 201)
+        return self.one(add_game(actor=self.actor, castle=castle, **data), 201)
 
 
 class OneGame(GameEndpoint):
     @extend_schema(responses=GameSerializer, summary="A game")
     def get(self, request: Request, game_id: int) -> Response:
-        return self.one(game_id)
+        return self.one(game_for(self.actor, game_id))
 
 
 class Record(Endpoint):
@@ -83,7 +83,7 @@ class Report(GameEndpoint):
         """On a decided game this asks for a correction or, if empty, turns the other side's request down."""
         game = game_for(self.actor, game_id)
         reporting.report(actor=self.actor, game=game, **_with_changes(self.sent(shapes.ReportSerializer)))
-        return self.one(game_id)
+        return self.one(game)
 
 
 class Confirm(GameEndpoint):
@@ -91,21 +91,23 @@ class Confirm(GameEndpoint):
     def post(self, request: Request, game_id: int) -> Response:
         game, data = game_for(self.actor, game_id), self.sent(shapes.ConfirmSerializer)
         reporting.confirm(actor=self.actor, game=game, claim_id=data.pop("claim"), **data)
-        return self.one(game_id)
+        return self.one(game)
 
 
 class Withdraw(GameEndpoint):
     @_action(None, "Withdraw my report or request")
     def post(self, request: Request, game_id: int) -> Response:
-        reporting.withdraw(actor=self.actor, game=game_for(self.actor, game_id))
-        return self.one(game_id)
+        game = game_for(self.actor, game_id)
+        reporting.withdraw(actor=self.actor, game=game)
+        return self.one(game)
 
 
 class Revive(GameEndpoint):
     @_action(None, "Take up a lapsed game")
     def post(self, request: Request, game_id: int) -> Response:
-        reporting.revive(actor=self.actor, game=game_for(self.actor, game_id))
-        return self.one(game_id)
+        game = game_for(self.actor, game_id)
+        reporting.revive(actor=self.actor, game=game)
+        return self.one(game)
 
 
 class Referee(GameEndpoint):
@@ -113,7 +115,7 @@ class Referee(GameEndpoint):
     def post(self, request: Request, game_id: int) -> Response:
         game = game_for(self.actor, game_id)
         reporting.name_referee(actor=self.actor, game=game, **self.sent(shapes.RefereeSerializer))
-        return self.one(game_id)
+        return self.one(game)
 
 
 class Rule(GameEndpoint):
@@ -122,7 +124,7 @@ class Rule(GameEndpoint):
         """For an organizer or referee. Changing a decided game takes a `reason`."""
         game = game_for(self.actor, game_id)
         rulings.rule(actor=self.actor, game=game, **_with_changes(self.sent(shapes.ChangesSerializer)))
-        return self.one(game_id)
+        return self.one(game)
 
 
 class Uphold(GameEndpoint):
@@ -130,7 +132,7 @@ class Uphold(GameEndpoint):
     def post(self, request: Request, game_id: int) -> Response:
         game, data = game_for(self.actor, game_id), self.sent(shapes.UpholdSerializer)
         rulings.uphold(actor=self.actor, game=game, claim_id=data.pop("claim"), **data)
-        return self.one(game_id)
+        return self.one(game)
 
 
 class OpenGames(GameEndpoint):

@@ -11,13 +11,12 @@ from django_htmx.http import HttpResponseClientRefresh
 from accounts.hosting import has_host
 from accounts.models import Player
 from accounts.web import live_page, viewer_of
-from castles.access import castles_run_by, memberships_of
+from castles.access import castles_run_by, family_ids, family_places
 from castles.models import Membership
-from games.access import family_ids
 from games.history import lines
 from games.models import Game, Status
 from games.queues import awaiting_acceptance, games_to_witness, open_games_of
-from games.views.seats import Seat
+from games.views.seats import Seat, lazy_repeats
 from nights.access import nights_known_to
 from nights.models import Screen
 from nights.room import Room
@@ -83,11 +82,12 @@ def _games(viewer: Player) -> tuple[dict[str, Any], object]:
         Game.objects.of(viewer).filter(status=Status.CONFIRMED).select_related("first", "second", "castle")
     )
     recent = lines(viewer, viewer, decided.newest_first()[:_RECENT_GAMES])
-    memberships = memberships_of(viewer)
+    memberships = [each for each in family_places(viewer) if each.player_id == viewer.pk]
     counts = {"to_accept": awaiting_acceptance(viewer).count(), "to_rule": inbox_count(viewer)}
     merges = list(merges_to_answer(viewer))
     context = {
         "merges": merges,
+        "likely_repeats": lazy_repeats(seats + to_witness),
         "to_answer": [seat for seat in seats if seat.to_answer and not seat.own],
         "to_wait_for": [seat for seat in seats if seat.own or not seat.to_answer],
         "to_witness": to_witness,

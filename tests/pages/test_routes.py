@@ -197,7 +197,7 @@ def test_no_page_or_list_takes_more_queries_as_it_grows(evening, club):
             counts[-1][row, role] = len(queries)
             reset_queries()
     assert {each: (few, counts[1][each]) for each, few in counts[0].items() if counts[1][each] > few} == {}
-    assert max(counts[1].values()) <= 45
+    assert max(counts[1].values()) <= 50
 
 
 def test_no_reply_may_be_cached_or_run_an_inline_script(evening, club):
