@@ -13,7 +13,7 @@ from glicko2.math.algorithm import update_rating
 from ratings.engine.replay import Replay
 from ratings.engine.rules import HOUR, Constants, Played
 
-GAMES, PLAYERS = 50_000, 1000
+GAMES, PLAYERS = 20_000, 400
 
 
 def ours(games: list[Played]) -> None:
@@ -42,7 +42,7 @@ def with_elote(games: list[Played]) -> None:
 
 
 def measure() -> dict[str, float]:
-    """The best of three turns each, by CPU time."""
+    """The best of nine turns each, by CPU time."""
     dice = Random(1)
     strengths = [dice.gauss(0, 1) for _ in range(PLAYERS)]
     pairs = (dice.sample(range(PLAYERS), 2) for _ in range(GAMES))
@@ -57,7 +57,7 @@ def measure() -> dict[str, float]:
         "elote": with_elote,
     }
     best = dict.fromkeys(raters, 0.0)
-    for name in [*raters] * 3:
+    for name in [*raters] * 9:
         began = time.process_time()
         raters[name](games)
         best[name] = max(best[name], GAMES / (time.process_time() - began))

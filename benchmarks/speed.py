@@ -1,6 +1,6 @@
 """Every speed target, on made-up federations of two sizes: python -m benchmarks.speed
 
-It needs PostgreSQL, Redis and `pip install -e ".[benchmarks]"`, and takes about a quarter of an hour.
+It needs PostgreSQL, Redis and `pip install -e ".[benchmarks]"`, and takes about 25 minutes.
 """
 
 import tempfile
@@ -53,9 +53,11 @@ def hosted(castles: int, with_crowd: bool) -> Figures:
         figures["confirmation"] = percentile(visiting.confirmations(port), 95)
         figures["pages"] = {name: percentile(each, 95) for name, each in visiting.pages(port).items()}
         figures["lobby"] = visiting.lobby_bytes(port)
-        if with_crowd:
-            waits, errors = visiting.crowd(port, phones=500, seconds=60)
-            figures["crowd"] = len(waits), errors, percentile(waits, 50), percentile(waits, 99)
+        for rate in (2, 5, 20) if with_crowd else ():
+            waits, errors = visiting.crowd(port, phones=500, reports_a_second=rate, seconds=30)
+            figures.setdefault("crowd", []).append(
+                (rate, len(waits), errors, percentile(waits, 50), percentile(waits, 99))
+            )
     return figures
 
 
@@ -119,45 +121,54 @@ def apart(measure: Callable[..., Figures], *arguments: object) -> Figures:
         return process.submit(measure, *arguments).result()
 
 
-def main() -> None:
-    parser = ArgumentParser(description=__doc__)
-    parser.add_argument("--castles", type=int, default=500, help="in the large pool, from 30")
-    castles = parser.parse_args().castles
-
+def report_engine(castles: int) -> None:
     rates = engine.measure()
     ours, peer = rates.pop("Rookery"), max(rates, key=rates.__getitem__)
     print(f"Engine: {ours:,.0f} games a second, {ours / rates[peer]:.1f} times {peer}, best of {list(rates)}")
 
+
+def report_hosted(castles: int) -> None:
     small, large = apart(hosted, castles // 10, False), apart(hosted, castles, True)
     for name, pool in ("small", small), ("large", large):
         seconds, memory, reports, slowest = pool["rebuild"]
+        quick = sum(each < 100 for each in pool["pages"].values())
         print(f"The {name} pool, on PostgreSQL")
         print(f"  Rebuild: {seconds:.1f} s, {seconds / pool['copy']:.2f} times a bare COPY, {memory:.0f} MB")
         print(f"  Reports meanwhile: {reports}, p99 {slowest:.0f} ms")
         print(f"  Correction up to four weeks old: p95 {pool['recent']:.0f} ms")
-        print(
-            f"  Correction a year old: at worst {pool['old']:.2f} s, {pool['old'] / seconds:.1%} of a rebuild"
-        )
+        print(f"  Correction a year old: {pool['old']:.2f} s, {pool['old'] / seconds:.1%} of a rebuild")
         print(f"  Confirmation to visible rating: p95 {pool['confirmation']:.0f} ms")
+        print(f"  Pages and lists with a p95 under 100 ms: {quick} of {len(pool['pages'])}")
     print(f"Recent corrections, large to small: {large['recent'] / small['recent']:.2f}")
     ratios = {name: large["pages"][name] / each for name, each in small["pages"].items()}
-    print(f"{len(ratios)} pages and lists. The slowest p95s, and the largest ratios of large to small:")
+    print("The slowest p95s, and the largest ratios of large to small:")
     for order in large["pages"], ratios:
-        worst = sorted(ratios, key=order.__getitem__, reverse=True)[:5]
+        worst = sorted(ratios, key=order.__getitem__, reverse=True)[:12]
         print(
             "  " + ", ".join(f"{name} {large['pages'][name]:.0f} ms ({ratios[name]:.2f})" for name in worst)
         )
-    print(
-        "500 phones and 20 reports a second: {:,} requests, {} errors, p50 {:.0f} ms, p99 {:.0f} ms".format(
-            *large["crowd"]
+    for crowd in large["crowd"]:
+        print(
+            "500 phones, {} reports a second: {:,} requests, {} errors, p50 {:.0f} ms, p99 {:.0f} ms".format(
+                *crowd
+            )
         )
-    )
-    print(f"Lobby, first visit: {large['lobby'] / 1000:.0f} KB", flush=True)
-    print(
-        "Rebuild on SQLite: {:.1f} s, {:.0f} MB; {} reports meanwhile, p99 {:.0f} ms".format(
-            *apart(embedded, castles)["rebuild"]
-        )
-    )
+    print(f"Lobby, first visit: {large['lobby'] / 1000:.0f} KB")
+
+
+def report_embedded(castles: int) -> None:
+    figures = apart(embedded, castles)["rebuild"]
+    print("Rebuild on SQLite: {:.1f} s, {:.0f} MB; {} reports meanwhile, p99 {:.0f} ms".format(*figures))
+
+
+def main() -> None:
+    parts = {"engine": report_engine, "hosted": report_hosted, "embedded": report_embedded}
+    parser = ArgumentParser(description=__doc__)
+    parser.add_argument("--castles", type=int, default=500, help="in the large pool, from 30")
+    parser.add_argument("--only", choices=parts)
+    options = parser.parse_args()
+    for name in [options.only] if options.only else parts:
+        parts[name](options.castles)
 
 
 if __name__ == "__main__":

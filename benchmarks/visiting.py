@@ -9,6 +9,7 @@ from contextlib import suppress
 from functools import partial
 from http.client import HTTPConnection
 from itertools import chain
+from math import ceil
 from random import Random
 from typing import Any, NamedTuple
 
@@ -20,10 +21,13 @@ from accounts.models import Player
 from accounts.tokens import issue_token
 from benchmarks.federation import PLAYERS_A_CASTLE
 from castles.models import Castle
+from comparisons.models import Study
 from nights import attending, pairing, running
 from nights.models import Night
+from ratings.locks import exclusive
+from ratings.models import Pool
 
-PHONES_A_CASTLE, POLL_SECONDS, REPORTS_A_SECOND = 20, 3, 20
+PHONES_A_CASTLE, POLL_SECONDS = 20, 3
 
 
 class Reply(NamedTuple):
@@ -158,7 +162,10 @@ def paths_to_read() -> dict[str, str]:
 def pages(port: int) -> dict[str, list[float]]:
     phone = Phone(port, members(Castle.objects.earliest("pk"))[0])
     found: dict[str, list[float]] = {}
-    readable = {name: path for name, path in paths_to_read().items() if phone.ask(path).status == 200}
+    with exclusive("studies", wait=True):
+        readable = {name: path for name, path in paths_to_read().items() if phone.ask(path).status == 200}
+        # Some of these pages ask for a study, which would take a core from what is being measured.
+        Study.objects.update(wanted_at=None, revision=Pool.objects.get().revision)
     # In rounds, so that a slow moment of the machine falls on no page in particular.
     for _round in range(22):
         for name, path in readable.items():
@@ -174,7 +181,7 @@ def lobby_bytes(port: int) -> int:
     return len(page) + sum(len(phone.ask(path).body) for path in assets)
 
 
-def crowd(port: int, phones: int, seconds: int) -> tuple[list[float], int]:
+def crowd(port: int, phones: int, reports_a_second: int, seconds: int) -> tuple[list[float], int]:
     """Every wait, counted from when the request was due, and the number of errors."""
     waits: list[float] = []
     errors: list[Exception] = []
@@ -186,10 +193,10 @@ def crowd(port: int, phones: int, seconds: int) -> tuple[list[float], int]:
         for player in members(castle)[:PHONES_A_CASTLE]
     ]
     Random(1).shuffle(lobbies)
-    playing = tables(port, seconds * REPORTS_A_SECOND // 2)
+    playing = tables(port, seconds * reports_a_second // 2)
     versions: dict[Phone, str] = {}
-    # The phones arrive over the first 40 seconds, which are not counted.
-    arriving = 40
+    # The phones arrive over the first 30 seconds, which are not counted.
+    arriving = 30
     began = time.perf_counter() + arriving
 
     def at(due: float, step: Callable[[], None]) -> None:
@@ -213,11 +220,12 @@ def crowd(port: int, phones: int, seconds: int) -> tuple[list[float], int]:
         due = -arriving + (arriving - POLL_SECONDS) * number / len(lobbies)
         while due < seconds:
             at(due, partial(poll, phone, path))
-            due += POLL_SECONDS
+            # As on a real phone, a poll is dropped while the last is unanswered.
+            due += POLL_SECONDS * max(ceil((time.perf_counter() - began - due) / POLL_SECONDS), 1)
 
     def play(number: int) -> None:
-        at(due := 2 * number / REPORTS_A_SECOND, playing[number].report)
-        at(due + 1 + 1 / REPORTS_A_SECOND, playing[number].confirm)
+        at(due := 2 * number / reports_a_second, playing[number].report)
+        at(max(due + 1 + 1 / reports_a_second, time.perf_counter() - began), playing[number].confirm)
 
     with ThreadPoolExecutor(len(lobbies)) as watchers, ThreadPoolExecutor(60) as players:
         list(chain(watchers.map(watch, range(len(lobbies))), players.map(play, range(len(playing)))))

@@ -52,3 +52,10 @@ class NewCastleForm(CastleForm):
 
 class PlayerNameForm(forms.Form):
     name = NameField(label=_("Name"))
+
+
+class TwoPlayersForm(forms.Form):
+    def __init__(self, data: Any, players: Any, labels: tuple[str, str]) -> None:
+        super().__init__(data)
+        for name, label in zip(("first", "second"), labels, strict=True):
+            self.fields[name] = forms.ModelChoiceField(players, label=label, empty_label=_("Choose…"))

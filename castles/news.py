@@ -1,7 +1,7 @@
-"""A stamp for each Castle, which changes whenever anything there does. It lives in the cache."""
+"""Stamps in the cache, which change whenever anything at a Castle does, or a player's rating."""
 
 import secrets
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 
 from django.core.cache import cache
 from django.db import transaction
@@ -9,16 +9,27 @@ from django.db import transaction
 _KEPT_SECONDS = 3600
 
 
-def announce(*castle_ids: int) -> None:
-    if castle_ids:
-        stamps = dict.fromkeys(map(_key, castle_ids), secrets.token_hex(6))
-        transaction.on_commit(lambda: cache.set_many(stamps, _KEPT_SECONDS))
+def of_castle(castle_id: int) -> str:
+    return f"news:castle:{castle_id}"
 
 
-def stamps(castle_ids: Collection[int]) -> dict[int, str | None]:
-    found = cache.get_many(list(map(_key, castle_ids)))
-    return {each: found.get(_key(each)) for each in castle_ids}
+def of_rating(player_id: int) -> str:
+    return f"news:rating:{player_id}"
 
 
-def _key(castle_id: int) -> str:
-    return f"news:{castle_id}"
+def announce(castle_id: int) -> None:
+    _renew([of_castle(castle_id)])
+
+
+def announce_ratings(player_ids: Iterable[int]) -> None:
+    _renew(map(of_rating, player_ids))
+
+
+def stamps(subjects: Collection[str]) -> dict[str, str | None]:
+    found = cache.get_many(list(subjects))
+    return {each: found.get(each) for each in subjects}
+
+
+def _renew(subjects: Iterable[str]) -> None:
+    if renewed := dict.fromkeys(subjects, secrets.token_hex(6)):
+        transaction.on_commit(lambda: cache.set_many(renewed, _KEPT_SECONDS))

@@ -1,9 +1,11 @@
 """A page asks for a study, and a task does it. The row is the truth, as with pending changes."""
 
 import logging
+import time
 from collections.abc import Callable, Mapping
 from typing import Any
 
+from django.core.cache import cache
 from django.db import InterfaceError, OperationalError
 from django.http import HttpRequest
 from django.utils import timezone
@@ -15,6 +17,7 @@ from ratings.engine.scoring import History
 from ratings.models import Pool, Rating
 
 logger = logging.getLogger(__name__)
+_LONG_SECONDS = 60
 
 
 def study_of(kind: Study.Kind, discipline: str, castle: Castle | None = None) -> Study:
@@ -35,7 +38,9 @@ def kept_fresh(request: HttpRequest, study: Study) -> Study:
 
 def work_off(workers: Mapping[str, Callable[[Study], Any]]) -> None:
     for study in Study.objects.exclude(wanted_at=None).order_by("wanted_at"):
-        revision = _revision(study.discipline)
+        if cache.get(resting := f"resting-study:{study.pk}"):
+            continue
+        revision, began = _revision(study.discipline), time.monotonic()
         try:
             outcome = {"result": workers[study.kind](study), "revision": revision, "has_failed": False}
         except (OperationalError, InterfaceError):
@@ -43,6 +48,9 @@ def work_off(workers: Mapping[str, Callable[[Study], Any]]) -> None:
         except Exception:
             logger.exception("The %s failed.", study)
             outcome = {"result": None, "revision": None, "has_failed": True}
+        # In a large pool there is always a newer game, and one study would never leave its core.
+        if (took := time.monotonic() - began) > _LONG_SECONDS:
+            cache.set(resting, True, round(4 * took))
         row = Study.objects.filter(pk=study.pk)
         row.update(**outcome)
         # Asked for again meanwhile, it is owed still, unless no game has changed.

@@ -31,6 +31,7 @@ def state(game: Game, kind: str, by: Player, terms: Terms, reason: str = "", **m
         message = _("A reason can have at most %(most)d characters.") % {"most": LONGEST_REASON}
         raise ValidationError(message, code="reason_too_long")
     _forget_claims(game)
+    news.announce(game.castle_id)
     return Statement.objects.create(game=game, kind=kind, by=by, reason=reason, **vars(terms), **more)
 
 
@@ -67,7 +68,6 @@ def settle(game: Game, latest: Statement) -> None:
         close(game, apart_from=next(claim for claim in game.claims if claim.player in agreed.players))
         _wait_on(game, agreed)
     game.save()
-    news.announce(game.castle_id)
     notices.tell(game, latest, old_terms)
 
     after = game.as_played() if game.is_for_rating else None

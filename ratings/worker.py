@@ -100,13 +100,14 @@ class _Batch:
         ripple.run(removed=self.removed.values(), added=self.added.values(), restarted=list(self.levels))
         rows = [(row.game, row.outcome) for row in ripple.changed.values()]
         standings = ripple.standings
+        self._fetch_ratings(standings.keys() - self.were.keys())
         stored = self.removed.keys() | (ripple.changed.keys() - self.added.keys())
         with transaction.atomic():
             ledger.replace_entries(self.discipline, stored, rows)
             ledger.store_ratings(self.discipline, standings, self.levels)
             Adjustment.objects.bulk_create(self._adjustments(rows, standings))
             certificates.recheck(self.discipline, standings)
-            news.announce(*(game.castle_id for game in (*self.added.values(), *self.removed.values())))
+            news.announce_ratings(standings)
             # Exactly the ids that were read: a lower id may have been committed since.
             PendingChange.objects.filter(pk__in=among(each.pk for each in self.changes)).delete()
 
@@ -123,10 +124,21 @@ class _Batch:
 
     def _fetch(self, players: set[int], since: int) -> None:
         self.histories |= ledger.histories(self.discipline, players, since)
-        ratings = Rating.objects.filter(discipline=self.discipline, player__in=among(players))
-        for player, level, *standing in ratings.values_list("player", "level", *Standing._fields):
-            self.levels.setdefault(player, level)
-            self.were[player] = Standing._make(standing)
+        # Only someone's first game needs their level, so the rest can wait for one query at the end.
+        self._fetch_ratings(
+            {
+                each
+                for each in players
+                if not any(after and game.at < since for game, after in self.histories[each])
+            }
+        )
+
+    def _fetch_ratings(self, players: set[int]) -> None:
+        if players:
+            ratings = Rating.objects.filter(discipline=self.discipline, player__in=among(players))
+            for player, level, *standing in ratings.values_list("player", "level", *Standing._fields):
+                self.levels.setdefault(player, level)
+                self.were[player] = Standing._make(standing)
 
     def _adjustments(
         self, rows: list[tuple[Played, Outcome]], standings: dict[int, Standing]

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import Any
 
 from django.core.cache.backends.locmem import LocMemCache
-from django.core.cache.backends.redis import RedisCache
+from django.core.cache.backends.redis import RedisCache, RedisCacheClient
 from redis import RedisError
 
 logger = logging.getLogger(__name__)
@@ -28,8 +28,22 @@ def _forgiving(name: str) -> Callable[..., Any]:
     return method
 
 
+class _OneClient(RedisCacheClient):
+    """Django makes a client for each call, which takes longer than the call."""
+
+    _client_in_use: Any = None
+
+    def get_client(self, key: Any = None, *, write: bool = False) -> Any:
+        self._client_in_use = self._client_in_use or super().get_client(key, write=True)
+        return self._client_in_use
+
+
 class ForgivingRedisCache(RedisCache):
     down_until = 0.0
+
+    def __init__(self, server: str, params: dict[str, Any]) -> None:
+        super().__init__(server, params)
+        self._class = _OneClient
 
     add, get, set, touch = map(_forgiving, ("add", "get", "set", "touch"))
     incr, has_key, delete = map(_forgiving, ("incr", "has_key", "delete"))

@@ -15,7 +15,7 @@ from castles.access import family_places
 
 _PAGES = "home", "lobby"
 # A change that nobody announced, such as a new name, shows within this time. The spread keeps phones apart.
-_TRUSTED_SECONDS = 20, 40
+_TRUSTED_SECONDS = 30, 90
 
 
 class QuietPolls(MiddlewareMixin):
@@ -27,8 +27,11 @@ class QuietPolls(MiddlewareMixin):
         if version == request.GET["version"] and news.stamps(stamps) == stamps:
             return HttpResponse(status=204)
         if viewer := viewer_of(request):
+            subjects = [news.of_castle(each.castle_id) for each in family_places(viewer)]
+            if subjects and page == "home":
+                subjects.append(news.of_rating(viewer.pk))
             # Read before the page is, so that a change in between is not taken as seen.
-            request.META["rookery.stamps"] = news.stamps({each.castle_id for each in family_places(viewer)})
+            request.META["rookery.stamps"] = news.stamps(subjects)
         return None
 
     def process_response(self, request: HttpRequest, response: HttpResponse) -> HttpResponse:

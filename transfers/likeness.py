@@ -1,6 +1,7 @@
 """Names that may be one person's. They are only ever suggested."""
 
 import re
+from functools import lru_cache
 from collections import defaultdict
 from collections.abc import Iterable
 from difflib import SequenceMatcher
@@ -26,6 +27,7 @@ def likely_same(names: Iterable[str], candidates: Iterable[str]) -> dict[str, li
     return found
 
 
+@lru_cache(maxsize=10_000)
 def _words(name: str) -> list[str]:
     return re.findall(r"\w+", search_form(name))
 

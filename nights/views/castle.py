@@ -7,9 +7,9 @@ from django.views.decorators.http import require_POST
 
 from accounts.web import actor_of, posted, refusals_on, shareable_url
 from castles.access import castle_for_organizer, members_of
+from castles.forms import TwoPlayersForm
 from nights import reviews, running
 from nights.models import Screen
-from nights.views.desk import TwoPlayersForm
 
 
 def keep_apart(request: HttpRequest, slug: str) -> HttpResponse:

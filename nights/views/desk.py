@@ -23,7 +23,7 @@ from accounts.web import (
     refusals_on,
 )
 from castles.access import applicants_for, castle_for_organizer, discipline_at, members_of
-from castles.forms import PlayerNameForm
+from castles.forms import PlayerNameForm, TwoPlayersForm
 from castles.membership import add_player
 from games.access import is_involved
 from games.models import Status
@@ -51,13 +51,6 @@ class NightForm(forms.Form):
             self.fields["with_handicaps"] = forms.BooleanField(label=_("Play with handicaps"), required=False)
         if night.description.board_sizes:
             self.fields["board_size"] = board_size_field(night.description)
-
-
-class TwoPlayersForm(forms.Form):
-    def __init__(self, data: Any, players: Any, labels: tuple[str, str]) -> None:
-        super().__init__(data)
-        for name, label in zip(("first", "second"), labels, strict=True):
-            self.fields[name] = forms.ModelChoiceField(players, label=label, empty_label=_("Choose…"))
 
 
 @require_POST

@@ -6,7 +6,7 @@ from django.views.decorators.http import require_POST
 
 from accounts.web import actor_of, posted, refusals_as_messages, refusals_on
 from castles.access import castle_for_organizer, members_of
-from nights.views.desk import TwoPlayersForm
+from castles.forms import TwoPlayersForm
 from transfers import merging
 
 
