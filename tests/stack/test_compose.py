@@ -23,11 +23,11 @@ LASTING = "redis", "web", "worker", "long-worker", "beat"
 
 
 @pytest.fixture(scope="module")
-def services():
+def services(tmp_path_factory):
     """As Compose itself reads and checks the file."""
-    command = [program("docker-compose", "docker-compose"), "--env-file", os.devnull, "config"]
-    env = {"PATH": os.environ["PATH"], "ROOKERY_URL": "https://ratings.example"}
-    done = subprocess.run(command, cwd=ROOT, env=env, capture_output=True, text=True)
+    (settings := tmp_path_factory.mktemp("compose") / ".env").write_text("ROOKERY_URL=https://ratings.example")
+    command = [program("docker-compose", "docker-compose"), "--env-file", settings, "config"]
+    done = subprocess.run(command, cwd=ROOT, env={"PATH": os.environ["PATH"]}, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
     return yaml.safe_load(done.stdout)["services"]
 
