@@ -10,7 +10,7 @@ from games.models import Game
 from ratings import recount
 from ratings.bulk import chunks
 from ratings.engine.rules import Played
-from ratings.models import Pool, Verification
+from ratings.models import OwedRebuild, Pool, Verification
 from ratings.recount import WrongEntry, WrongRating
 
 
@@ -40,5 +40,6 @@ def rebuild(discipline: str, advance: Advance = lambda count: None) -> int:
 def verify(discipline: str, advance: Advance = lambda count: None) -> WrongEntry | WrongRating | None:
     """The first difference from a replay. The outcome is kept for the host's page and the metrics."""
     wrong = recount.first_difference(discipline, partial(games_for_rating, discipline, advance))
-    Verification(discipline, timezone.now(), passed=wrong is None).save()
+    if not OwedRebuild.objects.filter(discipline=discipline).exists():
+        Verification(discipline, timezone.now(), passed=wrong is None).save()
     return wrong

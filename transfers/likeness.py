@@ -1,10 +1,10 @@
 """Names that may be one person's. They are only ever suggested."""
 
 import re
-from functools import lru_cache
 from collections import defaultdict
 from collections.abc import Iterable
 from difflib import SequenceMatcher
+from functools import lru_cache
 
 from accounts.names import search_form
 

@@ -11,7 +11,7 @@ from comparisons.models import Study
 from comparisons.tasks import work_off_studies
 from games.tasks import rebuild_owed
 from ratings import ledger
-from ratings.models import Adjustment, Entry, OwedRebuild, Rating, constants_of
+from ratings.models import Adjustment, Entry, OwedRebuild, Rating, Verification, constants_of
 from ratings.pending import owe_rebuild
 from tests.club import ago, browser, command, person, standing
 from tests.made_up import as_csv, history, levels_csv
@@ -163,6 +163,8 @@ def test_a_rebuild_that_dies_half_way_is_finished_later(club, monkeypatch):
         with pytest.raises(ZeroDivisionError):
             rebuild_owed()
     club.enter(club.ben, club.cat, at=ago(days=30))
+    assert "Games: 0" in command("verify_ratings")
+    assert not Verification.objects.exists()
     rebuild_owed()
     assert not OwedRebuild.objects.exists()
     assert Rating.objects.get(player=club.ana).rating < before - 100

@@ -25,7 +25,9 @@ LASTING = "redis", "web", "worker", "long-worker", "beat"
 @pytest.fixture(scope="module")
 def services(tmp_path_factory):
     """As Compose itself reads and checks the file."""
-    (settings := tmp_path_factory.mktemp("compose") / ".env").write_text("ROOKERY_URL=https://ratings.example")
+    (settings := tmp_path_factory.mktemp("compose") / ".env").write_text(
+        "ROOKERY_URL=https://ratings.example"
+    )
     command = [program("docker-compose", "docker-compose"), "--env-file", settings, "config"]
     done = subprocess.run(command, cwd=ROOT, env={"PATH": os.environ["PATH"]}, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr

@@ -1,6 +1,3 @@
-import sqlite3
-from contextlib import closing
-
 from benchmarks.services import environment
 from tests.processes import run, serving
 
@@ -32,5 +29,12 @@ def test_the_first_schema_opens_with_its_guests_signed_in_and_its_constants_kept
     assert made.returncode == 0, made.stderr
     with serving(tmp_path) as site:
         assert "Old Hand" in site.client(cookies={"rookery": made.stdout.strip()}).get("/settings/").text
-    run("import_results", write("played_at,first,second,result\n2024-01-01,A,B,1/2-1/2"), "--castle", "c", "--create", env=env)
+    run(
+        "import_results",
+        write("played_at,first,second,result\n2024-01-01,A,B,1/2-1/2"),
+        "--castle",
+        "c",
+        "--create",
+        env=env,
+    )
     assert "A,chess,1400.000" in run("export_ratings", env=env).stdout
