@@ -7,7 +7,8 @@ from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
 from accounts.models import User
 
-firsts = [(app, "0001_initial") for app in ("accounts", "castles", "ratings", "games", "nights", "transfers", "sessions")]
+apps = "accounts", "castles", "ratings", "games", "nights", "transfers", "sessions"
+firsts = [(app, "0001_initial") for app in apps]
 old = MigrationExecutor(connection).migrate(firsts).apps
 user = old.get_model("accounts", "User").objects.create(username="guest", password="!")
 old.get_model("accounts", "Player").objects.create(user=user, name="Old Hand")
