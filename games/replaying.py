@@ -18,7 +18,7 @@ def disciplines_in_use() -> list[str]:
     return sorted(
         {
             *Pool.objects.values_list("pk", flat=True),
-            *Game.objects.values_list("discipline", flat=True).distinct(),
+            *Game.objects.for_rating().values_list("discipline", flat=True).distinct(),
         }
     )
 
