@@ -76,9 +76,9 @@ def current_memberships(castle: Castle) -> QuerySet[Membership]:
     )
 
 
-def memberships_of(player: Player) -> QuerySet[Membership]:
+def memberships_of(player: Player) -> list[Membership]:
     """Where they are a member, or have asked to be."""
-    return player.memberships.exclude(status=Membership.Status.LEFT).select_related("castle").order_by("pk")
+    return [each for each in family_places(player) if each.player_id == player.pk]
 
 
 def family_memberships(player: Player) -> QuerySet[Membership]:

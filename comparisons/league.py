@@ -6,7 +6,7 @@ from comparisons.models import Study
 from games.models import Game
 from ratings.bulk import among
 from ratings.engine import systems
-from ratings.engine.rules import uncalibrated
+from ratings.engine.rules import players_of, uncalibrated
 from ratings.engine.scoring import Estimate, History, bands, forecast, league_table
 from ratings.models import RankReset, StartingLevel, constants_of
 
@@ -20,7 +20,7 @@ def work_out(study: Study) -> dict[str, Any]:
         return {"games": len(games)}
     theirs = {
         "discipline": study.discipline,
-        "player__in": among({player for game in games for player in (game.first_id, game.second_id)}),
+        "player__in": among(players_of(games)),
     }
     resets = (each.as_played() for each in RankReset.objects.filter(**theirs))
     history = History(

@@ -20,6 +20,7 @@ from ratings.engine.rules import (
     first_edge,
     from_micros,
     is_settled,
+    players_of,
     start,
     to_micros,
 )
@@ -134,7 +135,7 @@ def rated_games(viewer: Player | None, game_ids: list[int]) -> dict[int, Rated]:
     if pending.issuperset(game_ids):
         return dict.fromkeys(game_ids, Rated(True, False, {}))
     rows = list(ledger.read_with_pools(Entry.objects.filter(game_id__in=set(game_ids) - pending)))
-    players = {player for _pool, game, _outcome in rows for player in (game.first_id, game.second_id)}
+    players = players_of(game for _pool, game, _outcome in rows)
     visible = rated_players_shown_to(viewer).filter(pk__in=players).only("guardian").in_bulk()
     rated = {game_id: Rated(True, False, {}) for game_id in game_ids if game_id in pending}
     for pool, game, outcome in rows:
@@ -198,7 +199,7 @@ def results_shown(viewer: Player, discipline: str, player: Player) -> list[tuple
     rows = list(
         ledger.read(ledger.entries_of(discipline, player.pk).filter(restart=None).order_by("at", "game_id"))
     )
-    met = {each for game, _outcome in rows for each in (game.first_id, game.second_id)}
+    met = players_of(game for game, _outcome in rows)
     visible = set(rated_players_shown_to(viewer).filter(pk__in=among(met)).values_list("pk", flat=True))
     constants, found = constants_of(discipline), []
     for game, outcome in rows:

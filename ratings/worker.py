@@ -16,7 +16,7 @@ from ratings import certificates, ledger
 from ratings.adjustments import adjustment
 from ratings.bulk import among
 from ratings.engine.ripple import Ripple
-from ratings.engine.rules import Outcome, Played, Standing, start
+from ratings.engine.rules import Outcome, Played, Standing, players_of, start
 from ratings.locks import pool_lock
 from ratings.models import Adjustment, Cause, PendingChange, Rating, constants_of
 
@@ -77,10 +77,6 @@ def _next_batch(owed: QuerySet[PendingChange]) -> list[_Change]:
     return list(map(_Change._make, in_turn.filter(bulk=False)[:BATCH_SIZE] or in_turn[:BATCH_SIZE]))
 
 
-def _players(games: Iterable[Played]) -> set[int]:
-    return {player for game in games for player in (game.first_id, game.second_id)}
-
-
 class _Batch:
     def __init__(self, discipline: str, changes: list[_Change]) -> None:
         self.discipline = discipline
@@ -93,7 +89,7 @@ class _Batch:
         self.were: dict[int, Standing] = {}
         self.histories: dict[int, list[tuple[Played, Outcome]]] = {}
         # Those who may be needed next, to be fetched together.
-        self.nearby = {*self.levels, *_players(self.added.values()), *_players(self.removed.values())}
+        self.nearby = {*self.levels, *players_of(self.added.values()), *players_of(self.removed.values())}
 
     def apply(self) -> None:
         ripple = Ripple(self.constants, self._load, self.levels)
@@ -116,7 +112,7 @@ class _Batch:
         if player not in self.histories:
             self._fetch((self.nearby | {player}) - self.histories.keys(), since)
         rows = [row for row in self.histories[player] if row[0].at >= since]
-        self.nearby |= _players(game for game, _outcome in rows)
+        self.nearby |= players_of(game for game, _outcome in rows)
         if earlier := [(game, after) for game, after in self.histories[player] if after and game.at < since]:
             game, after = max(earlier, key=lambda row: row[0][:2])
             return after[player != game.first_id], rows

@@ -9,7 +9,7 @@ from accounts.guests import is_guest
 from accounts.models import Player
 from accounts.remembering import remembered
 from accounts.web import user_of, viewer_of
-from castles.access import applicants_for, family_places, run_castle_ids
+from castles.access import applicants_for, family_places, memberships_of, run_castle_ids
 from castles.founding import may_found
 from castles.links import recovery_to_cancel
 from castles.models import AccessLink, Membership
@@ -44,13 +44,11 @@ class Navigation:
     def recovery(self) -> AccessLink | None:
         return recovery_to_cancel(self.player, signed_in_at(self.request)) if self.is_guest else None
 
-    @property
-    def memberships(self) -> list[Membership]:
-        return [each for each in family_places(self.player) if each.player_id == self.player.pk]
-
     @cached_property
     def castle_url(self) -> str:
-        castles = [each.castle for each in self.memberships if each.status == Membership.Status.ADMITTED]
+        castles = [
+            each.castle for each in memberships_of(self.player) if each.status == Membership.Status.ADMITTED
+        ]
         return castles[0].get_absolute_url() if len(castles) == 1 else reverse("castles")
 
     @cached_property

@@ -13,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ratings.engine import systems
-from ratings.engine.rules import Constants, uncalibrated
+from ratings.engine.rules import Constants, players_of, uncalibrated
 from ratings.engine.scoring import Forecast, History
 from ratings.engine.systems.refitted import Numbers
 
@@ -64,7 +64,7 @@ def calibrate(constants: Constants, history: History) -> Constants:
     if len(history.games) < FEWEST_GAMES:
         return plain
     games = history.games[: min(history.half, _MOST_GAMES)]
-    players = {player for game in games for player in (game.first_id, game.second_id)}
+    players = players_of(games)
     levels = {player: level for player, level in history.levels.items() if player in players}
     centre = round(fmean(levels.values())) if levels else plain.level_centre
     base = replace(plain, level_centre=centre, founded_at=games[0].at)

@@ -1,6 +1,6 @@
 """What one game does to two players. Times are whole microseconds since 1970, UTC."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
 from functools import lru_cache
@@ -96,6 +96,10 @@ class Played(NamedTuple):
     castle_id: int = 0
     event: str = ""
     restart: float | None = None
+
+
+def players_of(games: Iterable[Played]) -> set[int]:
+    return {player for game in games for player in (game.first_id, game.second_id)}
 
 
 class Standing(NamedTuple):

@@ -11,7 +11,7 @@ from django_htmx.http import HttpResponseClientRefresh
 from accounts.hosting import has_host
 from accounts.models import Player
 from accounts.web import live_page, viewer_of
-from castles.access import castles_run_by, family_ids, family_places
+from castles.access import castles_run_by, family_ids, memberships_of
 from castles.models import Membership
 from games.history import lines
 from games.models import Game, Status
@@ -82,7 +82,7 @@ def _games(viewer: Player) -> tuple[dict[str, Any], object]:
         Game.objects.of(viewer).filter(status=Status.CONFIRMED).select_related("first", "second", "castle")
     )
     recent = lines(viewer, viewer, decided.newest_first()[:_RECENT_GAMES])
-    memberships = [each for each in family_places(viewer) if each.player_id == viewer.pk]
+    memberships = memberships_of(viewer)
     counts = {"to_accept": awaiting_acceptance(viewer).count(), "to_rule": inbox_count(viewer)}
     merges = list(merges_to_answer(viewer))
     context = {
