@@ -1,6 +1,5 @@
 """Rate a whole history from its first game. This is the definition that the ledger must equal."""
 
-from collections import deque
 from collections.abc import Iterable, Iterator, Mapping
 
 from ratings.engine.rules import (
@@ -21,27 +20,26 @@ class Replay:
         self._constants = constants
         self._rate = rater(constants)
         self._levels = levels
-        # Only the meetings of the last 12 hours are kept: in order, and counted by pair.
-        self._recent: deque[tuple[int, int]] = deque()
-        self._meetings: dict[int, int] = {}
+        # When each pair last met. These move to `_older` every 12 hours, and are forgotten 12 hours on.
+        self._recent: dict[tuple[int, int], tuple[int, ...]] = {}
+        self._older = self._recent
+        self._moved_at = -(2**62)
 
     def standing(self, player: int, at: int) -> Standing:
         return self.standings.get(player) or start(self._constants, self._levels.get(player), at)
 
     def run(self, games_in_order: Iterable[Played]) -> Iterator[tuple[Played, Outcome]]:
         """It can be called again, with later games."""
-        standings, rate, recent, meetings = self.standings, self._rate, self._recent, self._meetings
+        standings, rate = self.standings, self._rate
         for game in games_in_order:
-            at, first, second = game[0], game[2], game[3]
+            at, first, second = game.at, game.first_id, game.second_id
             if game.restart is None:
-                while recent and at - recent[0][0] >= REPEAT_WINDOW:
-                    pair = recent.popleft()[1]
-                    if (earlier := meetings.pop(pair)) > 1:
-                        meetings[pair] = earlier - 1
-                pair = first << 64 | second if first < second else second << 64 | first
-                recent.append((at, pair))
-                meetings[pair] = earlier = meetings.get(pair, 0) + 1
-                if earlier > REPEAT_LIMIT:
+                if at - self._moved_at >= REPEAT_WINDOW:
+                    self._older, self._recent, self._moved_at = self._recent, {}, at
+                pair = (first, second) if first < second else (second, first)
+                met = self._recent.get(pair) or self._older.get(pair)
+                self._recent[pair] = (*met[1 - REPEAT_LIMIT :], at) if met else (at,)
+                if met and len(met) == REPEAT_LIMIT and at - met[0] < REPEAT_WINDOW:
                     yield game, None
                     continue
             standings[first], standings[second] = outcome = rate(

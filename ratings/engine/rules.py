@@ -8,7 +8,7 @@ from math import copysign, exp, hypot, sqrt
 from typing import NamedTuple
 
 from ratings.engine.disciplines import DESCRIPTIONS, Odds
-from ratings.engine.glicko2 import G_FACTOR, WIDEST_LOG_ODDS, expected_score, new_volatility
+from ratings.engine.glicko2 import G_FACTOR, WIDEST_LOG_ODDS, expected_score, volatility_search
 
 HOUR = 3_600_000_000
 DAY = 24 * HOUR
@@ -173,7 +173,9 @@ Rater = Callable[[Played, Standing, Standing], tuple[Standing, Standing]]
 @lru_cache(maxsize=16)
 def rater(constants: Constants) -> Rater:
     """`play`, for one pool. A replay spends its time here, so the constants are worked out once."""
-    scale, tau, advantage = constants.scale, constants.tau, constants.first_move_advantage
+    scale, advantage = constants.scale, float(constants.first_move_advantage)
+    new_volatility = volatility_search(constants.tau)
+    least_log_odds, settling = -WIDEST_LOG_ODDS, float(SETTLES_UNDER)
     per_point, growth = 1 / scale, constants.periods_per_day / DAY
     lowest, highest = float(constants.min_deviation), float(constants.max_deviation)
     most_volatile, widest, unsettling = constants.max_volatility, (highest / scale) ** 2, UNSETTLES_AT / scale
@@ -184,15 +186,15 @@ def rater(constants: Constants) -> Rater:
 
     def after(old: Standing, own: float, other: float, lead: float, score: float, at: int) -> Standing:
         """`own` and `other` are the two aged variances, phi²."""
-        before, _deviation, volatility, games, settled, _before, _at = old
+        before = old.rating
         g = 1.0 / sqrt(1.0 + G_FACTOR * other)
         log_odds = g * lead
-        if not -WIDEST_LOG_ODDS < log_odds < WIDEST_LOG_ODDS:
+        if log_odds > WIDEST_LOG_ODDS or log_odds < least_log_odds:
             log_odds = copysign(WIDEST_LOG_ODDS, log_odds)
         expected = 1.0 / (1.0 + exp(-log_odds))
         variance, surprise = 1.0 / (g * g * expected * (1.0 - expected)), g * (score - expected)
         spread = own + variance
-        volatility = new_volatility(volatility, spread, variance * surprise, tau)
+        volatility = new_volatility(old.volatility, spread, variance * surprise)
         narrowed = own * variance / spread
         deviation = sqrt(narrowed) * scale
         deviation = lowest if deviation < lowest else highest if deviation > highest else deviation
@@ -202,26 +204,30 @@ def rater(constants: Constants) -> Rater:
         volatility = (
             (volatility if volatility < most_volatile else most_volatile) * 1e7 + _ROUNDER - _ROUNDER
         ) / 1e7
-        settled = deviation < SETTLES_UNDER or (settled and own < unsettling)
-        return new(Standing, (rating, deviation, volatility, games + 1, settled, before, at))
+        settled = deviation < settling or (old.settled and own < unsettling)
+        return new(Standing, (rating, deviation, volatility, old.games + 1, settled, before, at))
 
     def rate(game: Played, first: Standing, second: Standing) -> tuple[Standing, Standing]:
-        at, score = game[0], game[4]
+        at, score = game.at, game.score
         if game.restart is not None:
             level = game.restart, constants.level_deviation, constants.start_volatility
             restarted = Standing(*level, first.games, False, first.rating, at)
             return restarted, restarted
-        lead, one, volatility, games, _settled, _before, last = first
-        one *= per_point
+        lead, one, volatility, away = (
+            first.rating,
+            first.deviation * per_point,
+            first.volatility,
+            at - first.at,
+        )
         one *= one
-        if games and at > last:
-            one += (at - last) * growth * volatility * volatility
+        if away > 0 and first.games:
+            one += away * growth * volatility * volatility
             one = one if one < widest else widest
-        rating, other, volatility, games, _settled, _before, last = second
-        other *= per_point
+        rating, other = second.rating, second.deviation * per_point
+        volatility, away = second.volatility, at - second.at
         other *= other
-        if games and at > last:
-            other += (at - last) * growth * volatility * volatility
+        if away > 0 and second.games:
+            other += away * growth * volatility * volatility
             other = other if other < widest else widest
         if has_odds:
             lead += first_edge(constants, game, lead, rating)
