@@ -7,6 +7,7 @@ from allauth.account.utils import user_pk_to_url_str
 from django.core import signing
 from django.core.exceptions import PermissionDenied
 from django.db.models import Q, QuerySet
+from django.shortcuts import get_object_or_404
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
@@ -38,13 +39,18 @@ def require_host(actor: Player) -> None:
         raise PermissionDenied(_("Only the host of this installation can do that."))
 
 
-def logins_for(host: Player, search: str = "") -> QuerySet[User]:
+def logins_for(host: Player, search: str = "") -> QuerySet[Player]:
+    """The players who have one."""
     require_host(host)
-    wanted = search_form(search)
-    users = User.objects.filter(player__isnull=False)
-    if wanted:
-        users = users.filter(Q(username__icontains=wanted) | Q(player__search_name__contains=wanted))
-    return users.select_related("player").order_by("player__search_name", "pk")
+    players = Player.objects.filter(user__isnull=False)
+    if wanted := search_form(search):
+        players = players.filter(Q(user__username__icontains=wanted) | Q(search_name__contains=wanted))
+    return players.select_related("user").order_by("search_name", "pk")
+
+
+def login_for(host: Player, player_id: int) -> User:
+    require_host(host)
+    return get_object_or_404(User, player=player_id)
 
 
 def password_reset_path(user: User) -> str:

@@ -10,7 +10,7 @@ T = TypeVar("T")
 
 
 def start_remembering(viewer: Player) -> None:
-    """Only for a player who was loaded for one request, and one that changes nothing."""
+    """Only for a player who was loaded for one request, and one that changes none of the answers."""
     vars(viewer).setdefault("_remembered", {})
 
 

@@ -83,13 +83,17 @@ def shareable_url(request: HttpRequest, path: str) -> str:
     return settings.PUBLIC_URL + path if settings.PUBLIC_URL else request.build_absolute_uri(path)
 
 
+def is_poll(request: HttpRequest) -> bool:
+    return request.method == "GET" and "version" in request.GET
+
+
 def live_page(request: HttpRequest, template: str, context: dict[str, Any], news: object) -> HttpResponse:
     """A page that polls itself with the version that it shows, and gets 204 while `news` is the same."""
     version = digest(news)[:16]
     if request.GET.get("version") == version:
         return HttpResponse(status=204, headers={"X-Version": version})
     # A poll shows no messages, so it must not use them up.
-    unread: dict[str, Any] = {"messages": []} if "version" in request.GET else {}
+    unread: dict[str, Any] = {"messages": []} if is_poll(request) else {}
     response = render(request, template, {**context, **unread, "version": version})
     response["X-Version"] = version
     return response

@@ -35,8 +35,9 @@ def castles_of(player: Player | None) -> QuerySet[Castle]:
     return Castle.objects.filter(pk__in=castle_ids(player) if player else []).order_by("name", "pk")
 
 
-def castles_run_by(player: Player) -> QuerySet[Castle]:
-    return Castle.objects.filter(pk__in=run_castle_ids(player))
+def castles_run_by(player: Player) -> list[Castle]:
+    run = run_castle_ids(player)
+    return [each.castle for each in memberships_of(player) if each.castle_id in run] if run else []
 
 
 def castle_for_member(viewer: Player, slug: str) -> Castle:
@@ -120,6 +121,8 @@ def players_known_to(viewer: Player | None) -> QuerySet[Player]:
 
 
 def player_for(viewer: Player | None, player_id: int) -> Player:
+    if viewer and viewer.pk == player_id:
+        return viewer
     return get_object_or_404(players_known_to(viewer), pk=player_id)
 
 

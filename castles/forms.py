@@ -1,12 +1,14 @@
 from typing import Any
 
 from django import forms
+from django.db.models import QuerySet
 from django.forms.utils import flatatt
 from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
 from django.utils.translation import gettext_lazy as _
 
 from accounts.forms import NameField
+from accounts.models import Player
 from castles.founding import time_zones
 from castles.models import Discipline, only_chess
 
@@ -15,11 +17,12 @@ def _zone_choices() -> list[tuple[str, str]]:
     return [(zone, zone.replace("_", " ")) for zone in time_zones()]
 
 
-class _LongSelect(forms.Select):
-    """Through templates, 600 options take several times as long as the rest of the page."""
+class LongSelect(forms.Select):
+    """Through templates, a Castle's members or the time zones take longer than the rest of the page."""
 
     def render(self, name: str, value: Any, attrs: Any = None, renderer: Any = None) -> SafeString:
-        options = ((each, " selected" * (each == value), label) for each, label in self.choices)
+        chosen = self.format_value(value) or []
+        options = ((each, " selected" * (str(each) in chosen), label) for each, label in self.choices)
         rendered = format_html_join("", '<option value="{}"{}>{}</option>', options)
         return format_html(
             '<select name="{}"{}>{}</select>', name, flatatt(self.build_attrs(self.attrs, attrs)), rendered
@@ -38,7 +41,7 @@ class CastleForm(forms.Form):
         label=_("Time zone"),
         help_text=_("A club day ends at 05:00 there."),
         choices=_zone_choices,
-        widget=_LongSelect,
+        widget=LongSelect,
         initial="UTC",
     )
 
@@ -54,8 +57,13 @@ class PlayerNameForm(forms.Form):
     name = NameField(label=_("Name"))
 
 
+def choose_player(label: Any, players: QuerySet[Player] | None = None, **options: Any) -> forms.Field:
+    usual: dict[str, Any] = {"empty_label": _("Choose…"), "widget": LongSelect}
+    return forms.ModelChoiceField(players, label=label, **usual | options)
+
+
 class TwoPlayersForm(forms.Form):
-    def __init__(self, data: Any, players: Any, labels: tuple[str, str]) -> None:
+    def __init__(self, data: Any, players: QuerySet[Player], labels: tuple[str, str]) -> None:
         super().__init__(data)
         for name, label in zip(("first", "second"), labels, strict=True):
-            self.fields[name] = forms.ModelChoiceField(players, label=label, empty_label=_("Choose…"))
+            self.fields[name] = choose_player(label, players)

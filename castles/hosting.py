@@ -2,9 +2,8 @@
 
 from django.db import transaction
 from django.db.models import QuerySet
-from django.shortcuts import get_object_or_404
 
-from accounts.hosting import logins_for, password_reset_path, require_host
+from accounts.hosting import login_for, password_reset_path, require_host
 from accounts.models import Player, User
 from castles.audit import Action, log
 from castles.founding import adopt_unrun_castles
@@ -19,7 +18,7 @@ def make_host(user: User) -> None:
 
 
 def issue_reset_link(*, actor: Player, player_id: int) -> tuple[User, str]:
-    user = get_object_or_404(logins_for(actor), player=player_id)
+    user = login_for(actor, player_id)
     log(None, actor, Action.RESET_LINK, user.player)
     return user, password_reset_path(user)
 
@@ -41,7 +40,7 @@ def set_who_may_found(*, actor: Player, anyone: bool) -> None:
 
 @transaction.atomic
 def set_may_found(*, actor: Player, player_id: int, may: bool) -> None:
-    user = get_object_or_404(logins_for(actor), player=player_id)
+    user = login_for(actor, player_id)
     user.may_found = may
     user.save(update_fields=["may_found"])
     log(None, actor, Action.MAY_FOUND if may else Action.MAY_NOT_FOUND, user.player)

@@ -37,6 +37,15 @@ def games_known_to(viewer: Player | None) -> GameQuerySet:
     return Game.objects.filter(Q(castle__in=castle_ids(viewer)) | own_games(viewer))
 
 
+def known_among(viewer: Player | None, games: Collection[Game]) -> set[int]:
+    """The ids of those in `games_known_to`. The viewer's own Castles nearly always settle it."""
+    castles = castle_ids(viewer) if viewer else []
+    known = {game.pk for game in games if game.castle_id in castles}
+    if others := [game.pk for game in games if game.pk not in known]:
+        known.update(games_known_to(viewer).filter(pk__in=others).values_list("pk", flat=True))
+    return known
+
+
 def game_for(viewer: Player, game_id: int) -> Game:
     games = Game.objects.filter(Q(castle__in=castle_ids(viewer)) | _named_in_record(viewer))
     return get_object_or_404(games.select_related("first", "second", "castle"), pk=game_id)

@@ -2,22 +2,18 @@ import datetime as dt
 from typing import Any
 
 from django import forms
-from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from accounts.models import Player
 from castles.access import members_of
+from castles.forms import choose_player
 from castles.models import Castle
 from games.models import LONGEST_REASON, Game
 from games.terms import PLAYED_RESULTS, Changes, Result
 from ratings.engine.disciplines import Description, Odds
 from ratings.fields import odds_fields
-
-
-def _choose_player(label: Any, players: QuerySet[Player] | None = None, **options: Any) -> forms.Field:
-    return forms.ModelChoiceField(players, label=label, **{"empty_label": gettext_lazy("Choose…"), **options})
 
 
 def _results(description: Description, first: object, second: object) -> list[tuple[str, str]]:
@@ -122,8 +118,8 @@ class OthersGameForm(NewGameForm):
     def __init__(self, data: Any, castle: Castle, description: Description, **options: Any) -> None:
         super().__init__(data, **options)
         first, second = map(_, description.sides)
-        self.fields["first"] = _choose_player(first, members_of(castle))
-        self.fields["second"] = _choose_player(second, members_of(castle))
+        self.fields["first"] = choose_player(first, members_of(castle))
+        self.fields["second"] = choose_player(second, members_of(castle))
         results = _results(description, first, second)
         self.fields["result"] = forms.ChoiceField(
             label=_("Result"), choices=results, widget=forms.RadioSelect({"class": "pills"})
@@ -205,7 +201,7 @@ class ChangeForm(DatedForm):
             ).order_by("search_name", "pk")
             for side, player in zip(("first", "second"), terms.players, strict=True):
                 label = _("%(name)s was really") % {"name": player}
-                self.fields[side] = _choose_player(label, players, required=False, empty_label=None)
+                self.fields[side] = choose_player(label, players, required=False, empty_label=None)
 
     def clean(self) -> None:
         super().clean()
@@ -232,7 +228,7 @@ class RefereeForm(forms.Form):
         super().__init__(data)
         others = members_of(game.castle).filter(user__isnull=False)
         others = others.exclude(pk__in=[actor.pk, game.first_id, game.second_id])
-        self.fields["referee"] = _choose_player(_("Referee"), others)
+        self.fields["referee"] = choose_player(_("Referee"), others)
         self.initial["referee"] = game.first_nominee_id or game.second_nominee_id
 
 

@@ -1,27 +1,24 @@
 """Games as a viewer may see them: with what each did to a rating, or why it did nothing."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
-from functools import reduce
-from operator import or_
+from math import inf
+from typing import NamedTuple
 
 from django.db import models
-from django.db.models import Count, Q
 from django.utils.translation import gettext_lazy as _
 
 from accounts.models import Player
 from castles.access import players_known_to
-from games.access import games_known_to
+from games.access import games_known_to, known_among
 from games.models import Game, GameQuerySet, Status
 from games.terms import SCORES
-from ratings.bulk import chunks
 from ratings.engine.rules import REPEAT_LIMIT, REPEAT_WINDOW
 from ratings.visibility import Effect, Rated, may_see, rated_games
 
-# SQLite limits how deep an expression may be.
-_GAMES_A_QUERY = 100
+_REPEAT_WINDOW = timedelta(microseconds=REPEAT_WINDOW)
 
 
 class Counting(models.TextChoices):
@@ -46,6 +43,46 @@ def counting_of(game: Game, rated: Rated | None) -> Counting:
     return Counting.REPEAT if rated.repeat else Counting.COUNTED
 
 
+class _Meeting(NamedTuple):
+    """Two players at a board. One that is not stored yet comes after those that are."""
+
+    first_id: int
+    second_id: int
+    discipline: str
+    played_at: datetime
+    pk: float = inf
+
+    def closely_follows(self, other: "_Meeting") -> bool:
+        return (
+            (other.played_at, other.pk) < (self.played_at, self.pk)
+            and self.played_at - other.played_at < _REPEAT_WINDOW
+            and self.discipline == other.discipline
+        )
+
+
+def _repeats_among(meetings: Collection[_Meeting], *, confirmed: bool = False) -> list[_Meeting]:
+    """The warning before the ledger has its say. Unless told, it expects open games to be confirmed."""
+    if not meetings:
+        return []
+    players, times = {each for meeting in meetings for each in meeting[:2]}, [m.played_at for m in meetings]
+    nearby = Game.objects.filter(
+        first__in=players,
+        second__in=players,
+        played_at__range=(min(times) - _REPEAT_WINDOW, max(times)),
+        status__in=[Status.CONFIRMED] if confirmed else [Status.CONFIRMED, Status.WAITING, Status.DISPUTED],
+        friendly=False,
+        castle__is_suspended=False,
+    )
+    by_pair: defaultdict[frozenset[object], list[_Meeting]] = defaultdict(list)
+    for other in map(_Meeting._make, nearby.values_list(*_Meeting._fields)):
+        by_pair[frozenset(other[:2])].append(other)
+    return [
+        each
+        for each in meetings
+        if sum(map(each.closely_follows, by_pair[frozenset(each[:2])])) >= REPEAT_LIMIT
+    ]
+
+
 def would_repeat(
     one: Player,
     other: Player,
@@ -55,35 +92,18 @@ def would_repeat(
     *,
     confirmed: bool = False,
 ) -> bool:
-    """The warning before the ledger has its say. Unless told, it expects open games to be confirmed."""
-    meetings = _meetings(confirmed=confirmed).filter(_before(one.pk, other.pk, discipline, at, game_id))
-    return meetings.count() >= REPEAT_LIMIT
+    meeting = _Meeting(one.pk, other.pk, discipline, at, game_id or inf)
+    return bool(_repeats_among([meeting], confirmed=confirmed))
 
 
 def likely_repeats(games: Iterable[Game]) -> set[int]:
-    """`would_repeat` for a page of open games, in one query."""
-    earlier = {
-        f"game_{game.pk}": _before(game.first_id, game.second_id, game.discipline, game.played_at, game.pk)
+    """The ids of the open ones among these that would be repeats."""
+    meetings = [
+        _Meeting(game.first_id, game.second_id, game.discipline, game.played_at, game.pk)
         for game in games
         if not (game.is_decided or game.friendly)
-    }
-    found: set[int] = set()
-    for names in chunks(earlier, _GAMES_A_QUERY):
-        meetings = _meetings(confirmed=False).filter(reduce(or_, (earlier[name] for name in names)))
-        counts = meetings.aggregate(**{name: Count("pk", filter=earlier[name]) for name in names})
-        found |= {int(name.removeprefix("game_")) for name, count in counts.items() if count >= REPEAT_LIMIT}
-    return found
-
-
-def _meetings(*, confirmed: bool) -> GameQuerySet:
-    statuses = [Status.CONFIRMED] if confirmed else [Status.CONFIRMED, Status.WAITING, Status.DISPUTED]
-    return Game.objects.filter(friendly=False, castle__is_suspended=False, status__in=statuses)
-
-
-def _before(one: int, other: int, discipline: str, at: datetime, game_id: int | None) -> Q:
-    earlier = Q(played_at__lt=at) | Q(played_at=at, pk__lt=game_id) if game_id else Q(played_at__lte=at)
-    lately = Q(played_at__gt=at - timedelta(microseconds=REPEAT_WINDOW), discipline=discipline)
-    return (Q(first=one, second=other) | Q(first=other, second=one)) & earlier & lately
+    ]
+    return {int(each.pk) for each in _repeats_among(meetings)}
 
 
 def games_in_history(viewer: Player | None, player: Player, discipline: str) -> GameQuerySet:
@@ -115,8 +135,7 @@ class Line:
 
 def lines(viewer: Player | None, player: Player, games: Iterable[Game]) -> list[Line]:
     games = list(games)
-    ids = [game.pk for game in games]
-    known = set(games_known_to(viewer).filter(pk__in=ids).values_list("pk", flat=True))
+    known = known_among(viewer, games)
     strangers = [game.opponent_of(player).pk for game in games if game.pk not in known]
     opponents = players_known_to(viewer).filter(pk__in=strangers) if strangers else Player.objects.none()
     named = set(opponents.values_list("pk", flat=True))

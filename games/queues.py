@@ -27,6 +27,8 @@ def games_to_witness(member: Player) -> GameQuerySet:
     """Waiting games where the word still missing is that of a player who cannot sign in."""
     # Organizers find these in their inbox.
     castles = set(castle_ids(member)) - set(run_castle_ids(member))
+    if not castles:
+        return Game.objects.none()
     waiting = Game.objects.needing_an_answer().filter(castle__in=castles, status=Status.WAITING)
     # Nearly always there are none, and the rest takes longer to build than this takes to ask.
     if not waiting.exists():
@@ -45,8 +47,11 @@ def games_to_witness(member: Player) -> GameQuerySet:
     )
 
 
+def to_rule_on(person: Player) -> GameQuerySet:
+    return Game.objects.needing_an_answer().filter(games_to_rule_on(person))
+
+
 def inbox_of(person: Player) -> GameQuerySet:
-    """Games that this person may rule on: disputes, then correction requests, then one-sided reports."""
-    games = Game.objects.needing_an_answer().filter(games_to_rule_on(person))
+    """Disputes, then correction requests, then one-sided reports."""
     urgency = Case(When(status=Status.DISPUTED, then=0), When(status=Status.WAITING, then=2), default=1)
-    return games.with_claims().order_by(urgency, "open_since", "pk")
+    return to_rule_on(person).with_claims().order_by(urgency, "open_since", "pk")

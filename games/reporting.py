@@ -131,7 +131,8 @@ def _give_word(
         kind = Kind.CONFIRM
     else:
         kind = Kind.REQUEST if game.is_decided else Kind.REPORT
-    close(game, player=side)
+    if own:
+        close(game, pk=own.pk)
     settle(game, state(game, kind, actor, terms, reason, player=side, is_open=True, key=key))
 
 

@@ -10,13 +10,15 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from accounts.models import Player
+from castles.access import require_organizer
 from castles.models import Castle
 from games.history import Line, lines
 from games.models import Game, Status
 from games.terms import Result
 from nights.models import Attendance, Night
 from nights.running import games_of
-from ratings.visibility import Shown, rated_games, shown_ratings
+from ratings.ledger import counted_game_ids
+from ratings.visibility import Shown, shown_ratings
 
 _DAYS_OF_ATTENDANCE = 52
 _HINTS_LOOK_BACK = timedelta(days=90)
@@ -113,17 +115,18 @@ class Hint:
 
 def farming_hints(organizer: Player, castle: Castle) -> list[Hint]:
     """From counted results alone, so that a hint cannot give away a hidden rating."""
-    recent = castle.games.for_rating().filter(played_at__gt=timezone.now() - _HINTS_LOOK_BACK)
-    decisive = list(recent.exclude(result=Result.DRAW).select_related("first", "second"))
-    rated = rated_games(organizer, [game.pk for game in decisive])
+    require_organizer(organizer, castle)
+    recent = castle.games.filter(played_at__gt=timezone.now() - _HINTS_LOOK_BACK, pk__in=counted_game_ids())
+    decisive = recent.for_rating().exclude(result=Result.DRAW).values_list("first", "second", "result")
+    pairs = [(one, other) if result == Result.FIRST_WON else (other, one) for one, other, result in decisive]
+    players = Player.objects.in_bulk({each for pair in pairs for each in pair})
     beaten: defaultdict[Player, Counter[Player]] = defaultdict(Counter)
-    for game in decisive:
-        if (winner := game.terms.winner) and game.pk in rated and not rated[game.pk].repeat:
-            beaten[winner][game.opponent_of(winner)] += 1
+    for winner, loser in pairs:
+        beaten[players[winner]][players[loser]] += 1
 
     circles: defaultdict[int, set[int]] = defaultdict(set)
-    members = {each.pk for victims in beaten.values() for each in victims}
-    everywhere = Game.objects.for_rating().filter(models.Q(first__in=members) | models.Q(second__in=members))
+    losers = {loser for _winner, loser in pairs}
+    everywhere = Game.objects.for_rating().filter(models.Q(first__in=losers) | models.Q(second__in=losers))
     for first, second in everywhere.values_list("first", "second").distinct():
         circles[first].add(second)
         circles[second].add(first)

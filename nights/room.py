@@ -3,13 +3,19 @@
 from collections import defaultdict
 from dataclasses import dataclass
 from datetime import datetime
+from typing import cast
 
-from django.db.models import Min
+from django.core.cache import cache
+from django.forms import model_to_dict
 
 from accounts.models import Player
 from accounts.tokens import digest
+from castles import news
 from games.models import Statement
 from nights.models import Attendance, Board, Night, State
+from ratings.bulk import among
+
+_SHARED_SECONDS = 10
 
 
 @dataclass(frozen=True)
@@ -47,11 +53,12 @@ class Room:
 
     def __init__(self, night: Night) -> None:
         self.night = night
-        first_words = (
-            Statement.objects.filter(game__board__night=night).values("game").annotate(first_at=Min("at"))
-        )
-        self._ended: dict[int, datetime] = dict(first_words.order_by().values_list("game", "first_at"))
-        every = night.boards.select_related("game__first", "game__second")
+        attendance = list(night.attendance.select_related("player").order_by("player__search_name", "player"))
+        players = [each.player for each in attendance]
+        every = list(night.boards.select_related("game"))
+        said = Statement.objects.filter(game__in=among(board.game_id for board in every))
+        # Newest first, so that each game is left with its first statement.
+        self._ended: dict[int, datetime] = dict(said.order_by("-at").values_list("game", "at"))
         self.boards = [each for each in every if each.game_id in self._ended or not each.game.is_called_off]
         self.in_play = sorted(
             (b for b in self.boards if b.game_id not in self._ended), key=lambda b: b.number
@@ -59,16 +66,17 @@ class Room:
 
         boards_of: defaultdict[int, list[Board]] = defaultdict(list)
         for board in self.boards:
+            board.game.castle = night.castle
+            board.game.recognise(players)
+            if board.game_id not in self._ended:
+                board.game.claims = []
             boards_of[board.game.first_id].append(board)
             boards_of[board.game.second_id].append(board)
-        is_junior = dict(
-            night.castle.memberships.admitted()
-            .filter(player__attendance__night=night)
-            .values_list("player", "is_junior")
-        )
+        members = night.castle.memberships.admitted().filter(player__in=among(each.pk for each in players))
+        is_junior = dict(members.values_list("player", "is_junior"))
         self.people = {
             each.player_id: self._person(each, is_junior[each.player_id], boards_of[each.player_id])
-            for each in night.attendance.select_related("player").order_by("player__search_name", "player")
+            for each in attendance
             if each.player_id in is_junior
         }
 
@@ -111,3 +119,9 @@ class Room:
             ],
             [(person.player.name, person.state) for person in self.people.values()],
         )
+
+
+def polled_room(night: Night) -> Room:
+    """After news, every phone in the room asks at once. The first works it out for the others."""
+    key = digest("room", model_to_dict(night), news.stamps([news.of_castle(night.castle_id)]))
+    return cast(Room, cache.get_or_set(key, lambda: Room(night), _SHARED_SECONDS))

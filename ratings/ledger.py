@@ -45,6 +45,11 @@ def games_in_order(discipline: str, *, counted: bool) -> Iterator[Played]:
     return map(Played._make, entries.values_list(*Played._fields).iterator())
 
 
+def counted_game_ids() -> QuerySet[Entry, int]:
+    """For a subquery. It leaves out the repeats."""
+    return Entry.objects.filter(first_games__isnull=False).values_list("game_id", flat=True)
+
+
 def entries_of(discipline: str, player_id: int) -> QuerySet[Entry]:
     return Entry.objects.filter(Q(first_id=player_id) | Q(second_id=player_id), discipline=discipline)
 

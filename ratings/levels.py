@@ -11,7 +11,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from accounts.models import Player
-from castles.access import castle_ids, castles_run_by
+from castles.access import castle_ids, castles_run_by, run_castle_ids
 from castles.audit import Action, log
 from castles.models import Castle, Membership
 from ratings import declared, ledger, pending
@@ -225,6 +225,5 @@ def _lock(player: Player) -> None:
 
 
 def _castles_over(organizer: Player, player: Player) -> QuerySet[Castle]:
-    return (
-        castles_run_by(organizer).filter(pk__in=player.memberships.admitted().values("castle")).order_by("pk")
-    )
+    theirs = player.memberships.admitted().filter(castle__in=run_castle_ids(organizer))
+    return Castle.objects.filter(pk__in=theirs.values("castle")).order_by("pk")

@@ -81,7 +81,7 @@ class Shown:
 
 def shown_ratings(viewer: Player | None, discipline: str, players: Iterable[Player]) -> dict[int, Shown]:
     """By player id. A player whose rating is hidden from this viewer is left out."""
-    visible = rated_players_shown_to(viewer).filter(pk__in=[player.pk for player in players])
+    visible = rated_players_shown_to(viewer).filter(pk__in=among(player.pk for player in players))
     shown = dict.fromkeys(visible.values_list("pk", flat=True), Shown())
     constants, now = constants_of(discipline), to_micros(timezone.now())
     for row in Rating.objects.filter(discipline=discipline, player__in=list(shown)):

@@ -32,14 +32,16 @@ def drain(*, bulk: bool, wait: bool = False, advance: Callable[[int], None] = la
     owed = owed if bulk else owed.filter(bulk=False)
     for discipline in list(owed.values_list("discipline", flat=True).distinct()):
         in_pool = owed.filter(discipline=discipline)
-        # Checked after each release: whoever found the pool locked counted on us to see their change.
-        while in_pool.exists():
+        while True:
             with pool_lock(discipline, wait=wait) as held:
                 if not held:
                     break
                 changes = _next_batch(in_pool)
                 _apply(discipline, changes)
             advance(len(changes))
+            # Checked after the release: whoever found the pool locked counted on us to see their change.
+            if not in_pool.exists():
+                break
 
 
 def _apply(discipline: str, changes: list["_Change"]) -> None:

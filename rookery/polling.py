@@ -9,7 +9,7 @@ from django.http import HttpRequest, HttpResponse
 from django.utils.deprecation import MiddlewareMixin
 
 from accounts.tokens import digest
-from accounts.web import viewer_of
+from accounts.web import is_poll, viewer_of
 from castles import news
 from castles.access import family_places
 
@@ -21,7 +21,7 @@ _TRUSTED_SECONDS = 30, 90
 class QuietPolls(MiddlewareMixin):
     def process_view(self, request: HttpRequest, *_view: Any) -> HttpResponse | None:
         page = request.resolver_match.url_name if request.resolver_match else None
-        if request.method != "GET" or page not in _PAGES or "version" not in request.GET:
+        if page not in _PAGES or not is_poll(request):
             return None
         version, stamps = cache.get(_key(request), (None, {}))
         if version == request.GET["version"] and news.stamps(stamps) == stamps:

@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from accounts.models import Player
-from accounts.web import actor_of, go_back, live_page, refusals_as_messages
+from accounts.web import actor_of, go_back, is_poll, live_page, refusals_as_messages
 from castles.access import family_places, is_organizer, player_for
 from castles.models import Membership
 from games.models import Game, Status
@@ -19,7 +19,7 @@ from nights import attending
 from nights.access import night_at_the_door, night_for
 from nights.models import Board, Night, State
 from nights.reviews import recap
-from nights.room import Person, Room
+from nights.room import Person, Room, polled_room
 from nights.running import games_of
 
 
@@ -49,15 +49,12 @@ def lobby(request: HttpRequest, night_id: int) -> HttpResponse:
     if at_the_door := night_at_the_door(viewer, night_id):
         return live_page(request, "nights/at_the_door.html", {"night": at_the_door}, "at the door")
     night = night_for(viewer, night_id)
-    room = Room(night)
+    room = polled_room(night) if is_poll(request) else Room(night)
     players = own_players(viewer, night)
-    places = [_place(viewer, player, room) for player in players]
+    open_games = {game.pk: game for game in open_games_of(viewer).filter(castle=night.castle)}
+    places = [_place(viewer, player, room, open_games) for player in players]
     on_boards = {board.game_id for place in places for board, _seat in place.to_report}
-    seats = [
-        Seat.of(viewer, game)
-        for game in open_games_of(viewer).filter(castle=night.castle)
-        if game.pk not in on_boards
-    ]
+    seats = [Seat.of(viewer, game) for game in open_games.values() if game.pk not in on_boards]
     context = {
         "night": night,
         "room": room,
@@ -72,15 +69,13 @@ def lobby(request: HttpRequest, night_id: int) -> HttpResponse:
     return live_page(request, "nights/lobby.html", context, news)
 
 
-def _place(viewer: Player, player: Player, room: Room) -> Place:
+def _place(viewer: Player, player: Player, room: Room, open_games: dict[int, Game]) -> Place:
     person = room.people.get(player.pk)
-    boards = {
-        b.game_id: b
-        for b in (person.boards if person else [])
-        if b.game.status in (Status.UNREPORTED, Status.WAITING)
-    }
-    games = Game.objects.filter(pk__in=boards).with_claims().order_by("pk")
-    seats = [(boards[game.pk], Seat.of(viewer, game)) for game in games]
+    seats = [
+        (board, Seat.of(viewer, open_games.get(board.game_id, board.game)))
+        for board in (person.boards if person else [])
+        if board.game.status in (Status.UNREPORTED, Status.WAITING)
+    ]
     to_report = [(board, seat) for board, seat in seats if seat.side == player and not seat.own]
     opponent = room.people.get(person.last_opponent.pk) if person and person.last_opponent else None
     offered = opponent is not None and opponent.state == State.REMATCH and opponent.last_opponent == player

@@ -6,6 +6,7 @@ from drf_spectacular.utils import extend_schema
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from accounts.remembering import start_remembering
 from castles.access import castle_for_member
 from games import queues, reporting, rulings
 from games.access import game_for, games_known_to, record_for
@@ -26,6 +27,11 @@ _FILTERS = {
 
 
 class GameEndpoint(Endpoint):
+    def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
+        super().initial(request, *args, **kwargs)
+        # Nothing said about a game changes who belongs where.
+        start_remembering(self.actor)
+
     def one(self, game: Game, status: int = 200) -> Response:
         return self.reply(GameSerializer, as_seen_by(self.actor, [game])[0], status)
 
@@ -55,7 +61,9 @@ class Games(GameEndpoint):
         )
         if "player" in wanted:
             games = games.of(wanted["player"])
-        return self.many(games.with_claims().newest_first())
+        # Joining them would fetch the players of every game before the page is cut out.
+        unjoined = games.with_claims().select_related(None).prefetch_related("first", "second", "castle")
+        return self.many(unjoined.newest_first())
 
     @extend_schema(request=shapes.NewGameSerializer, responses={201: GameSerializer}, summary="Add a game")
     def post(self, request: Request) -> Response:

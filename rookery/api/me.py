@@ -64,8 +64,8 @@ class NewTokenSerializer(TokenSerializer):
 
 
 class LoginSerializer(Shape):
-    username = serializers.CharField()
-    player = PersonSerializer()
+    username = serializers.CharField(source="user.username")
+    player = PersonSerializer(source="*")
 
 
 class LinkSerializer(Shape):

@@ -3,6 +3,7 @@
 from datetime import date, datetime
 from typing import Any
 
+from django.http import Http404
 from django.utils.translation import gettext as _
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema_field
@@ -10,7 +11,7 @@ from rest_framework import serializers
 
 from accounts.models import Player
 from accounts.names import LONGEST_NAME
-from castles.access import players_known_to
+from castles.access import player_for
 from castles.models import Discipline
 from games.files.dates import parse_time
 
@@ -41,9 +42,10 @@ def id_field(**options: Any) -> serializers.IntegerField:
 class KnownPlayerField(serializers.Field[Player, Any, int, Any]):
     def to_internal_value(self, data: Any) -> Player:
         player_id = id_field().run_validation(data)
-        if player := players_known_to(self.context["viewer"]).filter(pk=player_id).first():
-            return player
-        raise serializers.ValidationError(_("There is no such player in your Castles."))
+        try:
+            return player_for(self.context["viewer"], player_id)
+        except Http404:
+            raise serializers.ValidationError(_("There is no such player in your Castles.")) from None
 
 
 @extend_schema_field({"type": "string", "example": "2026-03-31T19:30:00Z"})

@@ -1,3 +1,4 @@
+from collections.abc import Callable
 from datetime import timedelta
 from typing import Any
 
@@ -10,7 +11,7 @@ from django_htmx.http import HttpResponseClientRefresh
 
 from accounts.hosting import has_host
 from accounts.models import Player
-from accounts.web import live_page, viewer_of
+from accounts.web import is_poll, live_page, viewer_of
 from castles.access import castles_run_by, family_ids, memberships_of
 from castles.models import Membership
 from games.history import lines
@@ -18,8 +19,8 @@ from games.models import Game, Status
 from games.queues import awaiting_acceptance, games_to_witness, open_games_of
 from games.views.seats import Seat, lazy_repeats
 from nights.access import nights_known_to
-from nights.models import Screen
-from nights.room import Room
+from nights.models import Night, Screen
+from nights.room import Room, polled_room
 from nights.views.lobby import own_players
 from rookery import demo
 from rookery.navigation import inbox_count
@@ -34,21 +35,21 @@ _GAMES_TO_WITNESS = 10
 def home(request: HttpRequest) -> HttpResponse:
     viewer = viewer_of(request)
     if viewer is None:
-        if "version" in request.GET:
+        if is_poll(request):
             return HttpResponseClientRefresh()
         demonstrated = (
             {"cast": demo.CAST, "screen": Screen.objects.order_by("pk").first()} if settings.DEMO else {}
         )
         return render(request, "rookery/welcome.html", {**demonstrated, "has_host": has_host()})
     context, news = _games(viewer)
-    tonight, nightly_news = _nights(viewer)
+    tonight, nightly_news = _nights(viewer, polled_room if is_poll(request) else Room)
     return live_page(request, "rookery/home.html", context | tonight, (news, nightly_news))
 
 
-def _nights(viewer: Player) -> tuple[dict[str, Any], object]:
+def _nights(viewer: Player, room_of: Callable[[Night], Room]) -> tuple[dict[str, Any], object]:
     nights = nights_known_to(viewer)
-    rooms = [Room(night) for night in nights.filter(closed_at=None) if night.is_open]
-    run = list(castles_run_by(viewer))
+    rooms = [room_of(night) for night in nights.filter(closed_at=None) if night.is_open]
+    run = castles_run_by(viewer)
     cards = [
         {
             "night": room.night,
