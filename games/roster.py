@@ -1,6 +1,5 @@
 """Who the names in a Castle's files are. An import reaches no player of any other Castle."""
 
-import re
 from collections import defaultdict
 from collections.abc import Mapping
 from functools import lru_cache
@@ -10,7 +9,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from accounts.models import Player
-from accounts.names import clean_name, search_form
+from accounts.names import clean_name, numbered, search_form
 from accounts.tokens import digest
 from castles.models import Castle, Membership
 from games.models import Import, ImportedName
@@ -39,6 +38,9 @@ class Roster:
         self._namesakes: defaultdict[str, list[Player]] = defaultdict(list)
         for membership in self.memberships.values():
             self._namesakes[name_key(membership.player.name)].append(membership.player)
+        self._numbered = {
+            name_key(numbered(each.player.name, pk)): each.player for pk, each in self.memberships.items()
+        }
 
     def player(self, typed: str) -> Player:
         key = name_key(typed)
@@ -53,11 +55,8 @@ class Roster:
             if any(each != known for each in namesakes):
                 self.shared_names.add(name)
             return known
-        # An export tells namesakes apart as "Ana #7".
-        if numbered := re.fullmatch(r"(.+) #([0-9]{1,18})", name):
-            for each in self._namesakes[name_key(numbered[1])]:
-                if each.pk == int(numbered[2]):
-                    return each
+        if key in self._numbered:
+            return self._numbered[key]
         # Taken out as it is used, so that two names which point at each other do not go round.
         answer = self._same_as.pop(key, None)
         if isinstance(answer, str):

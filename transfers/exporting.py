@@ -11,7 +11,7 @@ from openpyxl.cell import WriteOnlyCell
 from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
 
 from accounts.models import Player
-from accounts.names import as_spreadsheet_text
+from accounts.names import as_spreadsheet_text, numbered
 from castles.models import Castle, Discipline
 from games.models import Game, Status
 
@@ -91,7 +91,7 @@ def _names(castle: Castle) -> dict[int, str]:
         )
     )
     counts = Counter(name.casefold() for name in names.values())
-    return {pk: name if counts[name.casefold()] == 1 else f"{name[:65]} #{pk}" for pk, name in names.items()}
+    return {pk: name if counts[name.casefold()] == 1 else numbered(name, pk) for pk, name in names.items()}
 
 
 def _rows(castle: Castle) -> Iterator[list[object]]:

@@ -1,5 +1,7 @@
 """Makes one history of two players who are the same person, and takes it apart again."""
 
+from collections import defaultdict
+from collections.abc import Collection
 from typing import Any
 
 from django.core.exceptions import PermissionDenied, ValidationError
@@ -14,10 +16,11 @@ from castles.audit import Action, log
 from castles.membership import lock_castle
 from castles.models import Castle, Membership
 from games.access import require_members
-from games.models import Game, Statement
+from games.models import Game, Statement, Status
 from games.roster import name_key
+from games.terms import SCORES
 from ratings import pending
-from ratings.bulk import chunks
+from ratings.bulk import among, chunks
 from ratings.models import Cause, StartingLevel
 from transfers.models import Merge
 
@@ -83,6 +86,25 @@ def undo_merge(*, actor: Player, castle: Castle, merge_id: int) -> None:
         User.objects.filter(player=duplicate).update(is_active=True)
         log(castle, actor, Action.UNMERGED, kept)
     merge.delete()
+
+
+def likely_doubles(merges: Collection[Merge]) -> list[Game]:
+    """Games that came with a duplicate, where the kept player has one alike in day, opponent and result."""
+    moved = {(each.kept_id, game) for each in merges if each.moved for game in each.moved["games"]}
+    kept = {player for player, _game in moved}
+    games = Game.objects.filter(
+        Q(first__in=kept) | Q(second__in=kept),
+        castle__in={each.castle_id for each in merges},
+        status=Status.CONFIRMED,
+    )
+    alike: defaultdict[object, dict[bool, list[int]]] = defaultdict(lambda: {True: [], False: []})
+    for pk, first, second, result, *when in games.values_list(
+        "pk", "first", "second", "result", "day", "discipline"
+    ):
+        for player, opponent, score in (first, second, SCORES[result]), (second, first, 1 - SCORES[result]):
+            alike[player, opponent, score, *when][(player, pk) in moved].append(pk)
+    doubles = among(pk for each in alike.values() for pk in each[True][: len(each[False])])
+    return list(Game.objects.filter(pk__in=doubles).select_related("first", "second").newest_first())
 
 
 def _check(castle: Castle, kept: Player, duplicate: Player) -> None:

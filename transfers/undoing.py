@@ -12,7 +12,7 @@ from castles.access import require_organizer
 from castles.audit import Action, log
 from games.models import Game, Import, Statement
 from ratings import levels, pending, worker
-from ratings.bulk import chunks
+from ratings.bulk import among, chunks
 from transfers.models import Undo
 
 
@@ -49,6 +49,7 @@ def work_off() -> None:
         # The ledger has to let go of the players before they can be deleted.
         worker.drain(bulk=True, wait=True)
         _delete_unused_players(batch)
+        _hand_over_players(batch)
         batch.delete()
 
 
@@ -76,3 +77,13 @@ def _delete_unused_players(batch: Import) -> None:
             for player in players:
                 with suppress(ProtectedError):
                     player.delete()
+
+
+def _hand_over_players(batch: Import) -> None:
+    """Without this import, they would have been new in the later ones that name them."""
+    remaining = set(Player.objects.filter(pk__in=among(batch.new_players)).values_list("pk", flat=True))
+    for later in batch.castle.imports.filter(pk__gt=batch.pk) if remaining else ():
+        named = {int(player) for old in later.old_levels.values() for player in old}
+        named.update(*later.statements.order_by().values_list("first", "second").distinct())
+        later.new_players = sorted({*later.new_players, *(remaining & named)})
+        later.save(update_fields=["new_players"])

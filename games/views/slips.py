@@ -16,7 +16,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy, ngettext
 
 from accounts.models import Player
-from accounts.names import search_form
+from accounts.names import numbered, search_form
 from accounts.web import actor_of, posted
 from castles.access import castle_for_organizer, discipline_at, members_of
 from castles.models import DAY_ENDS_AT, Castle
@@ -111,10 +111,9 @@ def enter_slips(request: HttpRequest, slug: str) -> HttpResponse:
 
 
 def _names(castle: Castle) -> dict[str, Player]:
-    """Namesakes are told apart by the number in their page's address."""
     members = list(members_of(castle))
     counts = Counter(each.name for each in members)
-    return {each.name if counts[each.name] == 1 else f"{each.name} #{each.pk}": each for each in members}
+    return {each.name if counts[each.name] == 1 else numbered(each.name, each.pk): each for each in members}
 
 
 def _start_of_pile(castle: Castle, asked: str) -> dict[str, Any]:

@@ -23,11 +23,11 @@ def import_level(club, name, level):
     return club.castle.imports.latest("pk")
 
 
-@pytest.mark.parametrize("kind", ["csv", "pgn"])
-def test_a_castles_own_export_adds_nothing_even_with_namesakes_and_times(club, kind):
+@pytest.mark.parametrize(("kind", "name"), [("csv", "Kid"), ("pgn", "Kid"), ("csv", "K" * 80)])
+def test_a_castles_own_export_adds_nothing_even_with_namesakes_and_times(club, kind, name):
     Page(club, HEADER + "2026-03-03 19:30\tPat\tQuin\t1-0\n").commit()
-    for kid in club.kid, club.admit(Player.objects.create(name="Kid")):
-        club.enter(kid, named("Pat"))
+    for _namesake in range(2):
+        club.enter(club.admit(Player.objects.create(name=name)), named("Pat"))
     assert Page(club, browser(club.olga).get(f"/c/rooks/games.{kind}").text).counts == [3, 0, 3, 0]
 
 
@@ -78,3 +78,27 @@ def test_undoing_forgets_a_wrong_answer_about_a_name(club):
     Page(club, sheet).send({"Smith, J": john.pk}).commit()
     undo_last(club)
     assert [each[1] for each in Page(club, sheet).preview["names"]] == ["Smith, J"]
+
+
+def test_undoing_overlapping_imports_oldest_first_leaves_no_empty_member(club):
+    for day, other in ("03", "Quin"), ("10", "Rae"):
+        Page(club, HEADER + f"2026-03-{day}\tPat\t{other}\t1-0\n").commit()
+    for batch, left in zip(club.castle.imports.order_by("pk"), [{"Pat", "Rae"}, set()], strict=True):
+        browser(club.olga).post(f"/c/rooks/import/{batch.pk}/undo/")
+        work_off_imports()
+        assert {"Pat", "Quin", "Rae"}.intersection(Player.objects.values_list("name", flat=True)) == left
+
+
+def test_after_a_merge_a_game_entered_under_both_names_is_pointed_out_until_it_is_voided(club):
+    rows = "03\tPat\tKid\t1-0", "03\tKid\tPatty\t0-1", "03\tPatty\tKid\t0-1", "10\tPatty\tKid\t1-0"
+    Page(club, HEADER + "".join(f"2026-03-{row}\n" for row in rows)).commit()
+    double = Game.objects.get(second=named("Patty"))
+    propose_merge(actor=club.olga, castle=club.castle, kept=named("Pat"), duplicate=named("Patty"))
+
+    def listed():
+        page = browser(club.olga).get("/c/rooks/merge/").text
+        return [game for game in Game.objects.all() if f'"{game.get_absolute_url()}"' in page]
+
+    assert listed() == [double]
+    club.correct(double, result="void")
+    assert listed() == []

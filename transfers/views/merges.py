@@ -4,10 +4,13 @@ from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
+from accounts.names import numbered
 from accounts.web import actor_of, posted, refusals_as_messages, refusals_on
 from castles.access import castle_for_organizer, members_of
 from castles.forms import TwoPlayersForm
 from transfers import merging
+
+_MERGES_CHECKED = 5
 
 
 def merges(request: HttpRequest, slug: str) -> HttpResponse:
@@ -15,7 +18,7 @@ def merges(request: HttpRequest, slug: str) -> HttpResponse:
     castle = castle_for_organizer(actor, slug)
     form = TwoPlayersForm(posted(request), members_of(castle), (_("Keep"), _("The duplicate")))
     for field in form.fields.values():
-        field.label_from_instance = lambda player: f"{player} (#{player.pk})"  # type: ignore[attr-defined]
+        field.label_from_instance = lambda player: numbered(player.name, player.pk)  # type: ignore[attr-defined]
     if form.is_valid():
         with refusals_on(form):
             kept, duplicate = form.cleaned_data["first"], form.cleaned_data["second"]
@@ -25,11 +28,9 @@ def merges(request: HttpRequest, slug: str) -> HttpResponse:
                 _("Merged.") if merge.moved else _("It happens when they agree, on their home screen."),
             )
             return redirect(request.path)
-    context = {
-        "castle": castle,
-        "form": form,
-        "merges": castle.merges.select_related("kept", "duplicate")[:100],
-    }
+    latest = list(castle.merges.select_related("kept", "duplicate")[:100])
+    doubles = merging.likely_doubles(latest[:_MERGES_CHECKED])
+    context = {"castle": castle, "form": form, "merges": latest, "doubles": doubles}
     return render(request, "transfers/merges.html", context)
 
 
