@@ -35,8 +35,8 @@ Games = Callable[[], Iterable[Played]]
 """Gives a pool's confirmed games for rating, in rating order. It is called inside the snapshot."""
 
 # SQLite has one write lock. Small chunks, and a pause after each, let a waiting report take it.
-_CHUNK = {"postgresql": 20_000, "sqlite": 1000}
-_PAUSE_SECONDS = {"postgresql": 0, "sqlite": 0.015}
+_CHUNK = {"postgresql": 20_000, "sqlite": 400}
+_PAUSE_SECONDS = {"postgresql": 0, "sqlite": 0.02}
 
 
 class WrongEntry(NamedTuple):
