@@ -63,6 +63,23 @@ def require_organizer(actor: Player, castle: Castle) -> None:
         raise PermissionDenied(_("Only an organizer of this Castle can do that."))
 
 
+def castles_over(organizer: Player, player: Player) -> QuerySet[Castle]:
+    theirs = player.memberships.admitted().filter(castle__in=run_castle_ids(organizer))
+    return Castle.objects.filter(pk__in=theirs.values("castle")).order_by("pk")
+
+
+def may_decide_for(actor: Player, player: Player) -> bool:
+    """On their level, their ladder class and their data."""
+    return actor.acts_for(player) if player.has_voice else castles_over(actor, player).exists()
+
+
+def require_may_decide_for(actor: Player, player: Player) -> None:
+    if not may_decide_for(actor, player):
+        raise PermissionDenied(
+            _("That is a player's own choice. An organizer makes it for those with no login.")
+        )
+
+
 def members_of(castle: Castle, search: str = "") -> QuerySet[Player]:
     players = Player.objects.filter(pk__in=castle.memberships.admitted().values("player"))
     return players.filter(search_name__contains=search_form(search)).order_by("search_name", "pk")

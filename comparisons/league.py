@@ -4,6 +4,7 @@ from typing import Any, NamedTuple
 
 from comparisons.models import Study
 from games.models import Game
+from games.replaying import as_played
 from ratings.bulk import among
 from ratings.engine import systems
 from ratings.engine.rules import players_of, uncalibrated
@@ -15,7 +16,7 @@ _MOST_BANDS, _FEWEST_IN_A_BAND = 8, 10
 
 
 def work_out(study: Study) -> dict[str, Any]:
-    games = list(Game.objects.filter(castle=study.castle, discipline=study.discipline).as_played())
+    games = list(as_played(Game.objects.filter(castle=study.castle, discipline=study.discipline)))
     if len(games) < FEWEST_GAMES:
         return {"games": len(games)}
     theirs = {

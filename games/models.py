@@ -1,11 +1,9 @@
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import fields
 from datetime import timedelta
-from typing import Any
 
 from django.db import models
-from django.db.models import Case, F, Q, Value, When
-from django.db.models.functions import Cast, Coalesce, NullIf
+from django.db.models import F, Q
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.functional import cached_property
@@ -14,12 +12,12 @@ from django.utils.translation import gettext_lazy as _
 from accounts.models import Player
 from castles.models import Castle, Discipline
 from games.terms import SCORES, Result, Terms
-from ratings.engine.disciplines import DESCRIPTIONS, Description, Odds
+from ratings.engine.disciplines import DESCRIPTIONS, Description
 from ratings.engine.rules import Played, to_micros
 
 LAPSES_AFTER = timedelta(days=14)
 LONGEST_REASON = 500
-_TERMS = [field.name for field in fields(Terms)]
+TERM_NAMES = [field.name for field in fields(Terms)]
 
 
 class StoredTerms(models.Model):
@@ -39,7 +37,7 @@ class StoredTerms(models.Model):
 
     @property
     def terms(self) -> Terms:
-        return Terms(**{name: getattr(self, name) for name in _TERMS})
+        return Terms(**{name: getattr(self, name) for name in TERM_NAMES})
 
     @property
     def description(self) -> Description:
@@ -65,18 +63,6 @@ class Status(models.TextChoices):
     VOID = "void", _("Void")
 
 
-class _Micros(models.Func):
-    """`to_micros`, in the database."""
-
-    output_field = models.BigIntegerField()
-    template = "(extract(epoch FROM %(expressions)s) * 1000000)::bigint"
-
-    def as_sqlite(self, compiler: Any, connection: Any, **context: Any) -> Any:
-        seconds = "round((julianday(substr(%(expressions)s, 1, 19)) - 2440587.5) * 86400)"
-        template = f"CAST({seconds} AS INTEGER) * 1000000 + CAST(substr(%(expressions)s, 21) AS INTEGER)"
-        return self.as_sql(compiler, connection, template=template, **context)
-
-
 class GameQuerySet(models.QuerySet["Game"]):
     def of(self, player: Player | int) -> "GameQuerySet":
         return self.filter(Q(first=player) | Q(second=player))
@@ -86,30 +72,6 @@ class GameQuerySet(models.QuerySet["Game"]):
 
     def for_rating(self) -> "GameQuerySet":
         return self.filter(status=Status.CONFIRMED, friendly=False)
-
-    def as_played(self) -> Iterator[Played]:
-        """Those for rating, in rating order. Making a model of each would take longer than rating it."""
-        score = Case(*(When(result=result, then=Value(points)) for result, points in SCORES.items()))
-        event = Coalesce(
-            NullIf("event", Value("")), Cast("day", models.TextField()), output_field=models.TextField()
-        )
-        columns = (
-            _Micros("played_at"),
-            "pk",
-            "first",
-            "second",
-            score,
-            "colours_known",
-            *Odds._fields,
-            "castle",
-            event,
-        )
-        rows = (
-            self.for_rating()
-            .order_by("played_at", "pk")
-            .values_list(*columns, Cast(Value(None), models.FloatField()))
-        )
-        return map(Played._make, rows.iterator(10_000))
 
     def needing_an_answer(self) -> "GameQuerySet":
         lapsed = Q(status=Status.WAITING, open_since__lte=timezone.now() - LAPSES_AFTER)

@@ -11,7 +11,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from accounts.models import Player
-from castles.access import is_member, is_organizer, run_castle_ids
+from castles.access import castles_run_by, is_member, is_organizer
 from castles.audit import Action, log
 from castles.models import Castle
 from ratings import ledger
@@ -71,16 +71,15 @@ def ask_for_certificate(*, actor: Player, castle: Castle, player: Player) -> Cer
 
 
 def certificates_known_to(viewer: Player) -> QuerySet[Certificate]:
-    theirs = Q(player=viewer) | Q(player__guardian=viewer) | Q(castle__in=run_castle_ids(viewer))
+    theirs = Q(player=viewer) | Q(player__guardian=viewer) | Q(castle__in=castles_run_by(viewer))
     return Certificate.objects.filter(theirs).select_related("player", "castle", "awarded_by")
 
 
 def certificates_to_answer(organizer: Player) -> QuerySet[Certificate]:
     """Those asked for, and those whose basis a correction has removed."""
     open_ones = Q(awarded_at=None) | Q(basis=Certificate.Basis.LOST)
-    theirs = Certificate.objects.filter(open_ones, castle__in=run_castle_ids(organizer)).select_related(
-        "player", "castle"
-    )
+    castles = [castle for castle in castles_run_by(organizer) if certificate_discipline(castle)]
+    theirs = Certificate.objects.filter(open_ones, castle__in=castles).select_related("player", "castle")
     return theirs.exclude(player=organizer).exclude(player__guardian=organizer)
 
 

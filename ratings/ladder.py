@@ -7,14 +7,14 @@ from django.db.models import Q
 from django.utils.translation import gettext as _
 
 from accounts.models import Player
-from castles.access import is_member, members_of
+from castles.access import is_member, members_of, require_may_decide_for
 from castles.models import Castle
 from ratings import ledger
 from ratings.declared import declared_ratings
 from ratings.engine import klassen
 from ratings.engine.disciplines import RANKED
 from ratings.engine.rules import to_micros
-from ratings.levels import refusing, require_may_choose_level
+from ratings.levels import refusing
 from ratings.models import Entry, Rung
 
 
@@ -47,7 +47,7 @@ def classes(castle: Castle, players: Iterable[Player] | None = None) -> dict[Pla
 
 def join_ladder(*, actor: Player, castle: Castle, player: Player, rank: str = "") -> None:
     """At the class of `rank`, or of the rank that they have declared. Joining twice changes nothing."""
-    require_may_choose_level(actor, player)
+    require_may_decide_for(actor, player)
     discipline = ladder_discipline(castle)
     if discipline is None or not is_member(player, castle):
         raise ValidationError(_("This Castle has no class ladder for them."), code="no_ladder")
@@ -61,5 +61,5 @@ def join_ladder(*, actor: Player, castle: Castle, player: Player, rank: str = ""
 
 
 def leave_ladder(*, actor: Player, castle: Castle, player: Player) -> None:
-    require_may_choose_level(actor, player)
+    require_may_decide_for(actor, player)
     castle.rungs.filter(player=player).delete()

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 
-from django.core.exceptions import PermissionDenied, ValidationError
+from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.db.models import Q, QuerySet
 from django.shortcuts import get_object_or_404
@@ -11,9 +11,14 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from accounts.models import Player
-from castles.access import castle_ids, castles_run_by, run_castle_ids
+from castles.access import (
+    castle_ids,
+    castles_over,
+    castles_run_by,
+    require_may_decide_for,
+)
 from castles.audit import Action, log
-from castles.models import Castle, Membership
+from castles.models import Membership
 from ratings import declared, ledger, pending
 from ratings.bulk import chunks
 from ratings.engine.disciplines import DESCRIPTIONS, RANKED
@@ -61,21 +66,10 @@ def has_played(player: Player, discipline: str) -> bool:
     )
 
 
-def may_choose_level(actor: Player, player: Player) -> bool:
-    return actor.acts_for(player) if player.has_voice else _castles_over(actor, player).exists()
-
-
-def require_may_choose_level(actor: Player, player: Player) -> None:
-    if not may_choose_level(actor, player):
-        raise PermissionDenied(
-            _("That is a player's own choice. An organizer makes it for those with no login.")
-        )
-
-
 @transaction.atomic
 def choose_level(*, actor: Player, player: Player, discipline: str, level: str) -> LevelRequest | None:
     """`level` is a name, a rank or a number. After a first game, this returns a request instead."""
-    require_may_choose_level(actor, player)
+    require_may_decide_for(actor, player)
     description = DESCRIPTIONS[discipline]
     chosen, source = None, Source.CHOSEN
     if level in description.named_levels:
@@ -86,7 +80,7 @@ def choose_level(*, actor: Player, player: Player, discipline: str, level: str) 
     _lock(player)
     player.lookups.filter(discipline=discipline).exclude(status=Lookup.Status.FOUND).delete()
     if not player.has_voice:
-        log(_castles_over(actor, player).first(), actor, Action.LEVEL_SET, player)
+        log(castles_over(actor, player).first(), actor, Action.LEVEL_SET, player)
     return propose_level(player, discipline, chosen, source)
 
 
@@ -103,7 +97,7 @@ def propose_level(player: Player, discipline: str, level: Level | None, source: 
 @transaction.atomic
 def declare_rank(*, actor: Player, player: Player, discipline: str, rank: str) -> LevelRequest | None:
     """Ask to restart the rating at a higher rank, from now. An organizer's own word serves for no login."""
-    require_may_choose_level(actor, player)
+    require_may_decide_for(actor, player)
     if discipline not in RANKED:
         raise ValidationError(_("This game has no ranks."), code="no_ranks")
     with refusing("unknown_level"):
@@ -112,7 +106,7 @@ def declare_rank(*, actor: Player, player: Player, discipline: str, rank: str) -
     declared.require_jump(player, discipline, level)
     player.level_requests.filter(discipline=discipline, is_reset=True).delete()
     if not player.has_voice:
-        log(_castles_over(actor, player).first(), actor, Action.RESET, player)
+        log(castles_over(actor, player).first(), actor, Action.RESET, player)
     request = LevelRequest(player=player, discipline=discipline, rating=level.rating, rank=str(level.rank))
     request.source, request.is_reset, request.created_at = Source.TYPED, True, timezone.now()
     return _ask_or_grant(request, needs_approval=player.has_voice)
@@ -143,7 +137,7 @@ def answer_level_request(*, actor: Player, request_id: int, approve: bool) -> No
         _grant(request)
     granted = Action.RESET if request.is_reset else Action.LEVEL_SET
     log(
-        _castles_over(actor, request.player).first(),
+        castles_over(actor, request.player).first(),
         actor,
         granted if approve else Action.LEVEL_DECLINED,
         request.player,
@@ -222,8 +216,3 @@ def _save(discipline: str, levels: list[StartingLevel]) -> None:
 
 def _lock(player: Player) -> None:
     Player.objects.select_for_update(no_key=True).get(pk=player.pk)
-
-
-def _castles_over(organizer: Player, player: Player) -> QuerySet[Castle]:
-    theirs = player.memberships.admitted().filter(castle__in=run_castle_ids(organizer))
-    return Castle.objects.filter(pk__in=theirs.values("castle")).order_by("pk")

@@ -9,12 +9,12 @@ from accounts.guests import is_guest
 from accounts.models import Player
 from accounts.remembering import remembered
 from accounts.web import user_of, viewer_of
-from castles.access import applicants_for, castles_run_by, family_places, memberships_of, run_castle_ids
+from castles.access import applicants_for, family_places, memberships_of, run_castle_ids
 from castles.founding import may_found
 from castles.links import recovery_to_cancel
 from castles.models import AccessLink, Membership
 from games.queues import to_rule_on
-from ratings.certificates import certificate_discipline, certificates_to_answer
+from ratings.certificates import certificates_to_answer
 from ratings.engine.disciplines import RANKED
 from ratings.levels import level_requests_for
 from rookery.handover import signed_in_at
@@ -22,13 +22,8 @@ from rookery.handover import signed_in_at
 
 @remembered
 def inbox_count(player: Player) -> int:
-    """Every page shows this, so a queue that has to be empty is not asked."""
-    count, run = to_rule_on(player).count(), castles_run_by(player)
-    if run:
-        count += applicants_for(player).count() + level_requests_for(player).count()
-    if any(certificate_discipline(castle) for castle in run):
-        count += certificates_to_answer(player).count()
-    return count
+    queues = (applicants_for, level_requests_for, certificates_to_answer) if run_castle_ids(player) else ()
+    return to_rule_on(player).count() + sum(queue(player).count() for queue in queues)
 
 
 class Navigation:

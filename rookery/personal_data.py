@@ -12,22 +12,22 @@ from django.utils.translation import gettext as _
 
 from accounts.guests import require_not_newly_recovered
 from accounts.models import AnsweredRequest, Player, Privacy
+from castles.access import require_may_decide_for
 from castles.membership import end_membership
 from castles.models import AuditEntry, Membership
-from games.models import Game, Statement
+from games.models import TERM_NAMES, Game, Statement
 from nights.models import KeepApart
 from ratings import levels, visibility
 from ratings.models import Rung
 from transfers.models import Merge, Upload
 
 ERASED_NAME = "Former player"
-_TERMS = "discipline", "played_at", "result", "colours_known", "friendly", "handicap", "komi", "board_size"
 
 
 def own_data(*, actor: Player, player: Player) -> dict[str, Any]:
     """Ratings are as the actor may see them: no number before the fifth game, and nobody else's."""
-    levels.require_may_choose_level(actor, player)
-    names = "first__name", "second__name"
+    require_may_decide_for(actor, player)
+    terms = (f"{name}__name" if name in ("first", "second") else name for name in TERM_NAMES)
     return {
         "name": player.name,
         "privacy": player.privacy,
@@ -38,9 +38,7 @@ def own_data(*, actor: Player, player: Player) -> dict[str, Any]:
         "castles": list(player.memberships.values("castle__name", "status", "role", "joined_at", "left_at")),
         "online_accounts": list(player.lookups.values("site", "username", "is_verified")),
         "games": list(
-            Game.objects.of(player)
-            .order_by("played_at", "pk")
-            .values("id", "castle__name", "status", *names, *_TERMS)
+            Game.objects.of(player).order_by("played_at", "pk").values("id", "castle__name", "status", *terms)
         ),
         "statements": list(
             Statement.objects.filter(by=player).values("game", "kind", "at", "result", "reason")
@@ -61,7 +59,7 @@ def own_data(*, actor: Player, player: Player) -> dict[str, Any]:
 @transaction.atomic
 def erase(*, actor: Player, player: Player) -> None:
     """The games and the starting level stay, under no name, so that nobody else's rating moves."""
-    levels.require_may_choose_level(actor, player)
+    require_may_decide_for(actor, player)
     require_not_newly_recovered(actor)
     if player.user and player.user.is_superuser:
         raise ValidationError(_("The host's account cannot be erased."), code="is_host")

@@ -181,7 +181,11 @@ class Club:
         players = [self.admit(Player.objects.create(name=f"Player {n:03}")) for n in range(size)]
         for player in players:
             self.castle.games.create(
-                first=player, second=self.kid, played_at=ago(days=99), day=ago(days=99).date()
+                discipline="chess",
+                first=player,
+                second=self.kid,
+                played_at=ago(days=99),
+                day=ago(days=99).date(),
             )
         if level:
             import_levels("chess", {player: Level(level(n)) for n, player in enumerate(players)})

@@ -12,6 +12,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from accounts.models import Player
+from castles.access import require_may_decide_for
 from ratings import levels
 from ratings.engine.disciplines import DESCRIPTIONS
 from ratings.engine.disciplines.base import Level
@@ -37,7 +38,7 @@ def start_lookup(
     grant: dict[str, str] | None = None,
 ) -> Lookup:
     """By name, or with the `grant` from signing in at Lichess."""
-    levels.require_may_choose_level(actor, player)
+    require_may_decide_for(actor, player)
     username = username.strip().removeprefix("@")
     if site not in DESCRIPTIONS[discipline].online_sites:
         raise ValidationError(_("That site has no ratings for this game."), code="wrong_site")

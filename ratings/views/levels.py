@@ -9,7 +9,7 @@ from django.views.decorators.http import require_POST
 
 from accounts.models import Player
 from accounts.web import actor_of, form_page, live_page, posted, refusals_on
-from castles.access import disciplines_of, player_for
+from castles.access import disciplines_of, player_for, require_may_decide_for
 from ratings import levels
 from ratings.engine.disciplines import DESCRIPTIONS
 from ratings.fields import level_field
@@ -58,7 +58,7 @@ class LookupForm(forms.Form):
 def level(request: HttpRequest, player_id: int) -> HttpResponse:
     actor = actor_of(request)
     player = player_for(actor, player_id)
-    levels.require_may_choose_level(actor, player)
+    require_may_decide_for(actor, player)
     tabs = discipline_tabs(request, actor, player)
     discipline = tabs["discipline"]
     change: dict[str, Any] = {"actor": actor, "player": player, "discipline": discipline}
@@ -94,7 +94,7 @@ def level(request: HttpRequest, player_id: int) -> HttpResponse:
 def new_rank(request: HttpRequest, player_id: int) -> HttpResponse:
     actor = actor_of(request)
     player = player_for(actor, player_id)
-    levels.require_may_choose_level(actor, player)
+    require_may_decide_for(actor, player)
     discipline = discipline_tabs(request, actor, player)["discipline"]
     form = forms.Form(posted(request))
     form.fields["rank"] = forms.CharField(label=_("New rank"), max_length=40)

@@ -3,6 +3,7 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from castles.access import require_may_decide_for
 from castles.models import Discipline
 from ratings import levels
 from ratings.models import LevelRequest, Lookup, Source
@@ -62,7 +63,7 @@ class LevelChangeSerializer(Shape):
 class LevelEndpoint(PlayerEndpoint):
     def level(self, player_id: int) -> Response:
         player, discipline = self.about(player_id)
-        levels.require_may_choose_level(self.actor, player)
+        require_may_decide_for(self.actor, player)
         asked = player.level_requests.filter(discipline=discipline).first()
         level = {
             "level": levels.level_of(player, discipline),

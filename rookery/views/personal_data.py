@@ -6,8 +6,7 @@ from django.shortcuts import redirect
 from django.utils.translation import gettext as _
 
 from accounts.web import actor_of, form_page, posted, refusals_on
-from castles.access import player_for
-from ratings.levels import require_may_choose_level
+from castles.access import player_for, require_may_decide_for
 from rookery import personal_data
 
 
@@ -21,7 +20,7 @@ def download(request: HttpRequest, player_id: int) -> HttpResponse:
 def erase(request: HttpRequest, player_id: int) -> HttpResponse:
     actor = actor_of(request)
     player = player_for(actor, player_id)
-    require_may_choose_level(actor, player)
+    require_may_decide_for(actor, player)
     form = forms.Form(posted(request))
     form.fields["sure"] = forms.BooleanField(label=_("I understand that this cannot be undone"))
     if form.is_valid():

@@ -6,12 +6,11 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
 
 from accounts.web import actor_of, page_of, viewer_of
-from castles.access import castles_of, player_for
+from castles.access import castles_of, may_decide_for, player_for
 from games.history import Line, games_in_history, head_to_head, lines
 from games.models import Game
 from ratings.certificates import certificate_discipline
 from ratings.chart import draw
-from ratings.levels import may_choose_level
 from ratings.models import Adjustment
 from ratings.views.levels import discipline_tabs
 from ratings.visibility import adjustments_shown, chart_points, shown_ratings
@@ -35,7 +34,7 @@ def player_page(request: HttpRequest, player_id: int) -> HttpResponse:
     adjustments = _among(page, adjustments_shown(viewer, discipline, player))
     history: list[Line | Adjustment] = [*lines(viewer, player, page), *adjustments]
     rivals = head_to_head(viewer, player, discipline)
-    chooses = viewer is not None and may_choose_level(viewer, player)
+    chooses = viewer is not None and may_decide_for(viewer, player)
     castles = castles_of(player) if chooses else []
     context = {
         **tabs,

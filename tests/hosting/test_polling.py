@@ -1,4 +1,6 @@
 import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
 
 from accounts.models import Player
 from castles.membership import end_membership
@@ -65,3 +67,14 @@ def test_what_nobody_announced_shows_a_little_later(club, night):
     Player.objects.filter(pk=club.ben.pk).update(name="Benedict")
     with later(seconds=91):
         assert lobby.poll() == 200
+
+
+def test_after_news_the_rooms_phones_share_one_reading_of_it(club, night):
+    phones = [Poller(each, night.get_absolute_url()) for each in (club.ana, club.ben)]
+    set_state(actor=club.olga, night=night, player=club.kid, state="break")
+    read_the_room = []
+    for phone in phones:
+        with CaptureQueriesContext(connection) as queries:
+            assert phone.poll() == 200
+        read_the_room.append(any("nights_attendance" in query["sql"] for query in queries))
+    assert read_the_room == [True, False]
