@@ -80,6 +80,12 @@ def require_may_decide_for(actor: Player, player: Player) -> None:
         )
 
 
+def has_approver(player: Player, castles: list[int]) -> bool:
+    """Whether one of these Castles has an organizer besides the player and their guardian."""
+    organizers = Membership.objects.organizers().filter(castle__in=castles)
+    return organizers.exclude(player__in=[player.pk, player.guardian_id or 0]).exists()
+
+
 def members_of(castle: Castle, search: str = "") -> QuerySet[Player]:
     players = Player.objects.filter(pk__in=castle.memberships.admitted().values("player"))
     return players.filter(search_name__contains=search_form(search)).order_by("search_name", "pk")

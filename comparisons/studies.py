@@ -10,6 +10,7 @@ from django.db import InterfaceError, OperationalError
 from django.http import HttpRequest
 from django.utils import timezone
 
+from accounts.web import is_poll
 from castles.models import Castle
 from comparisons.models import Study
 from ratings import ledger
@@ -31,7 +32,7 @@ def ask_for(study: Study) -> None:
 
 def kept_fresh(request: HttpRequest, study: Study) -> Study:
     """A page asks for new work if the games have changed. Its polls do not, or they would never end."""
-    if "version" not in request.GET and study.revision != _revision(study.discipline):
+    if not is_poll(request) and study.revision != _revision(study.discipline):
         ask_for(study)
     return study
 

@@ -13,7 +13,7 @@ from django.utils.translation import gettext_lazy as _
 from accounts.models import Player
 from castles.access import players_known_to
 from games.access import games_known_to, known_among
-from games.models import Game, GameQuerySet, Status
+from games.models import PLAYED, Game, GameQuerySet, Status
 from games.terms import SCORES
 from ratings.engine.rules import REPEAT_LIMIT, REPEAT_WINDOW
 from ratings.visibility import Effect, Rated, may_see, rated_games
@@ -69,7 +69,7 @@ def _repeats_among(meetings: Collection[_Meeting], *, confirmed: bool = False) -
         first__in=players,
         second__in=players,
         played_at__range=(min(times) - _REPEAT_WINDOW, max(times)),
-        status__in=[Status.CONFIRMED] if confirmed else [Status.CONFIRMED, Status.WAITING, Status.DISPUTED],
+        status__in=[Status.CONFIRMED] if confirmed else PLAYED,
         friendly=False,
         castle__is_suspended=False,
     )

@@ -63,6 +63,10 @@ class Status(models.TextChoices):
     VOID = "void", _("Void")
 
 
+# Someone says that the game took place.
+PLAYED = Status.CONFIRMED, Status.WAITING, Status.DISPUTED
+
+
 class GameQuerySet(models.QuerySet["Game"]):
     def of(self, player: Player | int) -> "GameQuerySet":
         return self.filter(Q(first=player) | Q(second=player))

@@ -6,13 +6,17 @@ from django.utils.translation import gettext as _
 from accounts.models import Player
 from castles import news
 from castles.access import family_places, require_organizer
-from castles.models import Membership
+from castles.models import Castle, Membership
 from nights.models import Night, Screen
 
 
 def open_nights() -> QuerySet[Night]:
     """One whose day has just ended is among them until the next sweep."""
     return Night.objects.filter(closed_at=None).select_related("castle")
+
+
+def nights_open_at(castle: Castle) -> list[Night]:
+    return [night for night in open_nights().filter(castle=castle).order_by("pk") if night.is_open]
 
 
 def nights_known_to(viewer: Player) -> QuerySet[Night]:

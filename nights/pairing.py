@@ -14,7 +14,7 @@ from django.utils.translation import gettext as _
 from accounts.models import Player
 from castles import news
 from castles.access import require_organizer
-from games.models import Game, Status
+from games.models import PLAYED, Game
 from games.settling import lock
 from games.terms import Terms
 from nights.access import lock_open
@@ -209,9 +209,7 @@ class _Past:
         self.met: defaultdict[Pair, list[int]] = defaultdict(list)
         self.colours: Counter[int] = Counter()
         in_window: Counter[Pair] = Counter()
-        played = Q(
-            status__in=[Status.CONFIRMED, Status.WAITING, Status.DISPUTED], discipline=night.discipline
-        )
+        played = Q(status__in=PLAYED, discipline=night.discipline)
         games = Game.objects.filter(played, Q(first__in=ids) | Q(second__in=ids), played_at__gt=now - _LATELY)
         for game in games.only("first", "second", "day", "played_at", "colours_known", "friendly"):
             pair = frozenset((game.first_id, game.second_id))

@@ -13,7 +13,7 @@ from accounts.models import Player
 from castles.access import require_organizer
 from castles.models import Castle
 from games.history import Line, lines
-from games.models import Game, Status
+from games.models import PLAYED, Game, Status
 from games.terms import Result
 from nights.models import Attendance, Night
 from nights.running import games_of
@@ -23,7 +23,6 @@ from ratings.visibility import Shown, shown_ratings
 _DAYS_OF_ATTENDANCE = 52
 _HINTS_LOOK_BACK = timedelta(days=90)
 _WINS_FROM_ONE, _WINS_FROM_STRANGERS = 6, 3
-_PLAYED = Status.CONFIRMED, Status.WAITING, Status.DISPUTED
 
 
 @dataclass(frozen=True)
@@ -74,7 +73,7 @@ class Turnout:
 
 def turnouts(castle: Castle) -> list[Turnout]:
     """The latest club days, newest first. Whoever checked in or played was there."""
-    games = castle.games.filter(status__in=_PLAYED)
+    games = castle.games.filter(status__in=PLAYED)
     admitted = castle.memberships.filter(joined_at__isnull=False).values("player")
     checked_in = Attendance.objects.filter(night__castle=castle, player__in=admitted)
     days = {*games.values_list("day", flat=True).distinct(), *castle.nights.values_list("day", flat=True)}

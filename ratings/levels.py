@@ -12,13 +12,11 @@ from django.utils.translation import gettext as _
 
 from accounts.models import Player
 from castles.access import (
-    castle_ids,
     castles_over,
     castles_run_by,
     require_may_decide_for,
 )
 from castles.audit import Action, log
-from castles.models import Membership
 from ratings import declared, ledger, pending
 from ratings.bulk import chunks
 from ratings.engine.disciplines import DESCRIPTIONS, RANKED
@@ -110,11 +108,6 @@ def declare_rank(*, actor: Player, player: Player, discipline: str, rank: str) -
     request = LevelRequest(player=player, discipline=discipline, rating=level.rating, rank=str(level.rank))
     request.source, request.is_reset, request.created_at = Source.TYPED, True, timezone.now()
     return _ask_or_grant(request, needs_approval=player.has_voice)
-
-
-def has_approver(player: Player) -> bool:
-    organizers = Membership.objects.organizers().filter(castle__in=castle_ids(player))
-    return organizers.exclude(player__in=[player.pk, player.guardian_id or 0]).exists()
 
 
 def level_requests_for(organizer: Player) -> QuerySet[LevelRequest]:

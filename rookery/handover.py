@@ -16,7 +16,7 @@ from castles.membership import ask_to_join
 from castles.models import AccessLink, Invitation, Membership
 from games.models import Game, Status
 from nights import attending
-from nights.access import open_nights
+from nights.access import nights_open_at
 from nights.models import Night, State
 from ratings import levels
 
@@ -38,7 +38,7 @@ def come_in(
     for name, level in (chosen_levels or {}).items():
         if level and not levels.has_played(player, require_played_at(castle, name)):
             levels.choose_level(actor=actor, player=player, discipline=name, level=level)
-    nights = [night for night in open_nights().filter(castle=castle).order_by("pk") if night.is_open]
+    nights = nights_open_at(castle)
     night = next((each for each in nights if discipline in (None, each.discipline)), None)
     if night:
         attending.set_state(actor=actor, night=night, player=player, state=State.READY)

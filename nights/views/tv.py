@@ -8,7 +8,7 @@ from django.http import HttpRequest, HttpResponse
 from django.utils import timezone
 
 from accounts.web import live_page, shareable_url
-from nights.access import open_nights, screen_with
+from nights.access import nights_open_at, screen_with
 from nights.room import Room
 
 BOARDS_A_PAGE = 14
@@ -19,7 +19,7 @@ SECONDS_A_PAGE = 9
 @login_not_required
 def tv(request: HttpRequest, code: str) -> HttpResponse:
     castle = screen_with(code).castle
-    rooms = [Room(night) for night in open_nights().filter(castle=castle).order_by("pk") if night.is_open]
+    rooms = [Room(night) for night in nights_open_at(castle)]
     pages = [(room, start) for room in rooms for start in range(0, len(room.in_play) or 1, BOARDS_A_PAGE)]
     turn = int(timezone.now().timestamp() // SECONDS_A_PAGE)
     invitation = castle.invitations.first()

@@ -6,7 +6,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from accounts.web import actor_of, refusals_as_messages
-from castles.access import membership_for
+from castles.access import has_approver, membership_for
 from ratings import certificates
 
 
@@ -21,11 +21,7 @@ def progress(request: HttpRequest, slug: str, player_id: int) -> HttpResponse:
     if request.method == "POST":
         with refusals_as_messages(request):
             certificates.ask_for_certificate(actor=actor, castle=castle, player=player)
-            if (
-                not castle.memberships.organizers()
-                .exclude(player__in=[player.pk, player.guardian_id or 0])
-                .exists()
-            ):
+            if not has_approver(player, [castle.pk]):
                 messages.warning(request, _("Nobody awards their own, so this waits for a second organizer."))
         return redirect(request.path)
     held = castle.certificates.filter(player=player)

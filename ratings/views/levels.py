@@ -9,7 +9,7 @@ from django.views.decorators.http import require_POST
 
 from accounts.models import Player
 from accounts.web import actor_of, form_page, live_page, posted, refusals_on
-from castles.access import disciplines_of, player_for, require_may_decide_for
+from castles.access import castle_ids, disciplines_of, has_approver, player_for, require_may_decide_for
 from ratings import levels
 from ratings.engine.disciplines import DESCRIPTIONS
 from ratings.fields import level_field
@@ -115,7 +115,7 @@ def new_rank(request: HttpRequest, player_id: int) -> HttpResponse:
 
 
 def _done(request: HttpRequest, player: Player, waits: LevelRequest | None) -> HttpResponse:
-    if waits and not levels.has_approver(player):
+    if waits and not has_approver(player, castle_ids(player)):
         messages.warning(request, _("Nobody approves their own level, so this waits for a second organizer."))
     else:
         messages.success(request, _("Sent to your organizers to approve.") if waits else _("Level saved."))

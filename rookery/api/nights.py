@@ -11,7 +11,7 @@ from castles.access import castle_for_member, castle_for_organizer, player_for
 from castles.models import Discipline
 from games.models import Status
 from nights import attending, pairing, reviews, running
-from nights.access import night_for, night_for_organizer, open_nights, screen_with
+from nights.access import night_for, night_for_organizer, nights_open_at, screen_with
 from nights.models import Night, State
 from nights.room import Room
 from rookery.api.base import Endpoint
@@ -229,6 +229,6 @@ class Tv(Endpoint):
     @extend_schema(responses=TvSerializer, summary="What the TV shows")
     def get(self, request: Request, code: str) -> Response:
         castle = screen_with(code).castle
-        rooms = [Room(night) for night in open_nights().filter(castle=castle) if night.is_open]
+        rooms = [Room(night) for night in nights_open_at(castle)]
         invitation = castle.invitations.values_list("code", flat=True).first()
         return self.reply(TvSerializer, {"castle": castle.name, "code": invitation, "rooms": rooms})

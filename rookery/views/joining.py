@@ -17,7 +17,7 @@ from accounts.models import Player
 from accounts.web import form_page, posted, refusals_on, user_of, viewer_of
 from castles.access import invitation_with, is_member
 from castles.models import Castle
-from nights.access import open_nights
+from nights.access import nights_open_at
 from ratings import levels
 from ratings.engine.disciplines import DESCRIPTIONS
 from ratings.fields import level_field
@@ -86,7 +86,7 @@ def join(request: HttpRequest, code: str) -> HttpResponse:
     except Http404:
         return render(request, "rookery/invitation_closed.html", status=404)
     viewer, castle = viewer_of(request), invitation.castle
-    nights = [night for night in open_nights().filter(castle=castle).order_by("pk") if night.is_open]
+    nights = nights_open_at(castle)
     wards = list(viewer.wards.all()) if viewer else []
     is_in = viewer is not None and is_member(viewer, castle)
     if is_in and not nights and not wards:
