@@ -186,7 +186,7 @@ def rater(constants: Constants) -> Rater:
 
     def after(old: Standing, own: float, other: float, lead: float, score: float, at: int) -> Standing:
         """`own` and `other` are the two aged variances, phi²."""
-        before = old.rating
+        before, _, volatility, games, was_settled, _, _ = old
         g = 1.0 / sqrt(1.0 + G_FACTOR * other)
         log_odds = g * lead
         if log_odds > WIDEST_LOG_ODDS or log_odds < least_log_odds:
@@ -194,7 +194,7 @@ def rater(constants: Constants) -> Rater:
         expected = 1.0 / (1.0 + exp(-log_odds))
         variance, surprise = 1.0 / (g * g * expected * (1.0 - expected)), g * (score - expected)
         spread = own + variance
-        volatility = new_volatility(old.volatility, spread, variance * surprise)
+        volatility = new_volatility(volatility, spread, variance * surprise)
         narrowed = own * variance / spread
         deviation = sqrt(narrowed) * scale
         deviation = lowest if deviation < lowest else highest if deviation > highest else deviation
@@ -204,8 +204,8 @@ def rater(constants: Constants) -> Rater:
         volatility = (
             (volatility if volatility < most_volatile else most_volatile) * 1e7 + _ROUNDER - _ROUNDER
         ) / 1e7
-        settled = deviation < settling or (old.settled and own < unsettling)
-        return new(Standing, (rating, deviation, volatility, old.games + 1, settled, before, at))
+        settled = deviation < settling or (was_settled and own < unsettling)
+        return new(Standing, (rating, deviation, volatility, games + 1, settled, before, at))
 
     def rate(game: Played, first: Standing, second: Standing) -> tuple[Standing, Standing]:
         at, score = game.at, game.score
@@ -213,21 +213,17 @@ def rater(constants: Constants) -> Rater:
             level = game.restart, constants.level_deviation, constants.start_volatility
             restarted = Standing(*level, first.games, False, first.rating, at)
             return restarted, restarted
-        lead, one, volatility, away = (
-            first.rating,
-            first.deviation * per_point,
-            first.volatility,
-            at - first.at,
-        )
+        lead, one, volatility, games, _, _, last = first
+        one *= per_point
         one *= one
-        if away > 0 and first.games:
-            one += away * growth * volatility * volatility
+        if games and at > last:
+            one += (at - last) * growth * volatility * volatility
             one = one if one < widest else widest
-        rating, other = second.rating, second.deviation * per_point
-        volatility, away = second.volatility, at - second.at
+        rating, other, volatility, games, _, _, last = second
+        other *= per_point
         other *= other
-        if away > 0 and second.games:
-            other += away * growth * volatility * volatility
+        if games and at > last:
+            other += (at - last) * growth * volatility * volatility
             other = other if other < widest else widest
         if has_odds:
             lead += first_edge(constants, game, lead, rating)
