@@ -3,6 +3,7 @@
 from typing import Any
 
 from django.contrib.sessions.backends import db
+from django.core.exceptions import ObjectDoesNotExist
 from django.utils import timezone
 
 from accounts.tokens import digest
@@ -14,10 +15,11 @@ def stored_key(session_key: str | None) -> str:
 
 class SessionStore(db.SessionStore):
     def _get_session_from_db(self) -> Any:
-        found = self.model.objects.filter(pk=stored_key(self.session_key), expire_date__gt=timezone.now())
-        if (session := found.first()) is None:
+        try:
+            return self.model.objects.get(pk=stored_key(self.session_key), expire_date__gt=timezone.now())
+        except ObjectDoesNotExist:
             self._session_key = None
-        return session
+            return None
 
     def create_model_instance(self, data: dict[str, Any]) -> Any:
         session = super().create_model_instance(data)

@@ -1,6 +1,7 @@
 """Who may see a game, speak in it and rule on it."""
 
 from collections.abc import Collection, Container
+from contextlib import suppress
 
 from django.core.exceptions import PermissionDenied, ValidationError
 from django.db.models import Exists, OuterRef, Q
@@ -47,8 +48,11 @@ def known_among(viewer: Player | None, games: Collection[Game]) -> set[int]:
 
 
 def game_for(viewer: Player, game_id: int) -> Game:
-    games = Game.objects.filter(Q(castle__in=castle_ids(viewer)) | _named_in_record(viewer))
-    return get_object_or_404(games.select_related("first", "second", "castle"), pk=game_id)
+    """A member's own Castles settle it nearly always, and spare the slower question."""
+    games = Game.objects.select_related("first", "second", "castle")
+    with suppress(Game.DoesNotExist):
+        return games.get(pk=game_id, castle__in=castle_ids(viewer))
+    return get_object_or_404(games.filter(_named_in_record(viewer)), pk=game_id)
 
 
 def is_involved(person: Player, game: StoredTerms | Terms) -> bool:

@@ -37,6 +37,8 @@ def night_for_organizer(viewer: Player, night_id: int) -> Night:
 def night_at_the_door(viewer: Player, night_id: int) -> Night | None:
     """The night, if the viewer has only asked to join its Castle."""
     asking = {each.castle_id for each in family_places(viewer)} - _admitted(viewer)
+    if not asking:
+        return None
     return Night.objects.filter(castle__in=asking, pk=night_id).select_related("castle").first()
 
 

@@ -19,20 +19,22 @@ _TRUSTED_SECONDS = 30, 90
 
 
 class QuietPolls(MiddlewareMixin):
-    def process_view(self, request: HttpRequest, *_view: Any) -> HttpResponse | None:
+    def process_request(self, request: HttpRequest) -> HttpResponse | None:
+        """Before the session and the route are looked up, which would take longer than the answer."""
+        if is_poll(request):
+            version, stamps = cache.get(_key(request), (None, {}))
+            if version == request.GET["version"] and news.stamps(stamps) == stamps:
+                return HttpResponse(status=204)
+        return None
+
+    def process_view(self, request: HttpRequest, *_view: Any) -> None:
         page = request.resolver_match.url_name if request.resolver_match else None
-        if page not in _PAGES or not is_poll(request):
-            return None
-        version, stamps = cache.get(_key(request), (None, {}))
-        if version == request.GET["version"] and news.stamps(stamps) == stamps:
-            return HttpResponse(status=204)
-        if viewer := viewer_of(request):
+        if page in _PAGES and is_poll(request) and (viewer := viewer_of(request)):
             subjects = [news.of_castle(each.castle_id) for each in family_places(viewer)]
             if subjects and page == "home":
                 subjects.append(news.of_rating(viewer.pk))
             # Read before the page is, so that a change in between is not taken as seen.
             request.META["rookery.stamps"] = news.stamps(subjects)
-        return None
 
     def process_response(self, request: HttpRequest, response: HttpResponse) -> HttpResponse:
         if (stamps := request.META.get("rookery.stamps")) and "X-Version" in response:

@@ -1,6 +1,7 @@
 """A night from a player's phone."""
 
 from dataclasses import dataclass
+from functools import partial
 
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
@@ -51,7 +52,9 @@ def lobby(request: HttpRequest, night_id: int) -> HttpResponse:
     night = night_for(viewer, night_id)
     room = polled_room(night) if is_poll(request) else Room(night)
     players = own_players(viewer, night)
-    open_games = {game.pk: game for game in open_games_of(viewer).filter(castle=night.castle)}
+    waiting = open_games_of(viewer).filter(castle=night.castle)
+    # Most phones have none, and asking takes half as long as fetching nothing.
+    open_games = waiting.in_bulk() if waiting.exists() else {}
     places = [_place(viewer, player, room, open_games) for player in players]
     on_boards = {board.game_id for place in places for board, _seat in place.to_report}
     seats = [Seat.of(viewer, game) for game in open_games.values() if game.pk not in on_boards]
@@ -63,7 +66,7 @@ def lobby(request: HttpRequest, night_id: int) -> HttpResponse:
         "likely_repeats": lazy_repeats(
             seats + [seat for place in places for _board, seat in place.to_report]
         ),
-        "is_organizer": is_organizer(viewer, night.castle),
+        "is_organizer": partial(is_organizer, viewer, night.castle),
     }
     news = room.version, players, [claim.pk for seat in seats for claim in seat.game.claims]
     return live_page(request, "nights/lobby.html", context, news)
