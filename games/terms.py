@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass, replace
 from datetime import date, datetime, time, timedelta
-from typing import Any
 
 from django.core.exceptions import ValidationError
 from django.db import models
@@ -86,10 +85,6 @@ class Terms:
         if self.result == Result.FIRST_WON:
             return self.first
         return self.second if self.result == Result.SECOND_WON else None
-
-    def as_columns(self) -> dict[str, Any]:
-        columns = vars(self).copy()
-        return {"first_id": columns.pop("first").pk, "second_id": columns.pop("second").pk, **columns}
 
     def swapped(self) -> "Terms":
         return replace(self, first=self.second, second=self.first, result=Result.reversed(self.result))
