@@ -13,6 +13,7 @@ x-rookery: &rookery
     ROOKERY_PROXIES: ${ROOKERY_PROXIES:-}
     ROOKERY_VERIFY_HOUR: ${ROOKERY_VERIFY_HOUR:-}
     ROOKERY_MAIL_FROM: ${ROOKERY_MAIL_FROM:-rookery@localhost}
+    ROOKERY_SECRET_KEY: ${ROOKERY_SECRET_KEY:-}
     EMAIL_URL: ${EMAIL_URL:-}
   volumes:
     - data:/data

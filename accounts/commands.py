@@ -52,8 +52,12 @@ class DatabaseCommand(PlainCommand):
             self.prepare(**options)
             return super().execute(*args, **options)
         except (DatabaseError, psycopg.Error) as error:
-            where = "DATABASE_URL" if settings.DATABASE_URL else connection.settings_dict["NAME"]
-            raise CommandError(f"The database ({where}) failed: {' '.join(str(error).split())}") from error
+            raise CommandError(f"{self.the_database} failed: {' '.join(str(error).split())}") from error
+
+    @property
+    def the_database(self) -> str:
+        where = "DATABASE_URL" if settings.DATABASE_URL else connection.settings_dict["NAME"]
+        return f"The database ({where})"
 
     def prepare(self, **options: Any) -> None:
         if connection.vendor == "postgresql":

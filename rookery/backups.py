@@ -6,9 +6,12 @@ followed by its rows, then "end". A restore builds those migrations' tables, fil
 
 import gzip
 import json
+import zlib
 from base64 import b64encode
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from datetime import date
+from pathlib import Path
 from typing import IO, Any
 
 from django.apps.registry import Apps
@@ -19,6 +22,9 @@ from django.db import connection, transaction
 from django.db.migrations.executor import MigrationExecutor
 from django.db.models import Model
 
+from accounts.models import Player
+from castles.models import Castle
+from games.models import Game
 from ratings.locks import snapshot
 
 FORMAT = 1
@@ -29,6 +35,28 @@ _ROWS_AT_ONCE = 2000
 
 class BadBackupError(Exception):
     pass
+
+
+def is_in_use() -> bool:
+    """In SQL, since the database may be of any version."""
+    if "accounts_player" not in connection.introspection.table_names():
+        return False
+    with connection.cursor() as cursor:
+        cursor.execute(
+            "SELECT (SELECT count(*) FROM accounts_player) + (SELECT count(*) FROM castles_castle)"
+        )
+        return bool(cursor.fetchone()[0])
+
+
+def contents() -> str:
+    castles, players, games = (model.objects.count() for model in (Castle, Player, Game))
+    return f"Castles: {castles:,}. Players: {players:,}. Games: {games:,}."
+
+
+def is_backup(path: Path) -> bool:
+    with suppress(gzip.BadGzipFile, EOFError, zlib.error), gzip.open(path) as lines:
+        return b'"rookery_backup"' in lines.readline(100_000)
+    return False
 
 
 def write(file: IO[bytes], advance: Callable[[int], None]) -> None:
@@ -64,7 +92,7 @@ def restore(file: IO[bytes], advance: Callable[[int], None]) -> str:
             if not isinstance(header, dict) or "rookery_backup" not in header:
                 raise BadBackupError("it is not a Rookery backup")
             _fill(_migrate_to(header), lines, advance)
-    except (OSError, EOFError, ValueError, LookupError) as error:
+    except (OSError, EOFError, zlib.error, ValueError, LookupError) as error:
         raise BadBackupError("it is damaged, or is not a Rookery backup") from error
     call_command("migrate", verbosity=0, interactive=False)
     return str(header["secret_key"])
@@ -75,13 +103,8 @@ def _migrate_to(header: dict[str, Any]) -> Apps:
     targets = [(app, name) for app, name in header["migrations"]]
     if header["rookery_backup"] != FORMAT or not all(target in executor.loader.graph for target in targets):
         raise BadBackupError("it was made by a later version of Rookery. Upgrade first")
-    if "accounts_player" in connection.introspection.table_names():
-        with connection.cursor() as cursor:
-            cursor.execute(
-                "SELECT (SELECT count(*) FROM accounts_player) + (SELECT count(*) FROM castles_castle)"
-            )
-            if cursor.fetchone()[0]:
-                raise BadBackupError("this database is in use. Restore into a new one")
+    if is_in_use():
+        raise BadBackupError("this database is in use. Restore into a new one")
     executor.migrate(targets)
     return executor.loader.project_state(targets).apps
 

@@ -1,8 +1,10 @@
 import os
+import sys
 from typing import Any
 
 from celery import Celery, Task
-from celery.signals import task_postrun
+from celery.signals import beat_init, celeryd_init, task_postrun
+from django.conf import settings
 from django.db import close_old_connections
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "rookery.settings")
@@ -10,6 +12,13 @@ os.environ.setdefault("DJANGO_SETTINGS_MODULE", "rookery.settings")
 app = Celery("rookery")
 app.config_from_object("django.conf:settings", namespace="CELERY")
 app.autodiscover_tasks()
+
+
+@celeryd_init.connect
+@beat_init.connect
+def _require_a_broker(**_: Any) -> None:
+    if not settings.REDIS_URL:
+        sys.exit("Celery needs REDIS_URL. Without it, `rookery serve` runs the tasks itself.")
 
 
 @task_postrun.connect

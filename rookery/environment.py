@@ -77,7 +77,7 @@ def database(address: str, folder: Path) -> dict[str, Any]:
     config["CONN_HEALTH_CHECKS"] = True
     config["OPTIONS"] = {
         "connect_timeout": 5,
-        "pool": {"min_size": 1, "max_size": 8, "timeout": 10},
+        "pool": {"min_size": 1, "max_size": 8, "timeout": 5},
         **config.get("OPTIONS", {}),
     }
     return config

@@ -42,3 +42,4 @@ urlpatterns = [
 ]
 
 handler404 = status.not_found
+handler500 = status.server_error

@@ -1,4 +1,7 @@
+import sys
+
 from django.contrib.auth.decorators import login_not_required
+from django.db import InterfaceError, OperationalError
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.utils.translation import gettext as _
 from django.views import defaults
@@ -27,3 +30,20 @@ def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
     if request.path.startswith("/api/"):
         return JsonResponse({"code": "not_found", "detail": _("Not found.")}, status=404)
     return defaults.page_not_found(request, exception)
+
+
+def server_error(request: HttpRequest) -> HttpResponse:
+    is_outage = isinstance(sys.exception(), OperationalError | InterfaceError)
+    if not request.path.startswith("/api/"):
+        response: HttpResponse = defaults.server_error(request)
+    elif is_outage:
+        detail = _(
+            "The database does not answer. Send the request again later, with the same Idempotency-Key."
+        )
+        response = JsonResponse({"code": "unavailable", "detail": detail})
+    else:
+        response = JsonResponse(
+            {"code": "server_error", "detail": _("Something broke. The host's log says what.")}
+        )
+    response.status_code = 503 if is_outage else 500
+    return response

@@ -3,6 +3,7 @@ import pytest
 
 from benchmarks import services
 from tests.processes import program
+from tests.stack.installing import install
 
 
 @pytest.fixture(scope="session")
@@ -19,3 +20,8 @@ def database_url(postgresql, tmp_path):
     with psycopg.connect(postgresql, autocommit=True) as admin:
         admin.execute(f"CREATE DATABASE {name}")
     return f"{postgresql}/{name}"
+
+
+@pytest.fixture(scope="session")
+def installed(tmp_path_factory):
+    return install(tmp_path_factory.mktemp("installed"))

@@ -16,17 +16,23 @@ def test_a_running_sqlite_site_moves_to_postgresql_and_loses_nothing(database_ur
         submit(marta, "/", "/demo/marta/")
         old = environment(tmp_path, ROOKERY_DATA_DIR=str(tmp_path / "data" / "demo" / str(site.port)))
         assert run("backup", first, env=old).returncode == 0
+    (games := tmp_path / "games.csv").write_text("played_at")
+    assert "not a Rookery backup" in run("backup", games, env=old).stderr
+    assert games.read_text() == "played_at"
+    assert run("backup", first, env=old).returncode == 0
     assert first.stat().st_mode & 0o077 == 0
     variables = {"DATABASE_URL": database_url}
     new = environment(new_home, **variables)
 
     second.write_bytes(first.read_bytes()[:-30])
     assert "damaged" in run("restore", second, env=new).stderr
+    key_before = (new_home / "data" / "secret_key").read_text()
     restored = run("restore", first, env=new)
 
     assert restored.returncode == 0, restored.stderr
+    assert [each.read_text() for each in new_home.glob("data/secret_key.until-*")] == [key_before]
     assert "in use" in run("restore", first, env=new).stderr
-    run("backup", second, env=new)
+    assert run("backup", second, env=new).returncode == 0
     assert tables(second) == tables(first)
     with serving(new_home, **variables) as site:
         marta = site.client(cookies={"rookery": marta.cookies["rookery_demo"]})

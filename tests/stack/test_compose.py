@@ -1,12 +1,11 @@
 """docker-compose.yml without Docker: its own commands, variables and health checks, as plain processes.
 
-Only the addresses and the volumes' folders are changed.
+Only the addresses and the volumes' folders are changed. Rookery is installed from its wheel, as in the image.
 """
 
 import os
 import re
 import subprocess
-import sys
 import tempfile
 from contextlib import ExitStack
 from pathlib import Path
@@ -35,8 +34,8 @@ def services(tmp_path_factory):
 
 
 class Machine:
-    def __init__(self, services, folder):
-        self.services, self.folder, self.web = services, folder, free_port()
+    def __init__(self, services, programs, folder):
+        self.services, self.programs, self.folder, self.web = services, programs, folder, free_port()
         self.changes = {
             "db:5432": "127.0.0.1:5432",
             "redis:6379": "127.0.0.1:6379",
@@ -57,9 +56,7 @@ class Machine:
         variables = {
             key: self.here(value) for key, value in self.services[name].get("environment", {}).items()
         }
-        path = os.pathsep.join(
-            [str(Path(sys.executable).parent), str(Path(find("initdb")).parent), os.environ["PATH"]]
-        )
+        path = os.pathsep.join([str(self.programs), str(Path(find("initdb")).parent), os.environ["PATH"]])
         return environment(self.folder, **variables, PATH=path)
 
     def command(self, name):
@@ -88,10 +85,10 @@ def test_the_services_start_in_order_from_an_image_that_is_not_root(services):
     assert re.findall(r"^USER (\S+)", dockerfile, re.MULTILINE) == ["1000"]
 
 
-def test_its_commands_make_a_working_site(services):
+def test_its_commands_make_a_working_site(services, installed):
     program("initdb", "postgresql"), program("redis-server", "redis-server")
     with tempfile.TemporaryDirectory() as name, ExitStack() as stack:
-        machine = Machine(services, folder := Path(name))
+        machine = Machine(services, installed, folder := Path(name))
         # PostgreSQL may run as another user.
         folder.chmod(0o755)
         (folder / "secrets").mkdir()
@@ -139,3 +136,14 @@ def test_its_commands_make_a_working_site(services):
         )
         eventually(lambda: site.get(f"/api/v1/games/{game.json()['id']}/").json()["counting"] == "counted")
         assert site.get("/healthz").json()["status"] == "ok"
+
+        assert machine.run("web", ["sh", "-c", "rookery backup - > today.backup"]).returncode == 0
+        database.run("createdb", "-h", str(database.folder), "-p", str(database.port), "-U", user, "rookery2")
+        restore = 'DATABASE_URL="$DATABASE_URL"2 rookery restore - < today.backup'
+        assert "Castles: 1. Players: 3. Games: 1." in machine.run("migrate", ["sh", "-c", restore]).stdout
+
+        database.kill()
+        refused, metrics = site.get("/api/v1/me/"), site.get("/metrics")
+        database.start()
+        assert (refused.status_code, refused.json()["code"]) == (503, "unavailable")
+        assert "\nrookery_database_up 0" in metrics.text

@@ -1,11 +1,12 @@
 import re
-import subprocess
 import sys
-import sysconfig
+from importlib.metadata import version
+from importlib.util import find_spec
 
 import pytest
+from django.core.management import get_commands
 
-from benchmarks.services import ROOT, environment, eventually, free_port, listens
+from benchmarks.services import CELERY, ROOT, environment, eventually, free_port, listens
 from tests.club import PASSWORD
 from tests.processes import run, serving, submit
 
@@ -102,32 +103,22 @@ def test_with_mail_a_code_signs_in_and_a_link_resets(tmp_path):
         assert "Welcome, Zoë" in laptop.get("/").text
 
 
-def test_a_wheel_serves_pages_and_styles_away_from_the_checkout(tmp_path):
-    subprocess.run(
-        [sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path], cwd=ROOT, check=True
-    )
-    (wheel,) = tmp_path.glob("*.whl")
-    install = [
-        sys.executable,
-        "-m",
-        "pip",
-        "install",
-        "-q",
-        "--no-deps",
-        "--no-index",
-        "-t",
-        tmp_path / "site",
-        wheel,
-    ]
-    subprocess.run(install, check=True)
-    # -S leaves out the editable install, which would lead back to the checkout.
-    launcher = [sys.executable, "-S", str(tmp_path / "site" / "bin" / "rookery")]
-
-    with serving(
-        tmp_path, launcher=launcher, PYTHONPATH=f"{tmp_path}/site:{sysconfig.get_path('purelib')}"
-    ) as site:
+def test_a_wheel_serves_pages_and_styles_away_from_the_checkout(tmp_path, installed):
+    with serving(tmp_path, launcher=[str(installed / "rookery")]) as site:
         assert "Set up Rookery" in site.client().get(site.setup_link()).text
         assert site.client().get("/static/rookery/rookery.css").status_code == 200
+
+
+def test_the_program_names_its_own_commands_and_version(tmp_path):
+    own = {name for name, app in get_commands().items() if find_spec(app).origin.startswith(f"{ROOT}/{app}/")}
+    listed = re.findall(r"^  (\w+)", run(env=environment(tmp_path)).stdout, re.MULTILINE)
+    assert set(listed) == own - {"sendtestemail"}
+    assert run("--version", env=environment(tmp_path)).stdout.strip() == version("rookery")
+
+
+def test_celery_refuses_to_start_with_no_broker(tmp_path):
+    for service in "worker", "beat":
+        assert "needs REDIS_URL" in run(service, env=environment(tmp_path), launcher=CELERY).stderr
 
 
 @pytest.mark.parametrize(
@@ -138,8 +129,11 @@ def test_a_wheel_serves_pages_and_styles_away_from_the_checkout(tmp_path):
         (["verify_ratings"], {"DATABASE_URL": "mysql://x"}, "DATABASE_URL must be"),
         (["verify_ratings"], {"DATABASE_URL": f"postgres://127.0.0.1:{free_port()}/x"}, "Connection refused"),
         (["export_ratings"], {"ROOKERY_DATA_DIR": "/dev/null/data"}, "Set ROOKERY_DATA_DIR"),
+        (["sendtestemail", "a@example.org"], {}, "EMAIL_URL is not set"),
+        (["sendtestemail", "a@example.org"], {"EMAIL_URL": f"smtp://127.0.0.1:{free_port()}"}, "refused"),
+        (["backup", "-"], {}, "holds no player or Castle"),
     ],
-    ids=["file", "port", "address", "database", "folder"],
+    ids=["file", "port", "address", "database", "folder", "no mail", "mail", "nothing to back up"],
 )
 def test_a_failure_is_one_line_on_standard_error(tmp_path, arguments, variables, cause):
     done = run(*arguments, env=environment(tmp_path, **variables))

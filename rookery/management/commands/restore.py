@@ -1,9 +1,11 @@
+import sys
 from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
 from django.conf import settings
 from django.core.management import CommandError
+from django.utils import timezone
 
 from accounts.commands import DatabaseCommand, progress
 from rookery import backups
@@ -14,16 +16,24 @@ class Command(DatabaseCommand):
     migrates_first = False
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("file", type=Path)
+        parser.add_argument("file", help="- is standard input")
 
     def handle(self, *args: Any, **options: Any) -> None:
-        path: Path = options["file"]
+        name = options["file"]
         try:
-            with path.open("rb") as file, progress("Rows", None) as advance:
+            with (
+                sys.stdin.buffer if name == "-" else Path(name).open("rb") as file,
+                progress("Rows", None) as advance,
+            ):
                 secret_key = backups.restore(file, advance)
         except (OSError, backups.BadBackupError) as error:
-            raise CommandError(f"Cannot restore {path}: {getattr(error, 'strerror', error)}.") from error
+            raise CommandError(f"Cannot restore {name}: {getattr(error, 'strerror', error)}.") from error
         stored = settings.DATA_DIR / "secret_key"
+        # Another database may have been served from this folder, and its guests' accounts hang on its key.
+        if stored.exists() and stored.read_text().strip() != secret_key:
+            stored.rename(stored.with_suffix(f".until-{timezone.now():%Y%m%d-%H%M%S}"))
         stored.touch(mode=0o600)
         stored.write_text(secret_key)
-        self.stdout.write(f"Restored {path}. Its secret key is in {stored}. Start the server afresh.")
+        self.stdout.write(
+            f"Restored. {backups.contents()} The secret key is in {stored}. Start the server afresh."
+        )

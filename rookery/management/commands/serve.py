@@ -81,8 +81,9 @@ class Command(DatabaseCommand):
 
     def _announce(self, port: int, lan_url: str | None) -> None:
         local_url = f"http://127.0.0.1:{port}"
+        url = local_url if lan_url else settings.PUBLIC_URL or local_url
         say = self.stdout.write
-        say(f"Rookery is at {local_url}/")
+        say(f"Rookery is at {url}/" + ("" if url == local_url else f", and listens on port {port}"))
         if lan_url:
             code = io.StringIO()
             segno.make_qr(f"{lan_url}/").terminal(code, compact=True)
@@ -93,8 +94,7 @@ class Command(DatabaseCommand):
         else:
             say(f"Data is kept in {settings.DATA_DIR}")
             if not has_host():
-                base = local_url if lan_url else settings.PUBLIC_URL or local_url
-                say(f"\nOpen this link to make the host's account and your Castle:\n  {base}{setup_path()}\n")
+                say(f"\nOpen this link to make the host's account and your Castle:\n  {url}{setup_path()}\n")
         self.stdout.flush()
 
 
