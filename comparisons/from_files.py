@@ -13,7 +13,7 @@ from django.core.management import CommandError
 from accounts.models import Player
 from accounts.names import clean_name
 from castles.models import Castle
-from games.file_options import contents, disciplines_in, read_games
+from games.file_options import contents, disciplines_in, read_file
 from games.files import reading
 from games.files.records import BadFileError, BadRowsError, GameRecord, LevelRecord, Problem
 from games.terms import SCORES, terms_of, time_played
@@ -34,7 +34,8 @@ class Results:
         levels: defaultdict[str, dict[int, float]] = defaultdict(dict)
 
         with self._blaming(options["file"]):
-            records = read_games(options, warn)
+            records = read_file(options, warn)
+            self._problems += (each for each in records if isinstance(each, Problem))
             for number, record in enumerate(records, 1):
                 if isinstance(record, GameRecord) and (game := self._played(number, record)):
                     games[record.discipline].append(game)

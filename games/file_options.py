@@ -8,7 +8,7 @@ from typing import Any
 
 from castles.models import Discipline
 from games.files import dates, reading
-from games.files.records import REVERSED, BadFileError, GameRecord, Hints, NotPlayed
+from games.files.records import REVERSED, BadFileError, GameRecord, Hints, Record
 
 
 def add_file_arguments(parser: ArgumentParser) -> None:
@@ -28,12 +28,12 @@ def add_file_arguments(parser: ArgumentParser) -> None:
     )
 
 
-def read_games(options: Mapping[str, Any], warn: reading.Warn) -> list[GameRecord | NotPlayed]:
+def read_file(options: Mapping[str, Any], warn: reading.Warn) -> list[Record]:
     hints = Hints(options["game"], options["date"], options["date_order"], results=dict(options["result"]))
-    return reading.read_games(contents(options["file"]), hints, warn)
+    return reading.read_records(contents(options["file"]), hints, warn)
 
 
-def disciplines_in(records: Iterable[GameRecord | NotPlayed]) -> list[str]:
+def disciplines_in(records: Iterable[Record]) -> list[str]:
     return list(dict.fromkeys(each.discipline for each in records if isinstance(each, GameRecord)))
 
 

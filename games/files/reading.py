@@ -13,12 +13,9 @@ from games.files.formats import egd, fesa, kif, members, opengotha, pgn, results
 from games.files.records import (
     BadFileError,
     BadRowsError,
-    GameRecord,
     Hints,
     LevelRecord,
     NoResultsError,
-    NotPlayed,
-    Problem,
     Record,
     Row,
 )
@@ -32,14 +29,6 @@ _OLD_EXCEL = b"\xd0\xcf\x11\xe0"
 _TEXT_FORMATS = opengotha, sgf, pgn, kif, trf, fesa, egd
 
 Warn = Callable[[str], None]
-
-
-def read_games(data: bytes, hints: Hints, warn: Warn = lambda words: None) -> list[GameRecord | NotPlayed]:
-    """In the file's order. Raises BadFileError, or BadRowsError with every row at fault."""
-    records = read_records(data, hints, warn)
-    if problems := [each for each in records if isinstance(each, Problem)]:
-        raise BadRowsError(problems)
-    return [each for each in records if not isinstance(each, Problem)]
 
 
 def sample_table(data: bytes, hints: Hints) -> tuple[list[list[str]], dict[str, int]] | None:

@@ -5,6 +5,7 @@ from typing import Any, TypeVar
 from allauth.account import forms as allauth
 from allauth.core import ratelimit
 from django.conf import settings
+from django.core.exceptions import NON_FIELD_ERRORS
 from django.forms import Form
 from django.utils.translation import gettext as _
 from drf_spectacular.utils import extend_schema
@@ -61,7 +62,7 @@ class OpenEndpoint(Endpoint):
 
     def limit(self, action: str, **key: Any) -> None:
         if not ratelimit.consume(self.request._request, action=action, **key):
-            raise Throttled
+            raise Throttled(wait=60)
 
     def token_for(self, user: User) -> Response:
         token, secret = issue_token(user=user, name=_("Signed in through the API"))
@@ -102,6 +103,8 @@ class SignIn(OpenEndpoint):
         form = allauth.LoginForm(
             {"login": data["username"], "password": data["password"]}, request=request._request
         )
+        if form.has_error(NON_FIELD_ERRORS, "too_many_login_attempts"):
+            raise Throttled(wait=300)
         if not form.is_valid() or not form.user.is_active:
             causes = " ".join(why for whys in form.errors.values() for why in whys)
             raise Refusal(400, "not_signed_in", causes or _("This account is closed."))

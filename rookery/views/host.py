@@ -16,7 +16,7 @@ from accounts.hosting import logins_for, opens_setup, require_host
 from accounts.web import actor_of, go_back, page_of, posted, shareable_url, user_of
 from castles import hosting
 from castles.forms import NewCastleForm
-from castles.founding import anyone_may_found, found_castle, unrun_castles
+from castles.founding import anyone_may_found, change_castle, found_castle, unrun_castles
 from castles.models import AuditEntry
 from games.suspending import set_suspended
 from rookery.health import Health
@@ -43,10 +43,13 @@ def setup(request: HttpRequest, token: str) -> HttpResponse:
     if imported := unrun_castles():
         castle.fields["name"].required = False
         castle.fields["name"].help_text = _("Leave it empty unless you want another Castle.")
+        castle.fields["time_zone"].help_text = _("For the imported games' Castle too. Its day ends at 05:00.")
     if all(form.is_valid() for form in (castle, account) if form is not None):
         with transaction.atomic():
             user = account.save(request) if account else user_of(request)
             hosting.make_host(user)
+            for each in imported:
+                change_castle(actor=user.player, castle=each, time_zone=castle.cleaned_data["time_zone"])
             founded = castle.cleaned_data["name"] and found_castle(actor=user.player, **castle.cleaned_data)
         login(request, user)
         return redirect("invitations", founded.slug) if founded else redirect(imported[0])

@@ -104,6 +104,13 @@ def test_a_failed_import_names_the_line_and_changes_nothing(load, write, row, ca
     assert row_counts() == before
 
 
+def test_every_bad_row_is_named_at_once(load, write):
+    rows = "2026-01-01,Ana,Ana,1-0\nsoon,Ana,Ben,1-0\n"
+    for attempt in lambda: load(rows), lambda: command("rate", write(HEADER + rows)):
+        with pytest.raises(CommandError, match=r"line 2: A game takes two.*\nline 3: 'soon' is not a date"):
+            attempt()
+
+
 def test_a_dry_run_counts_and_changes_nothing(load):
     before = row_counts()
     assert load("2026-03-03,Pat,Quin,1-0\n", "--create", "--dry-run", castle="new")["games"] == 1

@@ -66,6 +66,11 @@ def test_evaluate_scores_the_second_half(write):
     )
 
 
+def test_evaluate_warns_that_a_few_games_give_no_sound_interval(write, capsys):
+    command("evaluate", write(AWKWARD), "--system", "elo")
+    assert "too few for the intervals" in capsys.readouterr().err
+
+
 def test_the_league_table_is_best_first_and_the_headline_is_the_live_rating(write):
     file = write(as_csv(history(300)))
     table, found = rows(command("evaluate", file)), json.loads(command("evaluate", file, "--json"))
@@ -101,7 +106,7 @@ def test_a_failure_names_its_cause(write, text, flags, cause):
 
 @pytest.mark.parametrize(("name", "title"), [("rate", "Rating"), ("evaluate", "Log loss")])
 def test_they_need_no_database_and_draw_a_table_on_a_terminal(tmp_path, write, name, title):
-    file = write("played_at,first,second,result\n2024-03-01,[bold]A,B,1-0\n")
+    file = write("played_at,first,second,result\n" + "2024-03-01,[bold]A,B,1-0\n" * 40)
     env = environment(tmp_path, DATABASE_URL="postgres://127.0.0.1:1/none", NO_COLOR="1")
     piped = run(name, file, "--system", "elo", env=env)
     assert (piped.returncode, piped.stderr, len(rows(piped.stdout)) > 0) == (0, "", True)

@@ -1,5 +1,15 @@
 """Small made-up files, with the quirks of real ones, and the played games that each holds."""
 
+from games.files.reading import read_records
+from games.files.records import BadRowsError, Problem
+
+
+def read_games(data, hints, warn=lambda words: None):
+    records = read_records(data, hints, warn)
+    if problems := [each for each in records if isinstance(each, Problem)]:
+        raise BadRowsError(problems)
+    return records
+
 
 def _trf_player(number, name, *rounds):
     return f"001 {number:4}      {name:33}".ljust(89) + "".join(f"{each:>10}" for each in rounds)

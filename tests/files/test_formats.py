@@ -7,13 +7,13 @@ import pytest
 
 from games.files import reading
 from games.files.records import BadFileError, GameRecord, Hints
-from tests.files.samples import EGD, FESA, SAMPLES, TRF
+from tests.files.samples import EGD, FESA, SAMPLES, TRF, read_games
 
 HINTS = Hints(day=date(2026, 3, 1))
 
 
 def played(data):
-    return [each for each in reading.read_games(data, HINTS) if isinstance(each, GameRecord)]
+    return [each for each in read_games(data, HINTS) if isinstance(each, GameRecord)]
 
 
 def zipped(files):
@@ -40,7 +40,7 @@ def test_a_zip_of_anything_reads_as_its_files_do():
     files = {f"club/{name}": text.encode(encoding) for name, (text, encoding, _games) in SAMPLES.items()}
     extras = {"notes.txt": "Bring biscuits", "photo.jpg": b"\xff\xd8\x00\x81", "__MACOSX/._trf": b"\x00"}
     warnings = []
-    records = reading.read_games(zipped(files | extras), HINTS, warnings.append)
+    records = read_games(zipped(files | extras), HINTS, warnings.append)
     assert sum(isinstance(each, GameRecord) for each in records) == sum(
         len(each[2]) for each in SAMPLES.values()
     )

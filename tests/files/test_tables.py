@@ -10,13 +10,14 @@ from hypothesis import strategies as st
 from games.files import reading
 from games.files.dates import parse_time
 from games.files.records import BadFileError, Hints
+from tests.files.samples import read_games
 
 CLEAN = "played_at,first,second,result\n2026-03-03,Müller,Renée,1-0\n2026-03-10,Renée,Müller,1/2-1/2\n"
 GAMES = [(date(2026, 3, 3), "Müller", "Renée", "1-0"), (date(2026, 3, 10), "Renée", "Müller", "1/2-1/2")]
 
 
 def read(data, **hints):
-    games = reading.read_games(data.encode() if isinstance(data, str) else data, Hints(**hints))
+    games = read_games(data.encode() if isinstance(data, str) else data, Hints(**hints))
     return [
         (game.played_at, game.first, game.second, game.result) for game in games if hasattr(game, "first")
     ]

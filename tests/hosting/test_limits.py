@@ -71,6 +71,8 @@ def test_uploads_joining_and_passwords_have_limits_of_their_own(club):
     for password in ["wrong"] * 5 + [PASSWORD]:
         reply = browser().post("/sign-in/", {"login": "ana", "password": password})
     assert "Too many failed" in reply.text
+    reply = api().post("/api/v1/auth/sign-in/", {"username": "ana", "password": PASSWORD})
+    assert (reply.status_code, reply["Retry-After"]) == (429, "300")
 
 
 def test_a_copy_of_the_database_holds_nothing_that_signs_anyone_in(club):

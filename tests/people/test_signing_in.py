@@ -66,7 +66,9 @@ def test_the_setup_link_expires(club):
 
 def test_the_host_takes_over_a_castle_that_was_imported_before(club):
     imported = found_castle(actor=None, name="Imported")
-    assert browser().post(setup_path(), {**HOST, "castle-name": ""}).url == imported.get_absolute_url()
+    answers = {**HOST, "castle-name": "", "castle-time_zone": "Asia/Tokyo"}
+    assert browser().post(setup_path(), answers).url == imported.get_absolute_url()
+    assert Castle.objects.get(time_zone="Asia/Tokyo") == imported
     host = User.objects.get(username="hope").player
     assert [is_organizer(host, castle) for castle in (imported, club.castle)] == [True, False]
 

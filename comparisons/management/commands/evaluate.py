@@ -17,6 +17,7 @@ from ratings.engine.rules import CALIBRATED, Constants
 from ratings.engine.scoring import Estimate, Forecast, History, Placing, forecast, league_table
 
 _MEASURES = Placing._fields[1:]
+_FEWEST_FOR_AN_INTERVAL = 20
 
 
 class Command(PlainCommand):
@@ -47,10 +48,12 @@ class Command(PlainCommand):
             for name in names:
                 forecasts[name] = _forecast(name, histories, fitted if name == systems.LIVE else {})
                 advance(1)
+        if (predicted := len(forecasts[main].scores)) < _FEWEST_FOR_AN_INTERVAL:
+            self.warn(f"Games predicted: only {predicted}. That is too few for the intervals to hold.")
         table = league_table(forecasts)
         summary = {
             **_flat(next(each for each in table if each.system == main)),
-            "games": len(forecasts[main].scores),
+            "games": predicted,
         }
         if fitted:
             before = _forecast(main, histories, {})

@@ -15,7 +15,7 @@ from castles.access import is_organizer
 from castles.founding import found_castle
 from castles.models import Castle
 from games import importing
-from games.file_options import add_file_arguments, contents, disciplines_in, read_games
+from games.file_options import add_file_arguments, contents, disciplines_in, read_file
 from games.files import reading
 from games.files.records import BadFileError, BadRowsError
 from ratings import worker
@@ -42,7 +42,7 @@ class Command(DatabaseCommand):
     def handle(self, *args: Any, **options: Any) -> None:
         self.as_json = options["json"]
         with self._blaming(options["file"]):
-            records = read_games(options, self.warn)
+            records = read_file(options, self.warn)
         played = disciplines_in(records)
         with transaction.atomic():
             castle, actor = self._castle_and_importer(
