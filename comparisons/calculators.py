@@ -164,7 +164,8 @@ class Conversion(Calculator):
 
     def answers(self) -> Answers:
         rating = self._as_fide()
-        numbers = [(str(label), str(fide.rounded(back(rating)))) for label, _there, back in _SCALES.values()]
+        converted = ((label, fide.rounded(back(rating))) for label, _there, back in _SCALES.values())
+        numbers = [(str(label), str(each) if each >= 0 else _("Off the scale")) for label, each in converted]
         return [*numbers, (_("US Chess class"), uschess.class_of(fide.rounded(uschess.from_fide(rating))))]
 
     def _as_fide(self) -> float:

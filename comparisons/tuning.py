@@ -5,6 +5,7 @@ from typing import Any
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
+from django.db.models import Sum
 from django.utils.translation import gettext as _
 
 from accounts.hosting import require_host
@@ -16,7 +17,7 @@ from ratings.engine import systems
 from ratings.engine.disciplines import DESCRIPTIONS
 from ratings.engine.rules import CALIBRATED, GAMES_FOR_A_NUMBER, Constants
 from ratings.engine.scoring import Forecast, History
-from ratings.models import Adoption, Cause, OwedRebuild, Pool, constants_of
+from ratings.models import Adoption, Cause, OwedRebuild, Pool, Rating, constants_of
 from ratings.pending import owe_rebuild
 
 
@@ -31,6 +32,7 @@ def work_out(study: Study) -> dict[str, Any]:
 
     history, old = studies.history_of(study.discipline), constants_of(study.discipline)
     result: dict[str, Any] = {"games": len(history.games), "needed": calibration.FEWEST_GAMES}
+    result["size"] = _size_of(study.discipline)
     new = calibration.calibrate(old, history)
     if len(history.games) < calibration.FEWEST_GAMES or new == old:
         return result
@@ -61,13 +63,30 @@ def _trial(constants: Constants, history: History) -> tuple[Forecast, dict[int, 
     }
 
 
+def is_outdated(study: Study) -> bool:
+    """A busy pool always has a newer game, so a trial holds until the pool has changed by a twentieth."""
+    return bool(
+        study.result and abs(_size_of(study.discipline) - study.result["size"]) > study.result["size"] / 20
+    )
+
+
+def _size_of(discipline: str) -> int:
+    """Quicker than counting the ledger."""
+    return int(Rating.objects.filter(discipline=discipline).aggregate(size=Sum("games", default=0))["size"])
+
+
 @transaction.atomic
 def adopt(*, actor: Player, discipline: str, revision: str) -> None:
     """`revision` is that of the trial which the host was looking at."""
     require_host(actor)
     current = _current_constants(discipline)
     study = studies.study_of(Study.Kind.CALIBRATION, discipline)
-    if not study.result or str(study.revision) != revision or study.result.get("old") != current:
+    if (
+        not study.result
+        or str(study.revision) != revision
+        or study.result.get("old") != current
+        or is_outdated(study)
+    ):
         raise ValidationError(_("That trial is out of date. Run it again."), code="stale_trial")
     Adoption.objects.create(discipline=discipline, replaced=current)
     owe_rebuild(discipline, Cause.CALIBRATED, **study.result["new"])

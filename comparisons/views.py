@@ -71,19 +71,22 @@ def calibration(request: HttpRequest) -> HttpResponse:
                 tuning.ask_for_trial(actor=actor, discipline=discipline)
         return redirect(f"{request.path}?discipline={discipline}")
     study, constants = study_of(Study.Kind.CALIBRATION, discipline), constants_of(discipline)
+    if is_outdated := tuning.is_outdated(study):
+        study.result = None
     labels = {
         "first_move_advantage": _("Moving first is worth"),
-        "start_rating": _("A founder with no level starts at"),
+        "start_rating": _("An early player with no level starts at"),
         "newcomer_shift": _("A later newcomer differs by"),
         "start_deviation": _("Starting deviation"),
         "level_deviation": _("The same, with a level"),
-        "level_trust": _("Trust in a level"),
+        "level_trust": _("Trust in a level, where 1 is full"),
         "start_volatility": _("Starting volatility"),
     }
     tried = (study.result or {}).get("new", {})
     context = {
         "discipline": discipline,
         "disciplines": pools,
+        "is_outdated": is_outdated,
         "adoption": Adoption.objects.filter(discipline=discipline).last(),
         "is_rebuilding": OwedRebuild.objects.filter(discipline=discipline).exists(),
         "constants": [

@@ -15,6 +15,7 @@ from ratings.models import Adjustment, Entry, OwedRebuild, Rating, Verification,
 from ratings.pending import owe_rebuild
 from tests.club import ago, browser, command, person, standing
 from tests.made_up import as_csv, history, levels_csv
+from tests.transfers.import_page import undo_last
 
 CALIBRATION = "/host/calibration/"
 
@@ -115,6 +116,15 @@ def try_out(host):
     return host.get(CALIBRATION)
 
 
+def test_a_trial_outlasts_a_new_game_but_not_a_changed_history(club, host):
+    adopt = {"adopt": try_out(host).context["study"].revision}
+    club.play(club.ana, club.ben)
+    assert "It predicts better" in host.get(CALIBRATION).text
+    undo_last(club)
+    assert "have changed since the last trial" in host.get(CALIBRATION).text
+    assert "out of date" in host.post(CALIBRATION, adopt, follow=True).text
+
+
 @pytest.mark.both_databases
 def test_the_host_sees_the_gain_then_adopts_it_then_undoes_it(club, host):
     before = command("export_ratings")
@@ -183,6 +193,7 @@ def test_a_rebuild_that_dies_half_way_is_finished_later(club, monkeypatch):
             "for=conversions&rating=1800&scale=fide",
             "US Chess 1747 ECF, three digits 147 Ingo 130 Russian 1497",
         ),
+        ("for=conversions&rating=300&scale=fide", "US Chess Off the scale"),
         ("for=conversions&rating=1747&scale=uschess", "FIDE 1800"),
         ("for=conversions&rating=1800&scale=ingo", "No player has that number"),
         ("for=performance&opponents=1500+1600&scores=1", "Opponents: 2. Scores: 1."),
