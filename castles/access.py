@@ -1,7 +1,7 @@
 """Fetch things for a viewer. What they may not know of is missing, exactly like what does not exist."""
 
 from django.core.exceptions import PermissionDenied, ValidationError
-from django.db.models import Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
 
@@ -120,6 +120,14 @@ def family_places(player: Player) -> list[Membership]:
 def applicants_for(organizer: Player) -> QuerySet[Membership]:
     asking = Membership.objects.filter(castle__in=run_castle_ids(organizer), status=Membership.Status.ASKED)
     return asking.select_related("player", "castle").order_by("pk")
+
+
+def with_namesakes(applicants: QuerySet[Membership]) -> QuerySet[Membership]:
+    """Someone who has lost their phone often asks again."""
+    alike = Membership.objects.admitted().filter(
+        castle=OuterRef("castle"), player__search_name=OuterRef("player__search_name")
+    )
+    return applicants.annotate(has_namesake=Exists(alike))
 
 
 def membership_for(actor: Player, slug: str, player_id: int) -> Membership:

@@ -196,6 +196,7 @@ class AuditEntry(models.Model):
         CERTIFIED = "certified", _("awarded or upheld a certificate for")
         NOT_CERTIFIED = "not_certified", _("declined or withdrew a certificate for")
         MERGED = "merged", _("merged a duplicate into")
+        MERGE_DECLINED = "merge_declined", _("said no to a merge of")
         UNMERGED = "unmerged", _("undid a merge into")
         IMPORT_UNDONE = "import_undone", _("undid an import")
         IMPORTED = "imported", _("imported games")

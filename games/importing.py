@@ -154,6 +154,13 @@ def warnings_of(plan: Plan, roster: Roster) -> Iterator[str]:
         yield _("Two members are called %s. The file means the one that it meant before.") % name
 
 
+def count_waiting(importer: Player, roster: Roster, rows: list[Row]) -> int:
+    """How many of these a player would have to accept."""
+    return sum(
+        any(_must_accept(importer, roster, row.terms, each) for each in row.terms.players) for row in rows
+    )
+
+
 def _roster(actor: Player | None, castle: Castle, same_as: SameAs | None) -> Roster:
     lock_castle(castle)
     if actor:

@@ -8,6 +8,7 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.functional import cached_property
 from django.utils.translation import gettext_lazy as _
+from django.utils.translation import ngettext
 
 from accounts.models import Player
 from castles.models import Castle, Discipline
@@ -209,6 +210,16 @@ class Import(models.Model):
 
     def __str__(self) -> str:
         return f"Import {self.pk}"
+
+    @property
+    def contents(self) -> str:
+        levels, players = sum(map(len, self.old_levels.values())), len(self.new_players)
+        parts = (
+            self.games and ngettext("%s game", "%s games", self.games) % f"{self.games:,}",
+            levels and ngettext("%s level", "%s levels", levels) % f"{levels:,}",
+            players and ngettext("%s new player", "%s new players", players) % f"{players:,}",
+        )
+        return ", ".join(map(str, filter(None, parts))) or str(_("No new games"))
 
 
 class ImportedName(models.Model):

@@ -53,7 +53,7 @@ class AnswersForm(forms.Form):
         label=gettext_lazy("03/04 is"),
         required=False,
         choices=[
-            ("", gettext_lazy("As the file shows")),
+            ("", gettext_lazy("Not said")),
             ("dmy", gettext_lazy("3 April")),
             ("mdy", gettext_lazy("4 March")),
         ],
@@ -65,6 +65,7 @@ class AnswersForm(forms.Form):
         initial["day"] = said.get("day") and date.fromisoformat(said["day"])
         super().__init__(data, initial=initial)
         self.said = said
+        self.pressing = {*preview.get("to_ask", []), "lookalikes"}
         self.odd_results = [*said.get("results", {}), *preview.get("odd_results", [])]
         for index, written in enumerate(self.odd_results):
             label = _("The result %(written)r means") % {"written": written}
@@ -87,7 +88,7 @@ class AnswersForm(forms.Form):
                 list(_ROLES.items()),
                 by_index.get(index),
             )
-            self.fields[f"column_{index}"].help_text = ", ".join(cells[1:])
+            self.fields[f"column_{index}"].help_text = ", ".join(filter(None, cells[1:]))
         self.names = {
             key: (name, choices) for key, name, choices in [*said.get("asked", []), *preview.get("names", [])]
         }
@@ -109,8 +110,12 @@ class AnswersForm(forms.Form):
     def name_fields(self) -> list[forms.BoundField]:
         return self.group("name_")
 
+    def pressing_fields(self) -> list[forms.BoundField]:
+        """Those on which it depends whether rows are taken."""
+        return [field for field in self if field.name in self.pressing] + self.group("result_")
+
     def other_fields(self) -> list[forms.BoundField]:
-        return [field for field in self if not field.name.startswith(("column_", "name_"))]
+        return [self[name] for name in self.base_fields if name not in self.pressing]
 
     def answers(self) -> dict[str, Any]:
         data = self.cleaned_data

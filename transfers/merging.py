@@ -49,15 +49,17 @@ def merges_to_answer(person: Player) -> QuerySet[Merge]:
 
 
 @transaction.atomic
-def answer_merge(*, actor: Player, merge_id: int, agree: bool) -> None:
+def answer_merge(*, actor: Player, merge_id: int, agree: bool) -> Merge:
     lock_castle(get_object_or_404(merges_to_answer(actor), pk=merge_id).castle)
     merge = get_object_or_404(merges_to_answer(actor), pk=merge_id)
     if not agree:
+        log(merge.castle, actor, Action.MERGE_DECLINED, merge.duplicate)
         merge.delete()
-        return
+        return merge
     _check(merge.castle, merge.kept, merge.duplicate)
     merge.awaited.remove(*family_ids(actor))
     _merge_if_agreed(actor, merge)
+    return merge
 
 
 @transaction.atomic

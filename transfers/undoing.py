@@ -13,17 +13,20 @@ from castles.audit import Action, log
 from games.models import Game, Import, Statement
 from ratings import levels, pending, worker
 from ratings.bulk import among, chunks
-from transfers.models import Undo
+from transfers.models import Merge, Undo
+
+
+def merges_in_the_way(batch: Import) -> list[Merge]:
+    touched = {*batch.new_players, *(int(player) for old in batch.old_levels.values() for player in old)}
+    done = batch.castle.merges.filter(moved__isnull=False, duplicate__in=among(touched))
+    return list(done.select_related("kept", "duplicate"))
 
 
 def ask_to_undo(*, actor: Player, batch: Import) -> None:
     require_organizer(actor, batch.castle)
-    touched = {*batch.new_players, *(int(player) for old in batch.old_levels.values() for player in old)}
-    for merge in batch.castle.merges.filter(moved__isnull=False).select_related("duplicate"):
-        if merge.duplicate_id in touched:
-            raise ValidationError(
-                _("%s has been merged since. Undo the merge first.") % merge.duplicate, code="merged"
-            )
+    if merges := merges_in_the_way(batch):
+        message = _("%s has been merged since. Undo the merge first.") % merges[0].duplicate
+        raise ValidationError(message, code="merged")
     if Undo.objects.get_or_create(batch=batch)[1]:
         log(batch.castle, actor, Action.IMPORT_UNDONE)
 

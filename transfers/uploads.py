@@ -4,7 +4,7 @@ import logging
 import re
 from collections.abc import Iterator
 from datetime import date, timedelta
-from typing import Any
+from typing import Any, cast
 
 from django.core.cache import cache
 from django.core.exceptions import PermissionDenied, ValidationError
@@ -63,6 +63,11 @@ def commit(*, actor: Player, upload: Upload) -> None:
 def rows_done(upload: Upload) -> int:
     # Not in a row, which nobody would see until the import's transaction ends.
     return int(cache.get(f"upload:{upload.pk}", 0))
+
+
+def what_it_brought(castle: Castle, upload_id: int) -> str | None:
+    """For a few minutes after its import, which deletes the upload."""
+    return cast(str | None, cache.get(f"imported:{castle.pk}:{upload_id}"))
 
 
 def work_off() -> None:
@@ -153,6 +158,12 @@ def _preview(upload: Upload) -> dict[str, Any]:
         "rejected_rows": [
             _for_the_page(each) for each in BadRowsError(plan.rejected).problems[:_MOST_LISTED]
         ],
+        "waiting": importing.count_waiting(upload.by, roster, plan.new),
+        "to_ask": [
+            question
+            for question, option in (("day", "(--date)"), ("date_order", "(--date-order"))
+            if any(option in each.cause for each in plan.rejected)
+        ],
         "odd_results": sorted({each.result for each in plan.rejected if each.result})[:10],
         "new_players": len(roster.new_players),
         "names": list(_name_questions(upload.castle, roster))[:_MOST_LISTED],
@@ -187,13 +198,15 @@ def _import(upload: Upload) -> None:
         if not Upload.objects.filter(pk=upload.pk).delete()[0]:
             return
         if levels:
-            importing.import_levels(records=levels, **shared)
+            summary = importing.import_levels(records=levels, **shared)
         else:
-            importing.import_games(
+            summary = importing.import_games(
                 records=records,
                 lookalikes=upload.answers.get("lookalikes", "skip"),
                 leave_out_rejected=True,
                 advance=lambda count: cache.set(f"upload:{upload.pk}", rows_done(upload) + count),
                 **shared,
             )
+        if summary.batch:
+            cache.set(f"imported:{upload.castle_id}:{upload.pk}", summary.batch.contents)
     worker.drain(bulk=True)

@@ -18,7 +18,7 @@ from games.adding import SameGameOrRematchError, add_game, board_awaiting
 from games.forms import NewGameForm, OthersGameForm, OwnGameForm
 from games.history import would_repeat
 from games.models import Game
-from games.views.words import where_it_stands
+from games.views.words import say_where_it_stands
 from ratings.engine.disciplines import DESCRIPTIONS
 from ratings.handicaps import Suggester, odds_in_words
 
@@ -133,5 +133,5 @@ def _add(
             return redirect("change_game", arguments["same_as"])
         form.add_error(None, error if isinstance(error, ValidationError) else str(error))
         return None
-    messages.success(request, _("Saved.") + " " + where_it_stands(game))
+    say_where_it_stands(request, game, _("Saved."))
     return redirect(then)

@@ -4,7 +4,6 @@ from collections.abc import Callable
 from functools import wraps
 from typing import Any, TypeVar
 
-from django.contrib import messages
 from django.core.exceptions import ValidationError
 from django.forms import Form
 from django.http import HttpRequest, HttpResponse
@@ -22,7 +21,7 @@ from games.history import counting_of, likely_repeats
 from games.models import Game
 from games.terms import Changes
 from games.views.seats import Seat
-from games.views.words import where_it_stands
+from games.views.words import say_where_it_stands
 from ratings.visibility import rated_games
 
 F = TypeVar("F", bound=Form)
@@ -64,7 +63,7 @@ def change(request: HttpRequest, game_id: int) -> HttpResponse:
         with refusals_on(form):
             make = rulings.rule if can_rule else reporting.report
             make(actor=actor, game=game, changes=form.changes(), reason=form.cleaned_data["reason"])
-            messages.success(request, _("Saved.") + " " + where_it_stands(game))
+            say_where_it_stands(request, game, _("Saved."))
             return redirect(game)
     return render(request, "games/change.html", {"game": game, "form": form, "may_rule": can_rule})
 
@@ -94,7 +93,7 @@ def button(press: Callable[[Player, Game, Any], None]) -> Callable[[HttpRequest,
         game = game_for(actor, game_id)
         with refusals_as_messages(request):
             press(actor, game, request.POST)
-            messages.success(request, where_it_stands(game))
+            say_where_it_stands(request, game)
         return go_back(request, game)
 
     return view

@@ -7,7 +7,7 @@ from django.utils.translation import gettext_lazy, ngettext
 
 from accounts.names import search_form
 from accounts.web import actor_of, page_of, posted
-from castles.access import applicants_for, castle_for_member, is_organizer
+from castles.access import applicants_for, castle_for_member, is_organizer, with_namesakes
 from games.forms import ClaimForm
 from games.models import Status
 from games.notices import mark_seen, notices_of
@@ -47,7 +47,7 @@ def inbox(request: HttpRequest) -> HttpResponse:
     actor = actor_of(request)
     context = {
         "page": page_of(request, inbox_of(actor)),
-        "applicants": applicants_for(actor),
+        "applicants": with_namesakes(applicants_for(actor)),
         "level_requests": level_requests_for(actor),
         "certificates": certificates_to_answer(actor),
     }

@@ -1,5 +1,7 @@
 """Games in plain words."""
 
+from django.contrib import messages
+from django.http import HttpRequest
 from django.utils.translation import gettext as _
 
 from games.history import Counting, would_repeat
@@ -22,6 +24,11 @@ def where_it_stands(game: Game) -> str:
     ):
         return f"{_('The result is confirmed.')} {Counting.REPEAT.label}."
     return _("The result is confirmed.")
+
+
+def say_where_it_stands(request: HttpRequest, game: Game, first: str = "") -> None:
+    level = messages.WARNING if game.status == Status.DISPUTED else messages.SUCCESS
+    messages.add_message(request, level, f"{first} {where_it_stands(game)}".strip())
 
 
 def _waiting_for(game: Game) -> str:

@@ -5,6 +5,7 @@ from typing import Any
 from django import forms
 from django.contrib import messages
 from django.db import transaction
+from django.db.models import Exists, OuterRef
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
@@ -22,7 +23,7 @@ from accounts.web import (
     refusals_as_messages,
     refusals_on,
 )
-from castles.access import applicants_for, castle_for_organizer, discipline_at, members_of
+from castles.access import applicants_for, castle_for_organizer, discipline_at, members_of, with_namesakes
 from castles.forms import PlayerNameForm, TwoPlayersForm
 from castles.membership import add_player
 from games.access import is_involved
@@ -65,13 +66,16 @@ def desk(request: HttpRequest, night_id: int) -> HttpResponse:
     actor = actor_of(request)
     night = night_for_organizer(actor, night_id)
     room = Room(night)
-    applicants = list(applicants_for(actor).filter(castle=night.castle))
+    is_here = Exists(night.attendance.filter(player=OuterRef("player")))
+    applicants = list(
+        with_namesakes(applicants_for(actor)).filter(castle=night.castle).annotate(is_here=is_here)
+    )
     reported = running.unfinished(night).exclude(status=Status.UNREPORTED)
     cases = [game for game in reported if not is_involved(actor, game)]
     context = {"night": night, "room": room, "applicants": applicants, "cases": cases, "is_organizer": True}
     news = (
         room.version,
-        [each.pk for each in applicants],
+        [(each.pk, each.is_here) for each in applicants],
         [claim.pk for game in cases for claim in game.claims],
     )
     return live_page(request, "nights/desk.html", context, news)
@@ -168,10 +172,8 @@ def close(request: HttpRequest, night_id: int) -> HttpResponse:
     if request.method == "POST":
         claims = [int(each) for each in request.POST.getlist("claim") if each.isdecimal() and len(each) < 19]
         accepted = running.close_night(actor=actor, night=night, claims=claims)
-        done = ngettext(
-            "The night is closed. %d report accepted.", "The night is closed. %d reports accepted.", accepted
-        )
-        messages.success(request, done % accepted)
+        count = ngettext("%d report accepted.", "%d reports accepted.", accepted) % accepted
+        messages.success(request, _("The night is closed.") + f" {count}" * bool(accepted))
         return redirect("recap", night_id)
     games = list(running.unfinished(night))
     one_sided = [game for game in games if running.can_accept(actor, game)]

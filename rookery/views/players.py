@@ -39,6 +39,7 @@ def player_page(request: HttpRequest, player_id: int) -> HttpResponse:
     context = {
         **tabs,
         "certifying": [castle for castle in castles if certificate_discipline(castle) == discipline],
+        "suspended": [castle for castle in castles if castle.is_suspended],
         "player": player,
         "shown": shown_ratings(viewer, discipline, [player]).get(player.pk),
         "chart": draw(chart_points(viewer, discipline, player), discipline),

@@ -25,10 +25,10 @@ def test_an_organizer_moves_a_workbook_in_and_undoes_it(club, phone, tmp_path):
     in_the_background()
     olga.sees("John Smith – Kid").tap("Import 2 rows").sees("Importing")
     in_the_background()
-    olga.sees("2 games").check()
+    olga.sees("Imported: 2 games.").check()
     assert counted(john) == 2
 
-    olga.tap("Undo", "link").tap("Undo it")
+    olga.tap("Undo", "link").sees("2 games").check().tap("Undo it")
     in_the_background()
     assert counted(john) == 0
     for path in "/c/rooks/merge/", f"/players/{club.olga.pk}/erase/":

@@ -52,6 +52,7 @@ def test_a_suspended_castles_games_leave_the_ratings_until_it_is_restored(club, 
 
     assert standing(club.ana) == without
     assert "withdrew a Castle" in browser(club.ana).get(f"/players/{club.ana.pk}/").text
+    assert "do not count while" in browser(club.ana).get(f"/players/{club.ana.pk}/").text
     assert "has suspended this Castle" in browser(club.ana).get("/c/rooks/").text
     assert api(club.ana).get(f"/api/v1/games/{meanwhile.pk}/").data["counting"] == "suspended"
     assert "Pending changes: 0" in command("verify_ratings")

@@ -19,6 +19,16 @@ def board(club, night, first, second):
     return night.boards.last().game
 
 
+def test_the_desk_says_who_has_not_checked_in_and_who_has_a_members_name(club):
+    door = club.castle.invitations.get().get_absolute_url()
+    browser().post(door, {"name": "Early"})
+    desk = f"/nights/{club.night().pk}/desk/"
+    browser().post(door, {"name": "ANA"})
+    _top, early, again = browser(club.olga).get(desk).text.split('class="card urgent"')
+    assert ["has not checked in" in each for each in (early, again)] == [True, False]
+    assert ["has this name already" in each for each in (early, again)] == [False, True]
+
+
 def test_a_photographed_code_opens_nothing_until_an_organizer_admits(club):
     club.season(club.ana, 5)
     night, stranger = club.night(club.ana), browser()

@@ -35,6 +35,11 @@ def test_a_merge_makes_one_history_decides_repeats_again_and_can_be_undone(club,
     assert "J Smith" not in browser(club.ana).get("/c/rooks/").text
     assert json.loads(command("import_results", sheet, "--castle", "rooks", "--json"))["games"] == 0
     command("verify_ratings")
+    undoing = browser(club.olga).get(f"/c/rooks/import/{club.castle.imports.get().pk}/undo/").text
+    assert ["4 games, 2 new players" in undoing, "Undo these merges first: J Smith" in undoing] == [
+        True,
+        True,
+    ]
     undo_merge(actor=club.olga, castle=club.castle, merge_id=done.pk)
     assert [standing(each) for each in people] == before
     assert "J Smith" in browser(club.ana).get("/c/rooks/").text
@@ -55,14 +60,19 @@ def test_a_claimed_player_is_merged_only_with_their_consent(club, agrees):
     assert "Are Kid and Ana one person?" in browser(club.ana).get("/").text
     browser(club.ana).post(f"/merges/{proposed.pk}/", {"agree": ""} if agrees else {})
     assert counted(club.ana) == agrees
+    assert ("Ana said no to a merge of Kid" in browser(club.olga).get("/c/rooks/log/").text) != agrees
 
 
 def test_two_logins_both_agree_and_the_duplicates_is_closed(club):
     again = club.admit(person("Ana2"))
     club.play(again, club.ben)
     proposed, old_phone = merge(club, club.ana, again), browser(again)
-    for client, games in (browser(club.ana), 0), (old_phone, 1):
-        client.post(f"/merges/{proposed.pk}/", {"agree": ""})
+    for client, warning, outcome, games in (
+        (browser(club.ana), "you keep this one", "when the other agrees", 0),
+        (old_phone, "using now would be closed", "this login is closed", 1),
+    ):
+        assert warning in client.get("/").text
+        assert outcome in client.post(f"/merges/{proposed.pk}/", {"agree": ""}, follow=True).text
         assert counted(club.ana) == games
     assert old_phone.get("/api/v1/me/").status_code == 401
 

@@ -56,12 +56,25 @@ def test_the_preview_accounts_for_every_row_and_asks_what_is_ambiguous(club):
     )
     assert page.counts == [4, 0, 1, 3]
     assert "line 2: '03/04/2026' could be day first" in page.preview["rejected_rows"][0]
+    asked_first = page.client.get(page.path).text.split("Rows read")[0]
+    assert ["03/04 is" in asked_first, "Jan-00" in asked_first, "have none" in asked_first] == [
+        True,
+        True,
+        False,
+    ]
 
     page.send({"The result 'Jan-00' means": "1-0"}, date_order="dmy")
     assert page.counts == [4, 2, 1, 1]
     page.commit()
 
     assert [str(game.day) for game in Game.objects.order_by("pk")] == ["2026-04-03", "2026-04-05"]
+
+
+def test_the_preview_counts_the_games_that_will_wait(club):
+    page = Page(club, HEADER + "2001-03-03\tAna\tPat\t1-0\n2001-03-03\tKid\tPat\t1-0\n")
+    assert "One game will wait" in page.client.get(page.path).text
+    page.commit()
+    assert Game.objects.filter(status="waiting").count() == 1
 
 
 def test_columns_that_cannot_be_guessed_are_chosen_on_the_page(club):
@@ -106,7 +119,8 @@ def test_which_names_are_alike():
 def test_a_list_of_members_sets_levels_and_can_be_undone(club):
     club.enter(club.kid, club.ana)
     before = standing(club.kid)
-    Page(club, "Name\tRating\nKid\t900\nNewt\t1200\n").commit()
+    page = Page(club, "Name\tRating\nKid\t900\nNewt\t1200\n").commit()
+    assert "Imported: 2 levels, 1 new player." in page.client.get(page.path, follow=True).text
     assert standing(club.kid) != before
     undo_last(club)
     assert (standing(club.kid), Player.objects.filter(name="Newt").count()) == (before, 0)

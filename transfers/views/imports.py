@@ -1,10 +1,10 @@
 from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect
+from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.http import content_disposition_header
 from django.utils.translation import gettext as _
 
-from accounts.web import actor_of, form_page, live_page, posted, refusals_as_messages, refusals_on
+from accounts.web import actor_of, is_poll, live_page, posted, refusals_as_messages, refusals_on
 from castles.access import castle_for_organizer
 from games.files.reading import LARGEST_FILE
 from ratings.models import PendingChange
@@ -22,9 +22,7 @@ def imports(request: HttpRequest, slug: str) -> HttpResponse:
             file = form.cleaned_data["file"]
             data = file.read(LARGEST_FILE + 1) if file else form.cleaned_data["cells"].encode()
             return redirect(uploads.start_upload(actor=actor, castle=castle, data=data))
-    batches = list(
-        castle.imports.select_related("by", "undo").defer("old_levels", "new_players").order_by("-pk")[:30]
-    )
+    batches = list(castle.imports.select_related("by", "undo").order_by("-pk")[:30])
     to_rate = PendingChange.objects.filter(bulk=True).count()
     drafts = list(castle.uploads.defer("data", "preview").order_by("pk"))
     context = {"castle": castle, "form": form, "batches": batches, "to_rate": to_rate, "drafts": drafts}
@@ -38,6 +36,8 @@ def upload(request: HttpRequest, slug: str, upload_id: int) -> HttpResponse:
     draft = castle.uploads.defer("data").filter(pk=upload_id).first()
     if draft and "discard" in request.POST:
         draft.delete()
+    if draft is None and not is_poll(request) and (contents := uploads.what_it_brought(castle, upload_id)):
+        messages.success(request, _("Imported: %s.") % contents)
     if draft is None or "discard" in request.POST:
         return redirect("imports", slug)
     form = AnswersForm(posted(request), draft)
@@ -61,10 +61,8 @@ def undo(request: HttpRequest, slug: str, import_id: int) -> HttpResponse:
             undoing.ask_to_undo(actor=actor, batch=batch)
             messages.success(request, _("The import is being taken out."))
         return redirect("imports", slug)
-    intro = _("Its games are deleted, with any corrections to them. Ratings go back to how they would be.")
-    return form_page(
-        request, None, title=_("Undo this import?"), button=_("Undo it"), intro=intro, danger=True
-    )
+    context = {"castle": batch.castle, "batch": batch, "in_the_way": undoing.merges_in_the_way(batch)}
+    return render(request, "transfers/undo.html", context)
 
 
 def export(request: HttpRequest, slug: str, kind: str) -> HttpResponse:

@@ -1,9 +1,13 @@
+from collections import Counter
+
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
 from django.views.decorators.http import require_POST
 
+from accounts.models import Player
 from accounts.names import numbered
 from accounts.web import actor_of, posted, refusals_as_messages, refusals_on
 from castles.access import castle_for_organizer, members_of
@@ -17,8 +21,14 @@ def merges(request: HttpRequest, slug: str) -> HttpResponse:
     actor = actor_of(request)
     castle = castle_for_organizer(actor, slug)
     form = TwoPlayersForm(posted(request), members_of(castle), (_("Keep"), _("The duplicate")))
+    games = Counter(player for pair in castle.games.values_list("first", "second") for player in pair)
+
+    def label(player: Player) -> str:
+        played = ngettext("%d game", "%d games", games[player.pk]) % games[player.pk]
+        return f"{numbered(player.name, player.pk)} · {played}" + f" · {_('login')}" * player.has_login
+
     for field in form.fields.values():
-        field.label_from_instance = lambda player: numbered(player.name, player.pk)  # type: ignore[attr-defined]
+        field.label_from_instance = label  # type: ignore[attr-defined]
     if form.is_valid():
         with refusals_on(form):
             kept, duplicate = form.cleaned_data["first"], form.cleaned_data["second"]
@@ -45,6 +55,14 @@ def undo(request: HttpRequest, slug: str, merge_id: int) -> HttpResponse:
 
 @require_POST
 def answer(request: HttpRequest, merge_id: int) -> HttpResponse:
+    actor, agree = actor_of(request), "agree" in request.POST
     with refusals_as_messages(request):
-        merging.answer_merge(actor=actor_of(request), merge_id=merge_id, agree="agree" in request.POST)
+        merge = merging.answer_merge(actor=actor, merge_id=merge_id, agree=agree)
+        if not merge.moved:
+            outcome = _("It happens when the other agrees too.") if agree else _("They stay two players.")
+        elif merge.duplicate == actor:
+            outcome = _("Merged, and this login is closed. Sign in as the other, or ask an organizer how to.")
+        else:
+            outcome = _("Merged.")
+        messages.success(request, outcome)
     return redirect("home")
