@@ -1,6 +1,6 @@
 """Every speed target, on made-up federations of two sizes: python -m benchmarks.speed
 
-It needs PostgreSQL, Redis and `pip install -e ".[benchmarks]"`, and takes about 25 minutes.
+It needs PostgreSQL, Redis and `pip install -e ".[benchmarks]"`, and takes about 20 minutes.
 """
 
 import tempfile
