@@ -23,8 +23,9 @@ def revoke_token(*, user: User, token_id: int) -> None:
 
 
 def token_with(secret: str) -> ApiToken | None:
-    found = ApiToken.objects.filter(digest=digest(secret), user__is_active=True).select_related(
-        "user__player"
-    )
-    # Sorting one row would take Django a quarter of the time.
-    return next(iter(found.order_by()), None)
+    try:
+        return ApiToken.objects.select_related("user__player").get(
+            digest=digest(secret), user__is_active=True
+        )
+    except ApiToken.DoesNotExist:
+        return None

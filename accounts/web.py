@@ -83,6 +83,10 @@ def shareable_url(request: HttpRequest, path: str) -> str:
     return settings.PUBLIC_URL + path if settings.PUBLIC_URL else request.build_absolute_uri(path)
 
 
+def is_api(request: HttpRequest) -> bool:
+    return request.path.startswith("/api/")
+
+
 def is_poll(request: HttpRequest) -> bool:
     return request.method == "GET" and "version" in request.GET
 

@@ -11,7 +11,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from accounts.models import Player
-from castles.access import castles_run_by, is_member, is_organizer
+from castles.access import castles_run_by, is_member, is_organizer, run_castle_ids
 from castles.audit import Action, log
 from castles.models import Castle
 from ratings import ledger
@@ -71,7 +71,7 @@ def ask_for_certificate(*, actor: Player, castle: Castle, player: Player) -> Cer
 
 
 def certificates_known_to(viewer: Player) -> QuerySet[Certificate]:
-    theirs = Q(player=viewer) | Q(player__guardian=viewer) | Q(castle__in=castles_run_by(viewer))
+    theirs = Q(player=viewer) | Q(player__guardian=viewer) | Q(castle__in=run_castle_ids(viewer))
     return Certificate.objects.filter(theirs).select_related("player", "castle", "awarded_by")
 
 

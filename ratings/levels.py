@@ -11,11 +11,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from accounts.models import Player
-from castles.access import (
-    castles_over,
-    castles_run_by,
-    require_may_decide_for,
-)
+from castles.access import castles_over, castles_run_by, require_may_decide_for
 from castles.audit import Action, log
 from ratings import declared, ledger, pending
 from ratings.bulk import chunks

@@ -10,6 +10,7 @@ from rest_framework.permissions import SAFE_METHODS
 from rest_framework.throttling import BaseThrottle
 
 from accounts.limits import CHANGES, JOINS, UPLOADS, WRONG_CODES, Limit, address_of
+from accounts.web import is_api
 
 _BY_ROUTE = {"join": JOINS, "api:join": JOINS, "imports": UPLOADS}
 
@@ -19,7 +20,7 @@ class Limits(MiddlewareMixin):
         # Right codes are refused too by then, or the guessing could go on.
         if _offers_a_code(request) and WRONG_CODES.is_reached(address_of(request)):
             return _refusal(request, WRONG_CODES)
-        if not _is_api(request) and (limit := _exceeded(request)):
+        if not is_api(request) and (limit := _exceeded(request)):
             return _refusal(request, limit)
         return None
 
@@ -54,12 +55,8 @@ def _offers_a_code(request: HttpRequest) -> bool:
     )
 
 
-def _is_api(request: HttpRequest) -> bool:
-    return request.path.startswith("/api/")
-
-
 def _refusal(request: HttpRequest, limit: Limit) -> HttpResponse:
-    if _is_api(request):
+    if is_api(request):
         response: HttpResponse = JsonResponse(
             {"code": "throttled", "detail": _("Too many wrong codes.")}, status=429
         )

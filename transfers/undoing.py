@@ -17,7 +17,7 @@ from transfers.models import Merge, Undo
 
 
 def merges_in_the_way(batch: Import) -> list[Merge]:
-    touched = {*batch.new_players, *(int(player) for old in batch.old_levels.values() for player in old)}
+    touched = {*batch.new_players, *_given_levels(batch)}
     done = batch.castle.merges.filter(moved__isnull=False, duplicate__in=among(touched))
     return list(done.select_related("kept", "duplicate"))
 
@@ -82,11 +82,16 @@ def _delete_unused_players(batch: Import) -> None:
                     player.delete()
 
 
+def _given_levels(batch: Import) -> set[int]:
+    """The ids of the players whose levels it named."""
+    return {int(player) for old in batch.old_levels.values() for player in old}
+
+
 def _hand_over_players(batch: Import) -> None:
     """Without this import, they would have been new in the later ones that name them."""
     remaining = set(Player.objects.filter(pk__in=among(batch.new_players)).values_list("pk", flat=True))
     for later in batch.castle.imports.filter(pk__gt=batch.pk) if remaining else ():
-        named = {int(player) for old in later.old_levels.values() for player in old}
+        named = _given_levels(later)
         named.update(*later.statements.order_by().values_list("first", "second").distinct())
         later.new_players = sorted({*later.new_players, *(remaining & named)})
         later.save(update_fields=["new_players"])

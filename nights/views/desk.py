@@ -173,7 +173,8 @@ def close(request: HttpRequest, night_id: int) -> HttpResponse:
         claims = [int(each) for each in request.POST.getlist("claim") if each.isdecimal() and len(each) < 19]
         accepted = running.close_night(actor=actor, night=night, claims=claims)
         count = ngettext("%d report accepted.", "%d reports accepted.", accepted) % accepted
-        messages.success(request, _("The night is closed.") + f" {count}" * bool(accepted))
+        closed = _("The night is closed.")
+        messages.success(request, f"{closed} {count}" if accepted else closed)
         return redirect("recap", night_id)
     games = list(running.unfinished(night))
     one_sided = [game for game in games if running.can_accept(actor, game)]

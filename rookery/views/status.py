@@ -8,6 +8,7 @@ from django.views import defaults
 from django.views.decorators.http import require_safe
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 
+from accounts.web import is_api
 from rookery.health import Health
 
 
@@ -27,14 +28,14 @@ def metrics(request: HttpRequest) -> HttpResponse:
 
 
 def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
-    if request.path.startswith("/api/"):
+    if is_api(request):
         return JsonResponse({"code": "not_found", "detail": _("Not found.")}, status=404)
     return defaults.page_not_found(request, exception)
 
 
 def server_error(request: HttpRequest) -> HttpResponse:
     is_outage = isinstance(sys.exception(), OperationalError | InterfaceError)
-    if not request.path.startswith("/api/"):
+    if not is_api(request):
         response: HttpResponse = defaults.server_error(request)
     elif is_outage:
         detail = _(

@@ -12,6 +12,7 @@ from accounts.names import numbered
 from accounts.web import actor_of, posted, refusals_as_messages, refusals_on
 from castles.access import castle_for_organizer, members_of
 from castles.forms import TwoPlayersForm
+from castles.models import Castle
 from transfers import merging
 
 _MERGES_CHECKED = 5
@@ -21,14 +22,6 @@ def merges(request: HttpRequest, slug: str) -> HttpResponse:
     actor = actor_of(request)
     castle = castle_for_organizer(actor, slug)
     form = TwoPlayersForm(posted(request), members_of(castle), (_("Keep"), _("The duplicate")))
-    games = Counter(player for pair in castle.games.values_list("first", "second") for player in pair)
-
-    def label(player: Player) -> str:
-        played = ngettext("%d game", "%d games", games[player.pk]) % games[player.pk]
-        return f"{numbered(player.name, player.pk)} · {played}" + f" · {_('login')}" * player.has_login
-
-    for field in form.fields.values():
-        field.label_from_instance = label  # type: ignore[attr-defined]
     if form.is_valid():
         with refusals_on(form):
             kept, duplicate = form.cleaned_data["first"], form.cleaned_data["second"]
@@ -38,10 +31,23 @@ def merges(request: HttpRequest, slug: str) -> HttpResponse:
                 _("Merged.") if merge.moved else _("It happens when they agree, on their home screen."),
             )
             return redirect(request.path)
+    _label_with_games(form, castle)
     latest = list(castle.merges.select_related("kept", "duplicate")[:100])
     doubles = merging.likely_doubles(latest[:_MERGES_CHECKED])
     context = {"castle": castle, "form": form, "merges": latest, "doubles": doubles}
     return render(request, "transfers/merges.html", context)
+
+
+def _label_with_games(form: TwoPlayersForm, castle: Castle) -> None:
+    games = Counter(player for pair in castle.games.values_list("first", "second") for player in pair)
+
+    def label(player: Player) -> str:
+        played = ngettext("%d game", "%d games", games[player.pk]) % games[player.pk]
+        parts = [numbered(player.name, player.pk), played]
+        return " · ".join([*parts, _("login")] if player.has_login else parts)
+
+    for field in form.fields.values():
+        field.label_from_instance = label  # type: ignore[attr-defined]
 
 
 @require_POST
