@@ -58,7 +58,7 @@ services:
       interval: 5s
       retries: 12
 
-  # It holds only wake-ups and counts, so it needs no volume.
+  # It holds only wake-ups, counts and short-lived copies, so it needs no volume.
   redis:
     image: redis:7
     restart: unless-stopped
