@@ -11,7 +11,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from accounts.models import Player
-from castles.access import castles_run_by, is_member, is_organizer, run_castle_ids
+from castles.access import is_member, is_organizer, run_castle_ids
 from castles.audit import Action, log
 from castles.models import Castle
 from ratings import ledger
@@ -78,8 +78,7 @@ def certificates_known_to(viewer: Player) -> QuerySet[Certificate]:
 def certificates_to_answer(organizer: Player) -> QuerySet[Certificate]:
     """Those asked for, and those whose basis a correction has removed."""
     open_ones = Q(awarded_at=None) | Q(basis=Certificate.Basis.LOST)
-    castles = [castle for castle in castles_run_by(organizer) if certificate_discipline(castle)]
-    theirs = Certificate.objects.filter(open_ones, castle__in=castles).select_related("player", "castle")
+    theirs = _checkable().filter(open_ones, castle__in=run_castle_ids(organizer)).select_related("player")
     return theirs.exclude(player=organizer).exclude(player__guardian=organizer)
 
 
@@ -104,9 +103,7 @@ def answer_certificate(*, actor: Player, certificate_id: int, approve: bool) -> 
 
 def recheck(discipline: str, player_ids: Collection[int]) -> None:
     """Called by the ledger's writer, for the players whose histories it has changed."""
-    awarded = Certificate.objects.filter(discipline=discipline, awarded_at__isnull=False).select_related(
-        "castle"
-    )
+    awarded = _checkable().filter(discipline=discipline, awarded_at__isnull=False)
     for chunk in chunks(player_ids) if DESCRIPTIONS[discipline].has_certificates else ():
         for certificate in awarded.filter(player__in=chunk):
             row = Certificate.objects.filter(pk=certificate.pk)
@@ -114,6 +111,11 @@ def recheck(discipline: str, player_ids: Collection[int]) -> None:
                 row.update(basis=Certificate.Basis.HOLDS)
             else:
                 row.filter(basis=Certificate.Basis.HOLDS).update(basis=Certificate.Basis.LOST)
+
+
+def _checkable() -> QuerySet[Certificate]:
+    """A suspended Castle's games have no entries, so its certificates cannot be judged."""
+    return Certificate.objects.filter(castle__is_suspended=False).select_related("castle")
 
 
 def _is_earned(certificate: Certificate) -> bool:

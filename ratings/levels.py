@@ -13,11 +13,12 @@ from django.utils.translation import gettext as _
 from accounts.models import Player
 from castles.access import castles_over, castles_run_by, require_may_decide_for
 from castles.audit import Action, log
-from ratings import declared, ledger, pending
+from castles.models import Castle
+from ratings import declared, pending
 from ratings.bulk import chunks
 from ratings.engine.disciplines import DESCRIPTIONS, RANKED
 from ratings.engine.disciplines.base import Level
-from ratings.models import LevelRequest, Lookup, PendingChange, Source, StartingLevel
+from ratings.models import LevelRequest, Lookup, Source, StartingLevel
 
 UNKNOWN = "unknown"
 
@@ -54,10 +55,12 @@ def named_choices(discipline: str) -> list[tuple[str, str]]:
 
 
 def has_played(player: Player, discipline: str) -> bool:
-    unapplied = PendingChange.objects.filter(Q(game__first_id=player.pk) | Q(game__second_id=player.pk))
-    return (
-        unapplied.filter(discipline=discipline).exists() or ledger.entries_of(discipline, player.pk).exists()
+    """Or has reset their rank. This asks the Castles, since the ledger lacks a suspended one's games."""
+    theirs = Q(games__first=player) | Q(games__second=player)
+    played_at = Castle.objects.filter(
+        theirs, games__discipline=discipline, games__status="confirmed", games__friendly=False
     )
+    return played_at.exists() or player.resets.filter(discipline=discipline).exists()
 
 
 @transaction.atomic

@@ -6,6 +6,7 @@ from django.db import OperationalError
 from castles.hosting import make_host
 from games.tasks import rebuild_owed, verify_nightly
 from ratings import ledger, worker
+from ratings.levels import choose_level
 from ratings.models import Entry, PendingChange, Verification
 from tests.club import ago, api, browser, command, counted, later, person, standing, worker_away
 
@@ -61,6 +62,24 @@ def test_a_suspended_castles_games_leave_the_ratings_until_it_is_restored(club, 
     rebuild_owed()
     assert counted(club.ana) == 10
     assert "equal a replay. Games: 10" in command("verify_ratings")
+
+
+@pytest.mark.both_databases
+@pytest.mark.parametrize("is_restored", [False, True])
+def test_a_game_that_a_suspension_keeps_out_of_the_ratings_still_fixes_the_starting_level(
+    club, host, is_restored
+):
+    club.play(club.ana, club.ben)
+    club.play(club.ana, club.cat, friendly=True)
+    host.post(SUSPENSION)
+    rebuild_owed()
+    if is_restored:
+        host.post(SUSPENSION, {"restore": ""})
+
+    def has_to_ask(player):
+        return choose_level(actor=player, player=player, discipline="chess", level="1900") is not None
+
+    assert [has_to_ask(each) for each in (club.ana, club.ben, club.cat)] == [True, True, False]
 
 
 @pytest.mark.both_databases

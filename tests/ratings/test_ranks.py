@@ -5,6 +5,9 @@ from django.core.exceptions import ValidationError
 
 from accounts.models import Player
 from castles.founding import change_castle
+from castles.hosting import make_host
+from games.suspending import set_suspended
+from games.tasks import rebuild_owed
 from ratings import certificates, ladder, levels
 from ratings.engine.disciplines import RANKED
 from ratings.handicaps import Suggester
@@ -150,6 +153,35 @@ def test_the_organizer_is_told_when_a_correction_removes_the_basis_but_not_when_
         "waived",
         [],
     )
+
+
+def test_a_request_stays_in_the_inbox_when_the_castle_drops_the_game(club, run_of_games):
+    asked = certificates.ask_for_certificate(actor=club.ana, castle=club.castle, player=club.ana)
+    change_castle(actor=club.olga, castle=club.castle, disciplines=["chess"])
+    olga, award = browser(club.olga), f"/certificates/{asked.pk}/approve/"
+
+    assert award in olga.get("/inbox/").text
+    olga.post(award)
+    assert "2 dan in Go" in browser(club.ana).get(asked.get_absolute_url()).text
+
+
+@pytest.mark.parametrize("is_awarded", [False, True])
+def test_a_suspension_leaves_a_certificate_as_it_is(club, run_of_games, is_awarded):
+    asked = certificates.ask_for_certificate(actor=club.ana, castle=club.castle, player=club.ana)
+    if is_awarded:
+        certificates.answer_certificate(actor=club.olga, certificate_id=asked.pk, approve=True)
+    change_castle(actor=club.otto, castle=club.elsewhere, disciplines=["go"])
+    club.play(*(club.admit(each, club.elsewhere) for each in (club.ana, club.ben)), castle=club.elsewhere)
+    make_host(club.otto.user)
+
+    def in_the_inbox(*, suspended):
+        set_suspended(actor=club.otto, castle=club.castle, suspended=suspended)
+        rebuild_owed()
+        assert Certificate.objects.get().basis == "holds"
+        return list(certificates.certificates_to_answer(club.olga))
+
+    assert in_the_inbox(suspended=True) == []
+    assert in_the_inbox(suspended=False) == ([] if is_awarded else [asked])
 
 
 def test_progress_tells_of_no_strength_before_the_fifth_game_or_to_organizers(club):
