@@ -13,6 +13,7 @@ from django.forms import BaseForm
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect, render
 from django.utils.http import url_has_allowed_host_and_scheme
+from django.utils.translation import gettext as _
 
 from accounts.models import Player, User
 from accounts.remembering import start_remembering
@@ -58,7 +59,13 @@ def refusals_as_messages(request: HttpRequest) -> Iterator[None]:
     try:
         yield
     except ValidationError as error:
-        messages.error(request, " ".join(error.messages))
+        messages.error(request, with_unsaved_text(request, " ".join(error.messages)))
+
+
+def with_unsaved_text(request: HttpRequest, refusal: str) -> str:
+    """Add the reason that was typed into a refused form, so that it can be copied."""
+    reason = request.POST.get("reason", "").strip()[:1000]
+    return f"{refusal} {_('You wrote: “%s”') % reason}" if reason else refusal
 
 
 def form_page(
@@ -70,8 +77,17 @@ def form_page(
 def go_back(request: HttpRequest, otherwise: Any) -> HttpResponse:
     """Redirect to the page that the button was on."""
     target = request.POST.get("next", "")
-    is_ours = target.startswith("/") and url_has_allowed_host_and_scheme(target, allowed_hosts=None)
-    return redirect(target if is_ours else otherwise)
+    return redirect(target if _is_local_path(target) else otherwise)
+
+
+def page_before(request: HttpRequest) -> str:
+    """Return the path of the page that a form was sent from, or the home page's if that is unknown."""
+    referrer = request.headers.get("Referer", "").removeprefix(request.build_absolute_uri("/").rstrip("/"))
+    return next(filter(_is_local_path, [request.POST.get("next", ""), referrer]), "/")
+
+
+def _is_local_path(target: str) -> bool:
+    return target.startswith("/") and url_has_allowed_host_and_scheme(target, allowed_hosts=None)
 
 
 def page_of(request: HttpRequest, items: "Sequence[T] | QuerySet[Any, T]", size: int = 50) -> Page[T]:

@@ -72,6 +72,7 @@ MIDDLEWARE = [
     "rookery.middleware.never_cache_pages",
     "rookery.middleware.content_security_policy",
     "rookery.polling.QuietPolls",
+    "accounts.form_guard.answer_repeats",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
@@ -82,6 +83,7 @@ MIDDLEWARE = [
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "allauth.account.middleware.AccountMiddleware",
+    "accounts.form_guard.AskAboutStaleForms",
 ]
 ROOT_URLCONF = "rookery.urls"
 WSGI_APPLICATION = "rookery.wsgi.application"
@@ -102,7 +104,12 @@ TEMPLATES = [
         "DIRS": [_ASSETS / "templates"],
         "APP_DIRS": True,
         "OPTIONS": {
-            "builtins": ["django.templatetags.i18n", "django.templatetags.static", "django.templatetags.tz"],
+            "builtins": [
+                "django.templatetags.i18n",
+                "django.templatetags.static",
+                "django.templatetags.tz",
+                "accounts.templatetags.form_guard",
+            ],
             "context_processors": [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",
@@ -190,7 +197,7 @@ SPECTACULAR_SETTINGS = {
         "DisciplineEnum": "castles.models.Discipline",
         "LookupStatusEnum": "ratings.models.Lookup.Status",
         "StatementKindEnum": "games.models.Statement.Kind",
-        "NoticeKindEnum": "games.models.Notice.Kind",
+        "NoticeKindEnum": "castles.notice_texts.NoticeKind",
         "LinkKindEnum": "castles.models.AccessLink.Kind",
         "HintKindEnum": "nights.reviews.HintKind",
         "StateEnum": "nights.models.State",
