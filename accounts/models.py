@@ -1,3 +1,4 @@
+from collections import defaultdict
 from datetime import timedelta
 from typing import Any, ClassVar
 
@@ -7,7 +8,7 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from accounts.names import LONGEST_NAME, search_form
+from accounts.names import LONGEST_NAME, numbered, search_form
 
 RECOVERY_ON_TRIAL = timedelta(days=7)
 
@@ -35,6 +36,18 @@ class Privacy(models.TextChoices):
     PUBLIC = "public", _("Public")
 
 
+def stricter_privacy(*settings: str) -> str:
+    strictest_first: list[str] = [Privacy.ONLY_ME, Privacy.CASTLES, Privacy.PUBLIC]
+    return min(settings, key=strictest_first.index)
+
+
+class Gone(models.TextChoices):
+    # Their games stay, under no name.
+    ERASED = "erased"
+    # Everything of theirs is another player's now.
+    MERGED = "merged"
+
+
 class Player(models.Model):
     """A person who plays. Children, guests and imported names have no login."""
 
@@ -45,6 +58,10 @@ class Player(models.Model):
     privacy = models.CharField(max_length=10, choices=Privacy, default=Privacy.CASTLES)
     wants_mail = models.BooleanField(default=False)
     handicaps_from_rating = models.BooleanField(default=False)
+    gone = models.CharField(max_length=10, choices=Gone, blank=True)
+    # Someone in one of their Castles has the same name. `mark_namesakes` keeps it true.
+    has_namesake = models.BooleanField(default=False, editable=False)
+    # When an organizer's link last let in a new phone of theirs, or a new guardian.
     recovered_at = models.DateTimeField(null=True, blank=True)
     created_at = models.DateTimeField(default=timezone.now)
 
@@ -56,11 +73,14 @@ class Player(models.Model):
         ]
 
     def __str__(self) -> str:
-        return self.name
+        return numbered(self.name, self.pk) if self.has_namesake else self.name
 
     def save(self, *args: Any, **kwargs: Any) -> None:
-        self.search_name = search_form(self.name)
+        old_name, self.search_name = self.search_name, search_form(self.name)
         super().save(*args, **kwargs)
+        # A new player is in no Castle yet.
+        if old_name:
+            self.has_namesake = self.pk in mark_namesakes(old_name, self.search_name)
 
     def get_absolute_url(self) -> str:
         return reverse("player", args=[self.pk])
@@ -81,6 +101,19 @@ class Player(models.Model):
 
     def acts_for(self, player: "Player") -> bool:
         return self.pk in (player.pk, player.guardian_id)
+
+
+def mark_namesakes(*search_names: str) -> set[int]:
+    """Set `has_namesake` for the players with these names, and return the ids of those who have one."""
+    players = Player.objects.filter(search_name__in=search_names)
+    places = players.filter(gone="", memberships__joined_at__isnull=False)
+    sharing: defaultdict[tuple[int, str], list[int]] = defaultdict(list)
+    for player_id, name, castle_id in places.values_list("pk", "name", "memberships__castle"):
+        sharing[castle_id, name.casefold()].append(player_id)
+    namesakes = {player_id for ids in sharing.values() if len(ids) > 1 for player_id in ids}
+    players.filter(has_namesake=True).exclude(pk__in=namesakes).update(has_namesake=False)
+    players.filter(has_namesake=False, pk__in=namesakes).update(has_namesake=True)
+    return namesakes
 
 
 class ApiToken(models.Model):

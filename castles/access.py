@@ -31,6 +31,13 @@ def family_ids(player: Player) -> list[int]:
     return [player.pk, *player.wards.values_list("pk", flat=True)]
 
 
+def family_castle_ids(player: Player) -> list[int]:
+    """The Castles that they, or a player they look after, have been admitted to."""
+    return sorted(
+        {each.castle_id for each in family_places(player) if each.status == Membership.Status.ADMITTED}
+    )
+
+
 def castles_of(player: Player | None) -> QuerySet[Castle]:
     return Castle.objects.filter(pk__in=castle_ids(player) if player else []).order_by("name", "pk")
 
@@ -61,6 +68,13 @@ def is_organizer(player: Player, castle: Castle) -> bool:
 def require_organizer(actor: Player, castle: Castle) -> None:
     if not is_organizer(actor, castle):
         raise PermissionDenied(_("Only an organizer of this Castle can do that."))
+
+
+def require_open(castle: Castle) -> None:
+    """Call it before adding a member, a night, a game or an import."""
+    if castle.is_closed:
+        message = _("%(castle)s is closed. An organizer can reopen it under Manage.") % {"castle": castle}
+        raise ValidationError(message, code="castle_closed")
 
 
 def castles_over(organizer: Player, player: Player) -> QuerySet[Castle]:

@@ -8,18 +8,12 @@ from django.utils.translation import gettext as _
 
 from accounts.models import Player
 from accounts.names import clean_name
-from castles import news
 from castles.access import members_of, require_organizer
 from castles.audit import Action, log
+from castles.locks import lock_castle
 from castles.models import Castle, Invitation, Membership
 
 Status, Role = Membership.Status, Membership.Role
-
-
-def lock_castle(castle: Castle) -> None:
-    """One change to a Castle's people at a time, so that its last two organizers cannot both go."""
-    Castle.objects.select_for_update(no_key=True).get(pk=castle.pk)
-    news.announce(castle.pk)
 
 
 @transaction.atomic

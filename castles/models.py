@@ -1,5 +1,6 @@
 import secrets
 from datetime import date, datetime, time, timedelta
+from typing import Any
 from zoneinfo import ZoneInfo
 
 from django.db import models
@@ -7,8 +8,9 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from accounts.models import Player
+from accounts.models import Player, mark_namesakes
 from accounts.names import LONGEST_NAME
+from castles.notice_texts import NOTICE_TEXTS, NoticeKind
 
 DAY_ENDS_AT = timedelta(hours=5)
 
@@ -36,6 +38,8 @@ class Castle(models.Model):
     has_ladder = models.BooleanField(default=False)
     # By the host. Its games are kept, and count for nothing until it is restored.
     is_suspended = models.BooleanField(default=False)
+    # By an organizer. Its history stays, and it takes no new members, nights, games or imports.
+    is_closed = models.BooleanField(default=False)
     created_at = models.DateTimeField(default=timezone.now)
 
     def __str__(self) -> str:
@@ -116,6 +120,10 @@ class Membership(models.Model):
     def __str__(self) -> str:
         return f"{self.player} at {self.castle}"
 
+    def save(self, *args: Any, **kwargs: Any) -> None:
+        super().save(*args, **kwargs)
+        self.player.has_namesake = self.player_id in mark_namesakes(self.player.search_name)
+
     @property
     def is_organizer(self) -> bool:
         return self.role == self.Role.ORGANIZER
@@ -165,6 +173,8 @@ class AccessLink(models.Model):
     kind = models.CharField(max_length=10, choices=Kind)
     player = models.ForeignKey(Player, models.CASCADE, related_name="links")
     issued_by = models.ForeignKey(Player, models.PROTECT, related_name="+")
+    # The guardian whom a used guardian link replaced. For a while they can cancel that.
+    replaced = models.ForeignKey(Player, models.SET_NULL, null=True, blank=True, related_name="+")
     digest = models.CharField(max_length=64, unique=True)
     expires_at = models.DateTimeField()
     used_at = models.DateTimeField(null=True, blank=True)
@@ -179,6 +189,8 @@ class AuditEntry(models.Model):
     class Action(models.TextChoices):
         FOUNDED = "founded", _("founded the Castle")
         CHANGED = "changed", _("changed the Castle's settings")
+        CLOSED = "closed", _("closed the Castle")
+        REOPENED = "reopened", _("reopened the Castle")
         INVITED = "invited", _("made an invitation")
         REVOKED = "revoked", _("revoked an invitation")
         ASKED = "asked", _("asked to join")
@@ -232,3 +244,73 @@ class AuditEntry(models.Model):
 
     def __str__(self) -> str:
         return f"{self.actor} {self.action}"
+
+
+class Notice(models.Model):
+    """Tells a person of something. The words are made when it is shown, and hold no rating.
+
+    It may be about a game, a Castle, a player and a discipline, in any combination.
+    """
+
+    Kind = NoticeKind
+
+    to = models.ForeignKey(Player, models.CASCADE, related_name="notices")
+    kind = models.CharField(max_length=12, choices=NoticeKind)
+    # With `kind`, it picks the sentence from `castles/notice_texts.py`.
+    outcome = models.CharField(max_length=20, blank=True)
+    game = models.ForeignKey("games.Game", models.CASCADE, null=True, blank=True, related_name="notices")
+    castle = models.ForeignKey(Castle, models.CASCADE, null=True, blank=True, related_name="+")
+    player = models.ForeignKey(Player, models.CASCADE, null=True, blank=True, related_name="+")
+    discipline = models.CharField(max_length=10, choices=Discipline, blank=True)
+    at = models.DateTimeField(default=timezone.now)
+    is_seen = models.BooleanField(default=False)
+
+    class Meta:
+        ordering = ["-id"]
+        constraints = [
+            models.UniqueConstraint(
+                fields=["game", "to", "kind"],
+                condition=models.Q(kind__in=["to_confirm", "reminder"]),
+                name="asked_to_confirm_once",
+            )
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.text}: {self.subject}" if self.subject else self.text
+
+    def get_absolute_url(self) -> str:
+        if self.game_id:
+            return reverse("game", args=[self.game_id])
+        if self.player_id and self.discipline:
+            return reverse("player", args=[self.player_id], query={"discipline": self.discipline})
+        return reverse("home")
+
+    @property
+    def text(self) -> str:
+        return str(NOTICE_TEXTS[self.kind][self.outcome])
+
+    @property
+    def subject(self) -> str:
+        """The game or, where it is not the reader, the player."""
+        return str(self.game or ("" if self.player_id in (None, self.to_id) else self.player))
+
+    @property
+    def place(self) -> str:
+        """The Castle, and the discipline where that alone would not say it."""
+        is_obvious = self.castle and self.castle.disciplines == [self.discipline]
+        parts = self.castle, "" if is_obvious else self.get_discipline_display()
+        return " · ".join(str(part) for part in parts if part)
+
+
+class Delivery(models.Model):
+    """A notice that one of `castles/channels.py` has still to send."""
+
+    notice = models.ForeignKey(Notice, models.CASCADE, related_name="deliveries")
+    channel = models.CharField(max_length=10)
+    due_at = models.DateTimeField(db_index=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["notice", "channel"], name="delivered_once")]
+
+    def __str__(self) -> str:
+        return f"Notice {self.notice_id} by {self.channel}"

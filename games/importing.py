@@ -13,7 +13,7 @@ from django.utils.translation import gettext as _
 from accounts.models import Player
 from castles.access import require_organizer
 from castles.audit import Action, log
-from castles.membership import lock_castle
+from castles.locks import lock_castle
 from castles.models import Castle
 from games.files.records import BadRowsError, LevelRecord, Problem, Record
 from games.models import Game, Import, Statement, Status

@@ -253,6 +253,7 @@ class Statement(StoredTerms):
         WITHDRAW = "withdraw", _("withdrew")
         REVIVE = "revive", _("took the game up again")
         REFEREE = "referee", _("named a referee")
+        COMMENT = "comment", _("wrote")
         RULING = "ruling", _("ruled")
         CORRECTION = "correction", _("corrected")
         IMPORT = "import", _("imported")
@@ -307,39 +308,13 @@ class Statement(StoredTerms):
         return f"{self.by} {self.kind}"
 
     @property
+    def action(self) -> str:
+        """What its author did, as the record words it."""
+        if self.kind == self.Kind.CORRECTION and self.result == Result.VOID:
+            return str(_("voided the game"))
+        return str(self.get_kind_display())
+
+    @property
     def awaited(self) -> list[Player]:
         flags = self.awaits_first, self.awaits_second
         return [player for player, is_awaited in zip(self.players, flags, strict=True) if is_awaited]
-
-
-class Notice(models.Model):
-    """Tells a person of a game. The words are made when it is shown, and hold no rating."""
-
-    class Kind(models.TextChoices):
-        TO_CONFIRM = "to_confirm", _("A game waits for you to confirm it")
-        REMINDER = "reminder", _("A game still waits for you to confirm it")
-        DISPUTE = "dispute", _("A game is disputed")
-        REQUEST = "request", _("A correction has been asked for")
-        RULING = "ruling", _("A game has been ruled on")
-        CORRECTION = "correction", _("A game has been corrected")
-
-    to = models.ForeignKey(Player, models.CASCADE, related_name="notices")
-    game = models.ForeignKey(Game, models.CASCADE, related_name="notices")
-    kind = models.CharField(max_length=10, choices=Kind)
-    at = models.DateTimeField(default=timezone.now)
-    is_seen = models.BooleanField(default=False)
-    owes_mail = models.BooleanField(default=False)
-
-    class Meta:
-        ordering = ["-id"]
-        indexes = [models.Index(fields=["at"], condition=Q(owes_mail=True), name="mail_owed")]
-        constraints = [
-            models.UniqueConstraint(
-                fields=["game", "to", "kind"],
-                condition=Q(kind__in=["to_confirm", "reminder"]),
-                name="asked_once",
-            )
-        ]
-
-    def __str__(self) -> str:
-        return f"{self.get_kind_display()}: {self.game}"

@@ -5,6 +5,7 @@ from celery import shared_task
 from django.conf import settings
 from django.utils import timezone
 
+from castles.notices import send_due_deliveries
 from games import notices, replaying
 from ratings import worker
 from ratings.locks import exclusive
@@ -15,8 +16,10 @@ logger = logging.getLogger(__name__)
 
 @shared_task
 def remind_and_mail() -> None:
-    notices.remind()
-    notices.send_owed_mail()
+    with exclusive("mail", wait=False) as held:
+        if held:
+            notices.remind()
+            send_due_deliveries()
 
 
 @shared_task

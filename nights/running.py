@@ -13,7 +13,7 @@ from accounts.models import Player
 from castles import news
 from castles.access import require_organizer, require_played_at
 from castles.audit import Action, log
-from castles.membership import lock_castle
+from castles.locks import lock_castle
 from castles.models import Castle, Invitation
 from games.access import is_involved, require_members
 from games.models import Game, GameQuerySet, Status

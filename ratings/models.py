@@ -202,6 +202,7 @@ class Cause(models.TextChoices):
     LEVEL = "level", _("Your starting level was changed")
     IMPORTED = "imported", _("Earlier games of yours were imported")
     RESET = "reset", _("A rank reset of yours was approved or cancelled")
+    UNDONE = "undone", _("An import that held games of yours was undone")
     MERGED = "merged", _("A duplicate of your player was merged, or taken out again")
     KNOCK_ON = "knock_on", _("A change to other players' earlier results reached you")
     REBUILT = "rebuilt", _("The host recalculated all ratings")

@@ -46,7 +46,7 @@ def games_removed(games: list[tuple[str, int]]) -> None:
     """Disciplines and ids, in bulk."""
     PendingChange.objects.filter(game_id__in=[game_id for _discipline, game_id in games]).delete()
     changes = (
-        PendingChange(discipline=name, game_id=pk, cause=Cause.VOIDED, bulk=True) for name, pk in games
+        PendingChange(discipline=name, game_id=pk, cause=Cause.UNDONE, bulk=True) for name, pk in games
     )
     PendingChange.objects.bulk_create(changes)
 

@@ -7,7 +7,7 @@ from datetime import datetime
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
-from accounts.models import Player, Privacy
+from accounts.models import RECOVERY_ON_TRIAL, Player, Privacy
 from castles.access import castle_ids
 from castles.models import Membership
 from ratings import ledger
@@ -34,9 +34,12 @@ def rated_players_shown_to(viewer: Player | None) -> QuerySet[Player]:
     shown = has_voice & Q(privacy=Privacy.PUBLIC)
     if viewer:
         alongside = Membership.objects.admitted().filter(castle__in=castle_ids(viewer)).values("player")
-        own = Q(pk=viewer.pk) | Q(guardian=viewer)
-        shown |= own & ~Q(privacy=Privacy.ONLY_ME) if viewer.is_newly_recovered else own
-        shown |= Q(pk__in=alongside) & (Q(privacy=Privacy.CASTLES) | ~has_voice)
+        own, is_hidden = Q(pk=viewer.pk) | Q(guardian=viewer), Q(privacy=Privacy.ONLY_ME)
+        # A link from an organizer, to a new phone or a new guardian, opens no hidden rating at first.
+        on_trial = Q(guardian=viewer, recovered_at__gt=timezone.now() - RECOVERY_ON_TRIAL)
+        shown |= own & ~(is_hidden if viewer.is_newly_recovered else is_hidden & on_trial)
+        # "Only me" outlasts the guardian who chose it.
+        shown |= Q(pk__in=alongside) & ~is_hidden
     return Player.objects.filter(shown)
 
 

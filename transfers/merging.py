@@ -13,7 +13,7 @@ from django.utils.translation import gettext as _
 from accounts.models import Player, User
 from castles.access import family_ids, family_memberships, is_organizer, require_organizer
 from castles.audit import Action, log
-from castles.membership import lock_castle
+from castles.locks import lock_castle
 from castles.models import Castle, Membership
 from games.access import require_members
 from games.models import Game, Statement, Status

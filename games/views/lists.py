@@ -8,9 +8,9 @@ from django.utils.translation import gettext_lazy, ngettext
 from accounts.names import search_form
 from accounts.web import actor_of, page_of, posted
 from castles.access import applicants_for, castle_for_member, is_organizer, with_namesakes
+from castles.notices import mark_seen, notices_of
 from games.forms import ClaimForm
 from games.models import Status
-from games.notices import mark_seen, notices_of
 from games.queues import awaiting_acceptance, inbox_of
 from games.reporting import accept_games
 from ratings.certificates import certificates_to_answer

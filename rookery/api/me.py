@@ -12,8 +12,8 @@ from accounts.models import Privacy
 from accounts.profiles import update_profile
 from accounts.web import shareable_url, user_of
 from castles.hosting import issue_reset_link
-from games.models import Notice
-from games.notices import mark_seen, notices_of
+from castles.models import Notice
+from castles.notices import mark_seen, notices_of
 from rookery.api.base import Endpoint
 from rookery.api.shapes import Input, PersonSerializer, SearchSerializer, Shape, id_field, name_field
 

@@ -8,8 +8,8 @@ from django.apps import apps
 from django.core.management import CommandError
 
 from accounts.models import Player
-from castles.models import Castle
-from games.models import Game, Notice
+from castles.models import Castle, Notice
+from games.models import Game
 from tests.club import ago, browser, command, counted, standing
 from tests.files.samples import TRF
 from tests.transfers.import_page import HEADER, Page, undo_last

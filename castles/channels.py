@@ -1,0 +1,43 @@
+"""The ways in which a notice reaches someone who is not looking at the site. One class a channel."""
+
+from datetime import timedelta
+from typing import Protocol
+
+from allauth.account.models import EmailAddress
+from django.conf import settings
+from django.core.mail import send_mail
+from django.template.loader import render_to_string
+
+from accounts.models import Player
+from castles.models import Notice
+
+
+class Channel(Protocol):
+    # A notice that is seen within this time is not sent.
+    delay: timedelta
+    # An older notice is not sent either.
+    time_to_live: timedelta
+
+    def is_wanted_by(self, person: Player) -> bool: ...
+
+    def send(self, notice: Notice) -> None:
+        """Raise OSError to be tried again."""
+
+
+class Mail:
+    # Most games are confirmed at the board, and need no mail at all.
+    delay = timedelta(minutes=10)
+    time_to_live = timedelta(days=1)
+
+    def is_wanted_by(self, person: Player) -> bool:
+        return person.wants_mail and bool(settings.EMAIL_URL)
+
+    def send(self, notice: Notice) -> None:
+        if address := EmailAddress.objects.filter(user=notice.to.user_id, verified=True).first():
+            body = render_to_string(
+                "castles/notice_mail.txt", {"notice": notice, "site": settings.PUBLIC_URL}
+            )
+            send_mail(f"{settings.ACCOUNT_EMAIL_SUBJECT_PREFIX}{notice}", body, None, [address.email])
+
+
+CHANNELS: dict[str, Channel] = {"mail": Mail()}

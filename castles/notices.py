@@ -1,0 +1,95 @@
+"""Telling people what has happened. A notice is listed on the site, and each wanted channel sends it too."""
+
+import logging
+from collections.abc import Iterable
+
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from accounts.models import Player
+from castles.channels import CHANNELS
+from castles.models import Castle, Delivery, Notice
+from castles.notice_texts import NOTICE_TEXTS
+
+logger = logging.getLogger(__name__)
+
+_WITH_SUBJECTS = "to", "castle", "player", "game__first", "game__second"
+
+
+def readers_for(players: Iterable[Player]) -> set[Player]:
+    """Return those who read these players' notices: each who has a login, and the guardians."""
+    return {each for player in players for each in (player, player.guardian) if each and each.has_login}
+
+
+def notify(
+    readers: Iterable[Player],
+    kind: str,
+    outcome: str = "",
+    *,
+    apart_from: Player | None = None,
+    castle: Castle | None = None,
+    player: Player | None = None,
+    discipline: str = "",
+    game_id: int | None = None,
+) -> None:
+    """Tell the readers, apart from whoever caused it. Call it inside the change's transaction."""
+    if outcome not in NOTICE_TEXTS[kind]:
+        raise ValueError(f"A {kind} notice has no text for {outcome!r}.")
+    subject = {"castle": castle, "player": player, "discipline": discipline, "game_id": game_id}
+    notices = Notice.objects.bulk_create(
+        Notice(to=reader, kind=kind, outcome=outcome, **subject) for reader in set(readers) - {apart_from}
+    )
+    Delivery.objects.bulk_create(
+        Delivery(notice=notice, channel=name, due_at=notice.at + channel.delay)
+        for notice in notices
+        for name, channel in CHANNELS.items()
+        if channel.is_wanted_by(notice.to)
+    )
+
+
+def notify_player(
+    player: Player,
+    kind: str,
+    outcome: str,
+    *,
+    apart_from: Player | None = None,
+    castle: Castle | None = None,
+    discipline: str = "",
+) -> None:
+    """Tell a player, or their guardian, of something that is about that player."""
+    notify(
+        readers_for([player]),
+        kind,
+        outcome,
+        apart_from=apart_from,
+        castle=castle,
+        player=player,
+        discipline=discipline,
+    )
+
+
+def notices_of(person: Player) -> QuerySet[Notice]:
+    return person.notices.select_related(*_WITH_SUBJECTS)
+
+
+def mark_seen(person: Player, *, up_to: int) -> None:
+    person.notices.filter(pk__lte=up_to, is_seen=False).update(is_seen=True)
+
+
+def send_due_deliveries() -> None:
+    """Only one caller at a time, or a notice could be sent twice. One that fails stays owed."""
+    now = timezone.now()
+    due = Delivery.objects.filter(due_at__lte=now).order_by("pk")
+    for delivery in due.select_related(*(f"notice__{name}" for name in _WITH_SUBJECTS)):
+        notice, channel = delivery.notice, CHANNELS[delivery.channel]
+        try:
+            if (
+                not notice.is_seen
+                and channel.is_wanted_by(notice.to)
+                and now - notice.at < channel.time_to_live
+            ):
+                channel.send(notice)
+        except OSError as error:
+            logger.error("Could not send a notice by %s, and will try again: %s", delivery.channel, error)
+        else:
+            delivery.delete()
