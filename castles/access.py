@@ -5,7 +5,7 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
 
-from accounts.models import Player, Privacy
+from accounts.models import Gone, Player, Privacy
 from accounts.names import search_form
 from accounts.remembering import remembered
 from castles.models import Castle, Invitation, Membership, only_chess
@@ -40,6 +40,15 @@ def family_castle_ids(player: Player) -> list[int]:
 
 def castles_of(player: Player | None) -> QuerySet[Castle]:
     return Castle.objects.filter(pk__in=castle_ids(player) if player else []).order_by("name", "pk")
+
+
+def family_castles(player: Player) -> QuerySet[Castle]:
+    return Castle.objects.filter(pk__in=family_castle_ids(player)).order_by("name", "pk")
+
+
+def castle_for_family(viewer: Player, slug: str) -> Castle:
+    """For what a guardian does on a ward's behalf, without being a member."""
+    return get_object_or_404(family_castles(viewer), slug=slug)
 
 
 def castles_run_by(player: Player) -> list[Castle]:
@@ -78,7 +87,12 @@ def require_open(castle: Castle) -> None:
 
 
 def castles_over(organizer: Player, player: Player) -> QuerySet[Castle]:
-    theirs = player.memberships.admitted().filter(castle__in=run_castle_ids(organizer))
+    """Return the organizer's Castles that the player is in or, if they are now in none, was in."""
+    places = player.memberships.filter(joined_at__isnull=False, player__gone="")
+    is_nowhere = ~Exists(player.memberships.admitted())
+    theirs = places.filter(
+        Q(status=Membership.Status.ADMITTED) | is_nowhere, castle__in=run_castle_ids(organizer)
+    )
     return Castle.objects.filter(pk__in=theirs.values("castle")).order_by("pk")
 
 
@@ -157,12 +171,18 @@ def invitation_with(code: str) -> Invitation:
 
 
 def players_known_to(viewer: Player | None) -> QuerySet[Player]:
-    """Public players, one's own, and those who are or were in one's Castles."""
+    """Public players, one's own, and those who are or were in a Castle of one's own or of a ward.
+
+    An organizer also knows the guardians of their members.
+    """
     known = Q(privacy=Privacy.PUBLIC) & (Q(user__isnull=False) | Q(guardian__isnull=False))
     if viewer:
-        alongside = Membership.objects.filter(castle__in=castle_ids(viewer), joined_at__isnull=False)
+        alongside = Membership.objects.filter(castle__in=family_castle_ids(viewer), joined_at__isnull=False)
         known |= Q(pk=viewer.pk) | Q(guardian=viewer) | Q(pk__in=alongside.values("player"))
-    return Player.objects.filter(known)
+        if run := run_castle_ids(viewer):
+            members = Membership.objects.admitted().filter(castle__in=run)
+            known |= Q(pk__in=members.values("player__guardian"))
+    return Player.objects.filter(known).exclude(gone=Gone.MERGED)
 
 
 def player_for(viewer: Player | None, player_id: int) -> Player:
@@ -184,12 +204,22 @@ def require_played_at(castle: Castle, discipline: str | None) -> str:
 
 
 def disciplines_of(viewer: Player | None, player: Player) -> list[str]:
-    """Those of the Castles that the two share or, failing that, all of the player's."""
+    """Those of the Castles that the two share or, failing that, of all the player's.
+
+    One that a Castle has dropped stays for as long as the player has games of it there.
+    """
     castles = Castle.objects.filter(pk__in=player.memberships.values("castle")).order_by("pk")
     shared = (
-        [] if viewer is None or viewer.acts_for(player) else list(castles.filter(pk__in=castle_ids(viewer)))
+        []
+        if viewer is None or viewer.acts_for(player)
+        else list(castles.filter(pk__in=family_castle_ids(viewer)))
     )
-    return (
-        list(dict.fromkeys(name for castle in shared or castles for name in castle.disciplines))
-        or only_chess()
+    places = shared or list(castles)
+    as_first, as_second = (
+        Castle.objects.filter(pk__in=[each.pk for each in places], **{f"games__{side}": player}).values_list(
+            "games__discipline", flat=True
+        )
+        for side in ("first", "second")
     )
+    offered = [name for castle in places for name in castle.disciplines]
+    return list(dict.fromkeys([*offered, *sorted(as_first.union(as_second))])) or only_chess()

@@ -11,13 +11,16 @@ from django.utils.translation import gettext as _
 
 from accounts.models import Player
 from accounts.tokens import digest
-from castles.access import is_organizer, require_played_at
+from castles.access import is_organizer, require_open, require_played_at
+from castles.locks import keep_players
 from castles.models import Castle
 from games.access import is_involved, may_rule, require_members
-from games.models import Game, Status
+from games.models import PLAYED, Game, Status
 from games.reporting import report
 from games.rulings import rule
+from games.settling import lock
 from games.terms import SCORES, Changes, Terms, time_played
+from games.tonight import board_size_on
 
 _SAME_EVENING = timedelta(hours=12)
 # Too soon for a rematch to have been played.
@@ -60,7 +63,11 @@ def add_game(
     if result not in SCORES:
         raise ValidationError(_("Say what the result was."), code="bad_result")
     discipline = require_played_at(castle, discipline)
-    require_members(castle, [actor, first, second])
+    require_open(castle)
+    keep_players(castle, actor, first, second)
+    # A guardian need not be a member.
+    is_guardian = actor.pk in (first.guardian_id, second.guardian_id)
+    require_members(castle, [first, second] if is_guardian else [actor, first, second])
     # Two phones adding the same game take turns here, so the second finds the first's.
     list(Player.objects.select_for_update(no_key=True).filter(pk__in=[first.pk, second.pk]).order_by("pk"))
     said = Changes(result, None, None, None, colours_known, friendly, handicap or "", komi, board_size)
@@ -70,6 +77,8 @@ def add_game(
 
     organizes = is_organizer(actor, castle)
     moment = time_played(castle, played_at or tapped_at, any_time_back=organizes)
+    if board_size is None:
+        said = replace(said, board_size=board_size_on(castle, discipline, castle.day_of(moment)))
     terms = said.applied_to(Terms(discipline, first, second, "", moment), castle, any_time_back=organizes)
     if not (organizes or is_involved(actor, terms)) and first.has_voice and second.has_voice:
         raise PermissionDenied(_("Both players have a login, so they report this game themselves."))
@@ -88,6 +97,37 @@ def add_game(
     (rule if may_rule(actor, game) else report)(
         actor=actor, game=game, changes=changes, key=request if key else None
     )
+    return game
+
+
+@transaction.atomic
+def report_or_ask(
+    *,
+    actor: Player,
+    game: Game,
+    changes: Changes,
+    reason: str = "",
+    player: Player | None = None,
+    key: str | None = None,
+    same_as: int | None = None,
+    rematch_of: int = 0,
+) -> Game:
+    """As `report`, for a tap that may be late. Return the game that took the report.
+
+    Raise SameGameOrRematchError if the pairing was called off, and the two have had a game entered since.
+    """
+    if game.is_called_off:
+        lock(game, actor)
+        since = game.castle.games.between(*game.players).filter(
+            discipline=game.discipline, day=game.day, status__in=PLAYED, pk__gt=max(game.pk, rematch_of)
+        )
+        twins = [] if game.record.exists() else list(since.with_claims().order_by("-pk"))
+        if twin := next((each for each in twins if each.pk == same_as), None):
+            told = changes.applied_to(game.terms, game.castle, any_time_back=False)
+            game, changes = twin, Changes(told.winner or told.result)
+        elif twins:
+            raise SameGameOrRematchError(twins)
+    report(actor=actor, game=game, changes=changes, reason=reason, player=player, key=key)
     return game
 
 
@@ -112,7 +152,11 @@ def _same_game(
     games = list(nearby.exclude(status=Status.VOID).prefetch_related("record").order_by("-pk"))
     doubts = [game for game in games if game.record.all() and (is_dated or _may_be(actor, game))]
     # Boards that these two were given, where nobody has said how it went.
-    paired = [game for game in games if not game.record.all() and not game.is_called_off]
+    unreported = [game for game in games if not game.record.all()]
+    paired = [game for game in unreported if not game.is_called_off]
+    if is_dated and not paired:
+        # The desk calls a board off by pairing one of its players again, often before it has the slip.
+        paired = unreported
     paired = [game for game in paired if is_dated or game.played_at <= terms.played_at]
     if paired and not doubts:
         return paired[-1 if is_dated else 0]

@@ -10,8 +10,8 @@ from accounts.models import Player
 from castles.access import members_of
 from castles.forms import choose_player
 from castles.models import Castle
-from games.models import LONGEST_REASON, Game
-from games.terms import PLAYED_RESULTS, Changes, Result
+from games.models import LONGEST_REASON, Game, Statement
+from games.terms import PLAYED_RESULTS, Changes, Result, Terms
 from ratings.engine.disciplines import Description, Odds
 from ratings.fields import odds_fields
 
@@ -115,7 +115,9 @@ class OwnGameForm(NewGameForm):
 
 
 class OthersGameForm(NewGameForm):
-    def __init__(self, data: Any, castle: Castle, description: Description, **options: Any) -> None:
+    def __init__(
+        self, data: Any, castle: Castle, description: Description, board_size: int | None, **options: Any
+    ) -> None:
         super().__init__(data, **options)
         first, second = map(_, description.sides)
         self.fields["first"] = choose_player(first, members_of(castle))
@@ -126,7 +128,7 @@ class OthersGameForm(NewGameForm):
         )
         unsure = _("I am not sure who had %(side)s") % {"side": first}
         self.fields["colours_unknown"] = forms.BooleanField(label=unsure, required=False)
-        self.add_odds(description, description.checked(Odds()))
+        self.add_odds(description, description.checked(Odds(board_size=board_size)))
 
     def arguments(self) -> dict[str, Any]:
         data = self.cleaned_data
@@ -140,10 +142,16 @@ class OthersGameForm(NewGameForm):
         return super().arguments() | sides | unsaid
 
 
-class ResultForm(forms.Form):
+class ReasonForm(forms.Form):
+    reason = forms.CharField(required=False)
+
+
+class ResultForm(ReasonForm):
     """A winner is sent as their id, which stays right if the colours are changed meanwhile."""
 
     key = forms.CharField(max_length=64, required=False)
+    same_as = forms.IntegerField(required=False, min_value=1)
+    rematch_of = forms.IntegerField(required=False, min_value=1, max_value=10**18)
 
     def __init__(self, data: Any, game: Game) -> None:
         super().__init__(data)
@@ -156,17 +164,28 @@ class ResultForm(forms.Form):
 
 
 class ChangeForm(DatedForm):
-    """All of a game's terms, filled in as they stand."""
+    """All of a game's terms, filled in with the actor's own word or else as they stand."""
 
     reason = forms.CharField(label=gettext_lazy("Why"), max_length=LONGEST_REASON, required=False)
 
     def __init__(
-        self, data: Any, game: Game, *, may_replace_players: bool, needs_reason: bool, with_odds: bool
+        self,
+        data: Any,
+        game: Game,
+        own: Statement | None,
+        *,
+        may_replace_players: bool,
+        needs_reason: bool,
+        with_odds: bool,
     ) -> None:
-        self.terms = terms = game.latest_terms
+        terms = own.terms if own else game.latest_terms
+        if data and data.get("seen") == _player_ids(terms.swapped()):
+            terms = terms.swapped()
+        self.terms, self.is_correction = terms, game.is_decided
         local = terms.played_at.astimezone(game.castle.zone)
         initial = {
-            "result": terms.result,
+            # Never the other side's claim, or sending only a reason would concede.
+            "result": terms.result if own or game.is_decided else None,
             "moved_first": "first" if terms.colours_known else "",
             "date": local.date(),
             "time": dt.time(local.hour, local.minute),
@@ -189,12 +208,12 @@ class ChangeForm(DatedForm):
             label=_("Who had %(side)s") % {"side": _(terms.description.sides[0])},
             required=False,
             widget=forms.RadioSelect,
-            choices=[("first", terms.first.name), ("second", terms.second.name), ("", _("Not known"))],
+            choices=[("first", str(terms.first)), ("second", str(terms.second)), ("", _("Not known"))],
         )
         if with_odds:
             self.add_odds(terms.description, terms.odds)
         # Sent back, so that the answers keep their meaning if the game changes while the form is open.
-        self.fields["seen"] = forms.CharField(initial=self._players(), widget=forms.HiddenInput)
+        self.fields["seen"] = forms.CharField(initial=_player_ids(terms), widget=forms.HiddenInput)
         if may_replace_players:
             players = Player.objects.filter(
                 pk__in=[*members_of(game.castle).values_list("pk", flat=True), game.first_id, game.second_id]
@@ -205,7 +224,7 @@ class ChangeForm(DatedForm):
 
     def clean(self) -> None:
         super().clean()
-        if self.cleaned_data.get("seen") != self._players():
+        if self.cleaned_data.get("seen") != _player_ids(self.terms):
             raise forms.ValidationError(_("The game has changed since you opened this page. Open it again."))
 
     def changes(self) -> Changes:
@@ -215,12 +234,14 @@ class ChangeForm(DatedForm):
         if data["moved_first"] == "second":
             first, second = second, first
         # The form shows minutes only. An untouched time must keep its seconds, and so its place in the order.
-        played_at = self.played_at() if {"date", "time"} & set(self.changed_data) else None
+        untouched = self.terms.played_at if self.is_correction else None
+        played_at = self.played_at() if {"date", "time"} & set(self.changed_data) else untouched
         odds = Odds(**self.odds()) if self.odds() else self.terms.odds
         return Changes(result, first, second, played_at, bool(data["moved_first"]), data["friendly"], *odds)
 
-    def _players(self) -> str:
-        return f"{self.terms.first.pk}-{self.terms.second.pk}"
+
+def _player_ids(terms: Terms) -> str:
+    return f"{terms.first.pk}-{terms.second.pk}"
 
 
 class RefereeForm(forms.Form):
@@ -232,5 +253,5 @@ class RefereeForm(forms.Form):
         self.initial["referee"] = game.first_nominee_id or game.second_nominee_id
 
 
-class ClaimForm(forms.Form):
+class ClaimForm(ReasonForm):
     claim = forms.IntegerField(min_value=1)

@@ -49,6 +49,12 @@ def remind() -> None:
         notify_of_game(game, game.silent_players, Kind.REMINDER)
 
 
+def ask_again(game: Game, actor: Player) -> None:
+    """For a lapsed game that has been taken up. It will get a new reminder too."""
+    game.notices.filter(kind__in=_ASKED_ONCE).delete()
+    notify_of_game(game, game.silent_players, Kind.TO_CONFIRM, apart_from=actor)
+
+
 def notify_of_game(
     game: Game, players: Iterable[Player], kind: str, outcome: str = "", *, apart_from: Player | None = None
 ) -> None:

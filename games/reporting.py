@@ -9,10 +9,11 @@ from django.utils.translation import gettext as _
 
 from accounts.models import Player
 from castles.access import is_organizer
+from games import notices
 from games.access import is_involved, require_members, side_to_speak_for
 from games.models import Game, Statement
 from games.queues import awaiting_acceptance
-from games.settling import claim_to_endorse, close, lock, settle, state
+from games.settling import add_comment, claim_to_endorse, close, lock, settle, state
 from games.terms import Changes, Terms
 
 Kind = Statement.Kind
@@ -29,7 +30,7 @@ def report(
     key: str | None = None,
 ) -> None:
     """Give or change one side's word. On a decided game, a word that differs asks for a correction."""
-    lock(game)
+    lock(game, actor)
     if key and game.record.filter(key=key).exists():
         return
     side = side_to_speak_for(actor, game, player)
@@ -51,7 +52,7 @@ def report(
 @transaction.atomic
 def confirm(*, actor: Player, game: Game, claim_id: int, player: Player | None = None) -> None:
     """Agree with the very claim that the actor saw, and not with whatever has replaced it."""
-    lock(game)
+    lock(game, actor)
     if claim := claim_to_endorse(game, claim_id):
         answering = player or (game.opponent_of(claim.player) if claim.player else None)
         _give_word(actor, game, side_to_speak_for(actor, game, answering), claim.terms)
@@ -59,7 +60,7 @@ def confirm(*, actor: Player, game: Game, claim_id: int, player: Player | None =
 
 @transaction.atomic
 def withdraw(*, actor: Player, game: Game) -> None:
-    lock(game)
+    lock(game, actor)
     word = next((c for c in game.claims if c.player and (c.by == actor or actor.acts_for(c.player))), None)
     if word is None:
         raise ValidationError(_("You have no open report on this game."), code="nothing_to_withdraw")
@@ -69,19 +70,20 @@ def withdraw(*, actor: Player, game: Game) -> None:
 @transaction.atomic
 def revive(*, actor: Player, game: Game) -> None:
     """Put a lapsed game back in the inboxes."""
-    lock(game)
+    lock(game, actor)
     if not is_organizer(actor, game.castle):
         side_to_speak_for(actor, game)
     if game.has_lapsed:
         state(game, Kind.REVIVE, actor, game.latest_terms)
         game.open_since = timezone.now()
         game.save(update_fields=["open_since"])
+        notices.ask_again(game, actor)
 
 
 @transaction.atomic
 def name_referee(*, actor: Player, game: Game, referee: Player, player: Player | None = None) -> None:
     """Propose a referee, or accept the other side's by naming the same one."""
-    lock(game)
+    lock(game, actor)
     side = side_to_speak_for(actor, game, player)
     if not game.open_since:
         raise ValidationError(_("This game has nothing left to decide."), code="nothing_to_decide")
@@ -96,6 +98,8 @@ def name_referee(*, actor: Player, game: Game, referee: Player, player: Player |
     state(game, Kind.REFEREE, actor, game.latest_terms, player=side, referee=referee)
     setattr(game, "first_nominee" if side == game.first else "second_nominee", referee)
     game.save(update_fields=["first_nominee", "second_nominee"])
+    told, outcome = (referee, "named") if game.referee else (game.opponent_of(side), "proposed")
+    notices.notify_of_game(game, [told], notices.Kind.REFEREE, outcome, apart_from=actor)
 
 
 @transaction.atomic
@@ -105,7 +109,7 @@ def accept_games(*, actor: Player, up_to: int | None = None) -> int:
     accepted = 0
     for ruling in rulings.filter(pk__lte=up_to) if up_to else rulings:
         game = ruling.game
-        lock(game)
+        lock(game, actor)
         for side in ruling.awaited:
             if ruling in game.claims and actor.acts_for(side) and not game.word_of(side):
                 _give_word(actor, game, side, ruling.terms)
@@ -119,12 +123,15 @@ def _give_word(
 ) -> None:
     own = game.word_of(side)
     others = [claim for claim in game.claims if claim != own]
-    if own and own.terms.matches(terms):
+    is_restated = own is not None and own.terms.matches(terms)
+    if own and is_restated and " ".join(reason.split()) in ("", own.reason):
         return
     if game.is_decided and terms.matches(game.terms):
         if all(claim.terms.matches(terms) for claim in others):
             if own:
-                _withdraw(actor, game, own)
+                _withdraw(actor, game, own, reason)
+            else:
+                add_comment(game, actor, reason)
             return
         kind = Kind.DECLINE
     elif any(claim.terms.matches(terms) for claim in others):
@@ -134,11 +141,13 @@ def _give_word(
     if own:
         close(game, pk=own.pk)
     settle(game, state(game, kind, actor, terms, reason, player=side, is_open=True, key=key))
+    if is_restated and not game.is_decided:
+        notices.notify_of_game(game, game.players, notices.Kind.COMMENT, apart_from=actor)
 
 
-def _withdraw(actor: Player, game: Game, word: Statement) -> None:
+def _withdraw(actor: Player, game: Game, word: Statement, reason: str = "") -> None:
     close(game, pk=word.pk)
     # With the report gone, "we did not play" has nothing left to deny.
     if not game.is_decided:
         close(game, result="void")
-    settle(game, state(game, Kind.WITHDRAW, actor, word.terms, player=word.player))
+    settle(game, state(game, Kind.WITHDRAW, actor, word.terms, reason, player=word.player))

@@ -8,7 +8,7 @@ from accounts.models import Player
 from castles.access import is_organizer
 from games.access import is_involved, may_rule, require_members
 from games.models import Game, Statement, Status
-from games.settling import claim_to_endorse, close, lock, settle, state
+from games.settling import add_comment, claim_to_endorse, close, lock, settle, state
 from games.terms import Changes, Result, Terms
 
 Kind = Statement.Kind
@@ -17,7 +17,7 @@ Kind = Statement.Kind
 @transaction.atomic
 def rule(*, actor: Player, game: Game, changes: Changes, reason: str = "", key: str | None = None) -> None:
     """Decide a game, or correct or void one that is decided. That takes a reason."""
-    lock(game)
+    lock(game, actor)
     require_may_rule(actor, game)
     terms = changes.applied_to(game.latest_terms, game.castle, any_time_back=is_organizer(actor, game.castle))
     if game.is_decided and not terms.matches(game.terms) and not reason.strip():
@@ -30,12 +30,14 @@ def rule(*, actor: Player, game: Game, changes: Changes, reason: str = "", key: 
 @transaction.atomic
 def uphold(*, actor: Player, game: Game, claim_id: int, reason: str = "") -> None:
     """Rule that the claim which the actor saw is right."""
-    lock(game)
+    lock(game, actor)
     require_may_rule(actor, game)
     if claim := claim_to_endorse(game, claim_id):
         if game.is_decided and not claim.terms.matches(game.terms):
             reason = reason or claim.reason or _("As the player asked.")
         _impose(actor, game, claim.terms, reason)
+    else:
+        add_comment(game, actor, reason)
 
 
 def require_may_rule(actor: Player, game: Game) -> None:
@@ -48,6 +50,7 @@ def require_may_rule(actor: Player, game: Game) -> None:
 def _impose(actor: Player, game: Game, terms: Terms, reason: str, key: str | None = None) -> None:
     is_unchanged = game.is_decided and terms.matches(game.terms)
     if is_unchanged and not game.claims:
+        add_comment(game, actor, reason)
         return
     newcomers = [player for player in terms.players if player not in game.players]
     if is_involved(actor, terms) or (newcomers and not is_organizer(actor, game.castle)):

@@ -9,6 +9,7 @@ from django.utils.translation import gettext as _
 
 from accounts.models import Player
 from castles import news
+from castles.locks import keep_players
 from games import notices
 from games.models import LONGEST_REASON, Game, Statement, Status
 from games.terms import Result, Terms
@@ -16,11 +17,19 @@ from ratings import pending
 from ratings.models import Cause
 
 
-def lock(game: Game) -> None:
-    castle, players = game.castle, game.players
-    game.refresh_from_db(from_queryset=Game.objects.select_for_update(no_key=True))
+def lock(game: Game, actor: Player | None = None) -> None:
+    """Lock the game and read it again. Refuse if it, or the actor, has gone since the request began."""
+    castle = game.castle
+    keep_players(castle)
+    try:
+        game.refresh_from_db(from_queryset=Game.objects.select_for_update(no_key=True))
+    except Game.DoesNotExist:
+        raise ValidationError(_("This game has just been deleted."), code="game_gone") from None
     game.castle = castle
-    game.recognise(players)
+    players = Player.objects.in_bulk([game.first_id, game.second_id, *([actor.pk] if actor else [])])
+    if actor and players[actor.pk].gone:
+        raise ValidationError(_("Your player has just been merged or erased."), code="player_gone")
+    game.recognise(players.values())
     _forget_claims(game)
 
 
@@ -35,6 +44,14 @@ def state(game: Game, kind: str, by: Player, terms: Terms, reason: str = "", **m
     return Statement.objects.create(game=game, kind=kind, by=by, reason=reason, **vars(terms), **more)
 
 
+def add_comment(game: Game, by: Player, text: str) -> None:
+    """Keep a reason that came with no change of terms, and tell the players. A repeat adds nothing."""
+    text = " ".join(text.split())
+    if text and game.record.values_list("by", "reason").last() != (by.pk, text):
+        state(game, Statement.Kind.COMMENT, by, game.latest_terms, text)
+        notices.notify_of_game(game, game.players, notices.Kind.COMMENT, apart_from=by)
+
+
 def close(game: Game, *, apart_from: Statement | None = None, **which: Any) -> None:
     claims = game.record.filter(is_open=True, **which)
     (claims.exclude(pk=apart_from.pk) if apart_from else claims).update(is_open=False)
@@ -47,6 +64,9 @@ def claim_to_endorse(game: Game, claim_id: int) -> Statement | None:
     claim = claim or game.record.with_people().filter(pk=claim_id).first()
     if claim and game.is_decided and not claim.is_open and claim.terms.matches(game.terms):
         return None
+    # Its author may have said the same again, to add a reason.
+    if claim and claim.player and (now := game.word_of(claim.player)) and now.terms == claim.terms:
+        return now
     if not claim or not claim.is_open:
         raise ValidationError(
             _("That report has changed since you saw it. Look again."), code="claim_changed"

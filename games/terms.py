@@ -167,7 +167,10 @@ def terms_of(castle: Castle, record: GameRecord, first: Player, second: Player, 
 
 
 def time_played(castle: Castle, given: date | datetime | None, *, any_time_back: bool) -> datetime:
-    """Nothing means now. A bare date means noon at the Castle, and a time without a zone is the Castle's."""
+    """Nothing means now, and a time without a zone is the Castle's.
+
+    A bare date means noon at the Castle, or now while that noon is still to come.
+    """
     now = timezone.now()
     if given is None:
         return now
@@ -183,7 +186,7 @@ def time_played(castle: Castle, given: date | datetime | None, *, any_time_back:
     elif given > now.astimezone(castle.zone).date():
         raise _in_the_future()
     else:
-        moment = datetime.combine(given, time(12), castle.zone)
+        moment = min(datetime.combine(given, time(12), castle.zone), now)
     if not any_time_back and castle.day_of(moment) < castle.day_of(now) - PLAYERS_DATE_BACK:
         raise ValidationError(
             _("Players can date a game up to 7 days back. Ask an organizer to enter an older one."),

@@ -65,6 +65,10 @@ class Navigation:
         return any(name in RANKED for each in family_places(self.player) for name in each.castle.disciplines)
 
     @cached_property
+    def plays_several_disciplines(self) -> bool:
+        return len({name for each in family_places(self.player) for name in each.castle.disciplines}) > 1
+
+    @cached_property
     def may_found(self) -> bool:
         return may_found(self.player)
 

@@ -5,19 +5,29 @@ from typing import Any
 
 from django.contrib import messages
 from django.core.exceptions import PermissionDenied, ValidationError
-from django.http import HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from accounts.form_guard import fields_sent
 from accounts.models import Player
 from accounts.web import actor_of, page_of, posted
-from castles.access import castle_for_member, castles_of, discipline_at, is_organizer, members_of
-from castles.models import Castle
+from castles.access import (
+    castle_for_family,
+    castle_for_member,
+    family_castles,
+    family_places,
+    is_member,
+    is_organizer,
+    members_of,
+)
+from castles.models import Castle, Membership
 from games.adding import SameGameOrRematchError, add_game, board_awaiting
 from games.forms import NewGameForm, OthersGameForm, OwnGameForm
 from games.history import would_repeat
 from games.models import Game
+from games.tonight import board_size_on, chosen_discipline, disciplines_tonight
 from games.views.words import say_where_it_stands
 from ratings.engine.disciplines import DESCRIPTIONS
 from ratings.handicaps import Suggester, odds_in_words
@@ -27,31 +37,54 @@ _RECENT_OPPONENTS = 4
 _SHORT_LIST = 8
 
 
+def _own_players(actor: Player, castle: Castle) -> list[Player]:
+    """The members here whose games the actor reports, the actor first."""
+    places = (each for each in family_places(actor) if each.castle_id == castle.pk)
+    players = (each.player for each in places if each.status == Membership.Status.ADMITTED)
+    return sorted(players, key=lambda player: player != actor)
+
+
+def _whose_game(request: HttpRequest, own_players: list[Player]) -> Player:
+    if "for" not in request.GET:
+        return own_players[0]
+    if chosen := next((each for each in own_players if str(each.pk) == request.GET["for"]), None):
+        return chosen
+    raise Http404
+
+
+def _likeliest_castle(actor: Player, castles: list[Castle], last_game: Game | None) -> Castle:
+    with_a_night = (each for each in castles if len(castles) > 1 and disciplines_tonight(each, actor))
+    usual = last_game.castle if last_game else castles[0]
+    return min(with_a_night, key=lambda each: each != usual, default=usual)
+
+
 def choose_opponent(request: HttpRequest, slug: str | None = None) -> HttpResponse:
     actor = actor_of(request)
-    castles = list(castles_of(actor))
+    castles = list(family_castles(actor))
     if not castles and not slug:
         return redirect("castles")
-    games = Game.objects.of(actor).filter(castle__in=castles).newest_first()
-    last_game = games.first()
-    castle = castle_for_member(actor, slug) if slug else last_game.castle if last_game else castles[0]
-    discipline = discipline_at(
-        castle, request.GET.get("discipline") or (last_game.discipline if last_game else None)
+    last_game = Game.objects.of(actor).filter(castle__in=castles).newest_first().first()
+    castle = castle_for_family(actor, slug) if slug else _likeliest_castle(actor, castles, last_game)
+    own_players = _own_players(actor, castle)
+    player = _whose_game(request, own_players)
+    discipline = chosen_discipline(
+        castle, player, request.GET.get("discipline"), last_game.discipline if last_game else None
     )
-    opponents = members_of(castle, request.GET.get("q", "")).exclude(pk=actor.pk)
+
+    opponents = members_of(castle, request.GET.get("q", "")).exclude(pk=player.pk)
     page = page_of(request, opponents)
     recent: list[Player] = []
     if page.number == 1 and page.paginator.count > _SHORT_LIST:
-        met = [
-            player
-            for pair in games.filter(castle=castle).values_list("first", "second")[:20]
-            for player in pair
-        ]
+        latest = castle.games.of(player).newest_first().values_list("first", "second")[:20]
+        met = [each for pair in latest for each in pair]
         recent = sorted(opponents.filter(pk__in=met), key=lambda each: met.index(each.pk))[:_RECENT_OPPONENTS]
     context = {
         "castle": castle,
         "castles": castles,
         "discipline": discipline,
+        "own_players": own_players,
+        "player": player,
+        "is_member": is_member(actor, castle),
         "page": page,
         "recent": recent,
         "searchable": page.paginator.count > _SHORT_LIST or "q" in request.GET,
@@ -62,36 +95,39 @@ def choose_opponent(request: HttpRequest, slug: str | None = None) -> HttpRespon
 
 def add_own_game(request: HttpRequest, slug: str, player_id: int) -> HttpResponse:
     actor = actor_of(request)
-    castle = castle_for_member(actor, slug)
+    castle = castle_for_family(actor, slug)
+    player = _whose_game(request, _own_players(actor, castle))
     opponent = get_object_or_404(members_of(castle), pk=player_id)
-    description = DESCRIPTIONS[discipline_at(castle, request.GET.get("discipline"))]
-    board_size = next(
-        (size for size in description.board_sizes if str(size) == request.GET.get("board")), None
-    )
-    suggester = Suggester(castle, description.name, [actor, opponent], board_size)
+    description = DESCRIPTIONS[chosen_discipline(castle, player, request.GET.get("discipline"))]
+    asked = (size for size in description.board_sizes if str(size) == request.GET.get("board"))
+    board_size = next(asked, None) or _board_size_tonight(castle, description.name)
+    suggester = Suggester(castle, description.name, [player, opponent], board_size)
     first, _second, odds = (
-        (actor, opponent, suggester.even) if "even" in request.GET else suggester.suggest(actor, opponent)
+        (player, opponent, suggester.even) if "even" in request.GET else suggester.suggest(player, opponent)
     )
-    board = board_awaiting(castle, description.name, actor, opponent)
+    board = board_awaiting(castle, description.name, player, opponent)
     if board and description.handicaps and not {"even", "board"} & request.GET.keys():
         first, odds = board.first, board.terms.odds
-    colour = "" if description.is_even(odds) else "first" if first == actor else "second"
+    colour = "" if description.is_even(odds) else "first" if first == player else "second"
     form = OwnGameForm(
         posted(request), description, odds, initial={"key": secrets.token_hex(16), "colour": colour}
     )
+    if player != actor:
+        form.fields["colour"].label = _("%(name)s played") % {"name": player}
     if form.is_valid():
-        arguments = form.arguments_for(actor, opponent) | {"discipline": description.name}
+        arguments = form.arguments_for(player, opponent) | {"discipline": description.name}
         if done := _add(request, castle, form, arguments, "home"):
             return done
     context = {
         "castle": castle,
         "description": description,
+        "player": player,
         "opponent": opponent,
         "form": form,
         "board_size": odds.board_size,
         "suggestion": colour and odds_in_words(description, odds, first),
         "is_friendly": description.is_small(odds) and not castle.rates_small_boards,
-        "would_repeat": would_repeat(actor, opponent, description.name, timezone.now()),
+        "would_repeat": would_repeat(player, opponent, description.name, timezone.now()),
     }
     return render(request, "games/add_own.html", context)
 
@@ -99,9 +135,13 @@ def add_own_game(request: HttpRequest, slug: str, player_id: int) -> HttpRespons
 def add_others_game(request: HttpRequest, slug: str) -> HttpResponse:
     actor = actor_of(request)
     castle = castle_for_member(actor, slug)
-    discipline = discipline_at(castle, request.GET.get("discipline"))
+    discipline = chosen_discipline(castle, actor, request.GET.get("discipline"))
     form = OthersGameForm(
-        posted(request), castle, DESCRIPTIONS[discipline], initial={"key": secrets.token_hex(16)}
+        posted(request),
+        castle,
+        DESCRIPTIONS[discipline],
+        _board_size_tonight(castle, discipline),
+        initial={"key": secrets.token_hex(16)},
     )
     if form.is_valid():
         arguments = form.arguments() | {"discipline": discipline}
@@ -116,15 +156,22 @@ def add_others_game(request: HttpRequest, slug: str) -> HttpResponse:
     return render(request, "games/add_others.html", context)
 
 
+def _board_size_tonight(castle: Castle, discipline: str) -> int | None:
+    return board_size_on(castle, discipline, castle.day_of(timezone.now()))
+
+
+def ask_same_or_rematch(request: HttpRequest, question: SameGameOrRematchError) -> HttpResponse:
+    sent = fields_sent(request, "same_as", "rematch_of")
+    return render(request, "games/same_or_rematch.html", {"games": question.games, "sent": sent})
+
+
 def _add(
     request: HttpRequest, castle: Castle, form: NewGameForm, arguments: dict[str, Any], then: str
 ) -> HttpResponse | None:
     try:
         game = add_game(actor=actor_of(request), castle=castle, **arguments)
     except SameGameOrRematchError as question:
-        skipped = "csrfmiddlewaretoken", "same_as", "rematch_of"
-        sent = [(name, value) for name, value in request.POST.items() if name not in skipped]
-        return render(request, "games/same_or_rematch.html", {"games": question.games, "sent": sent})
+        return ask_same_or_rematch(request, question)
     except (ValidationError, PermissionDenied) as error:
         if getattr(error, "code", None) == "reason_needed":
             messages.warning(

@@ -2,25 +2,33 @@
 
 from collections.abc import Callable
 from functools import wraps
-from typing import Any, TypeVar
+from typing import TypeVar
 
+from django.contrib import messages
 from django.core.exceptions import ValidationError
+from django.db import transaction
 from django.forms import Form
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
+from accounts.form_guard import require_fresh
 from accounts.models import Player
 from accounts.tokens import digest
 from accounts.web import actor_of, form_page, go_back, posted, refusals_as_messages, refusals_on
+from castles.access import players_known_to
 from games import reporting, rulings
 from games.access import game_for, is_involved, may_rule, side_to_speak_for, with_readable_record
-from games.forms import ChangeForm, ClaimForm, RefereeForm, ResultForm
+from games.adding import SameGameOrRematchError, report_or_ask
+from games.forms import ChangeForm, ClaimForm, ReasonForm, RefereeForm, ResultForm
 from games.history import counting_of, likely_repeats
-from games.models import Game
+from games.models import Game, Status
+from games.settling import lock
 from games.terms import Changes
+from games.views.add import ask_same_or_rematch
 from games.views.seats import Seat
+from games.views.stale import game_facts, tap_facts
 from games.views.words import say_where_it_stands
 from ratings.visibility import rated_games
 
@@ -41,6 +49,8 @@ def game_page(request: HttpRequest, game_id: int) -> HttpResponse:
         "effects": [
             (each, rated.effects[each.pk]) for each in game.players if rated and each.pk in rated.effects
         ],
+        # Someone who has left the Castle still has their games, but not their opponents' pages.
+        "with_pages": set(players_known_to(viewer).filter(pk__in=[game.first_id, game.second_id])),
         "record": game.record.with_people() if with_readable_record(viewer, [game]) else None,
     }
     return render(request, "games/game.html", context)
@@ -52,20 +62,31 @@ def change(request: HttpRequest, game_id: int) -> HttpResponse:
     game = game_for(actor, game_id)
     if not (can_rule := may_rule(actor, game)):
         side_to_speak_for(actor, game)
+    with_odds = can_rule or is_involved(actor, game)
     form = ChangeForm(
         posted(request),
         game,
+        None if can_rule else Seat.of(actor, game).own,
         may_replace_players=can_rule or game.is_decided,
         needs_reason=can_rule and game.is_decided,
-        with_odds=can_rule or is_involved(actor, game),
+        with_odds=with_odds,
     )
+    shown = require_fresh(request, game_facts(game, with_odds=with_odds))
     if form.is_valid():
-        with refusals_on(form):
+        with refusals_on(form), transaction.atomic():
+            _lock_if_fresh(request, game, with_odds=with_odds)
             make = rulings.rule if can_rule else reporting.report
             make(actor=actor, game=game, changes=form.changes(), reason=form.cleaned_data["reason"])
             say_where_it_stands(request, game, _("Saved."))
             return redirect(game)
-    return render(request, "games/change.html", {"game": game, "form": form, "may_rule": can_rule})
+    context = {"game": game, "form": form, "may_rule": can_rule, "shown": shown}
+    return render(request, "games/change.html", context)
+
+
+def _lock_if_fresh(request: HttpRequest, game: Game, *, with_odds: bool = True) -> None:
+    """Under the lock, so that of two corrections sent at once the second sees the first."""
+    lock(game, actor_of(request))
+    require_fresh(request, game_facts(game, with_odds=with_odds))
 
 
 def referee(request: HttpRequest, game_id: int) -> HttpResponse:
@@ -76,6 +97,7 @@ def referee(request: HttpRequest, game_id: int) -> HttpResponse:
     if form.is_valid():
         with refusals_on(form):
             reporting.name_referee(actor=actor, game=game, **form.cleaned_data)
+            messages.success(request, _("Saved."))
             return redirect(game)
     intro = _(
         "When no organizer can rule, any member from outside the game can, once both players name them."
@@ -83,17 +105,23 @@ def referee(request: HttpRequest, game_id: int) -> HttpResponse:
     return form_page(request, form, title=_("Name a referee"), button=_("Name them"), intro=intro, back=game)
 
 
-def button(press: Callable[[Player, Game, Any], None]) -> Callable[[HttpRequest, int], HttpResponse]:
-    """A view that makes one change, says where the game stands, and goes back."""
+def button(press: Callable[[HttpRequest, Player, Game], Game | None]) -> Callable[..., HttpResponse]:
+    """Make a view that makes one change, says where the game stands, and goes back.
+
+    `press` returns a game only if the change went to another one.
+    """
 
     @require_POST
     @wraps(press)
     def view(request: HttpRequest, game_id: int) -> HttpResponse:
         actor = actor_of(request)
         game = game_for(actor, game_id)
-        with refusals_as_messages(request):
-            press(actor, game, request.POST)
-            say_where_it_stands(request, game)
+        try:
+            with refusals_as_messages(request):
+                game = press(request, actor, game) or game
+                say_where_it_stands(request, game)
+        except SameGameOrRematchError as question:
+            return ask_same_or_rematch(request, question)
         return go_back(request, game)
 
     return view
@@ -106,40 +134,83 @@ def _valid(form: F) -> F:
 
 
 @button
-def report(actor: Player, game: Game, data: Any) -> None:
-    form = _valid(ResultForm(data, game))
-    key = digest(form.cleaned_data["key"], actor.pk, game.pk) if form.cleaned_data["key"] else None
-    reporting.report(actor=actor, game=game, changes=form.changes(), key=key)
+def report(request: HttpRequest, actor: Player, game: Game) -> Game:
+    form = _valid(ResultForm(request.POST, game))
+    sent, changes = form.cleaned_data, form.changes()
+    key = digest(sent["key"], actor.pk, game.pk) if sent["key"] else None
+    own = game.word_of(side_to_speak_for(actor, game)) if game.claims else None
+    if earlier := game.terms if game.is_decided else own.terms if own else None:
+        _warn_of_newer_game(request, actor, game)
+        is_retry = key is not None and game.record.filter(key=key).exists()
+        if not is_retry and changes.result != (earlier.winner or earlier.result):
+            side_to_speak_for(actor, game)
+            require_fresh(request, tap_facts(game, own))
+    return report_or_ask(
+        actor=actor,
+        game=game,
+        changes=changes,
+        reason=sent["reason"],
+        key=key,
+        same_as=sent["same_as"],
+        rematch_of=sent["rematch_of"] or 0,
+    )
+
+
+def _warn_of_newer_game(request: HttpRequest, actor: Player, game: Game) -> None:
+    """A tap on a board that is over, from an old page, may have been meant for the next one."""
+    unreported = game.castle.games.filter(day=game.day, status=Status.UNREPORTED, is_called_off=False)
+    for side in filter(actor.acts_for, game.players):
+        if newer := unreported.of(side).filter(played_at__gt=game.played_at).first():
+            warning = _("That tap was for %(old)s. The newer game, %(new)s, has no result yet.")
+            messages.warning(request, warning % {"old": game, "new": newer})
 
 
 @button
-def confirm(actor: Player, game: Game, data: Any) -> None:
-    reporting.confirm(actor=actor, game=game, claim_id=_valid(ClaimForm(data)).cleaned_data["claim"])
+def confirm(request: HttpRequest, actor: Player, game: Game) -> None:
+    reporting.confirm(actor=actor, game=game, claim_id=_valid(ClaimForm(request.POST)).cleaned_data["claim"])
 
 
 @button
-def keep(actor: Player, game: Game, data: Any) -> None:
+@transaction.atomic
+def keep(request: HttpRequest, actor: Player, game: Game) -> None:
     """Turn down a request for a correction."""
     if not game.is_decided:
         raise ValidationError(_("This game has no result to keep yet."))
-    (rulings.rule if may_rule(actor, game) else reporting.report)(actor=actor, game=game, changes=Changes())
+    if not (can_rule := may_rule(actor, game)):
+        side_to_speak_for(actor, game)
+    _lock_if_fresh(request, game, with_odds=can_rule)
+    reason = _valid(ReasonForm(request.POST)).cleaned_data["reason"]
+    (rulings.rule if can_rule else reporting.report)(actor=actor, game=game, changes=Changes(), reason=reason)
 
 
 @button
-def withdraw(actor: Player, game: Game, data: Any) -> None:
+def withdraw(request: HttpRequest, actor: Player, game: Game) -> None:
     reporting.withdraw(actor=actor, game=game)
 
 
 @button
-def revive(actor: Player, game: Game, data: Any) -> None:
+def revive(request: HttpRequest, actor: Player, game: Game) -> None:
     reporting.revive(actor=actor, game=game)
 
 
 @button
-def rule(actor: Player, game: Game, data: Any) -> None:
-    rulings.rule(actor=actor, game=game, changes=_valid(ResultForm(data, game)).changes())
+@transaction.atomic
+def rule(request: HttpRequest, actor: Player, game: Game) -> None:
+    rulings.require_may_rule(actor, game)
+    form = _valid(ResultForm(request.POST, game))
+    lock(game, actor)
+    if not game.is_decided or form.changes().result != (game.terms.winner or game.result):
+        require_fresh(request, game_facts(game))
+    rulings.rule(actor=actor, game=game, changes=form.changes(), reason=form.cleaned_data["reason"])
 
 
 @button
-def uphold(actor: Player, game: Game, data: Any) -> None:
-    rulings.uphold(actor=actor, game=game, claim_id=_valid(ClaimForm(data)).cleaned_data["claim"])
+@transaction.atomic
+def uphold(request: HttpRequest, actor: Player, game: Game) -> None:
+    rulings.require_may_rule(actor, game)
+    sent = _valid(ClaimForm(request.POST)).cleaned_data
+    lock(game, actor)
+    # A claim that has been closed since has its own answer.
+    if any(claim.pk == sent["claim"] for claim in game.claims):
+        require_fresh(request, game_facts(game))
+    rulings.uphold(actor=actor, game=game, claim_id=sent["claim"], reason=sent["reason"])

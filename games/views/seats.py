@@ -2,10 +2,12 @@ from dataclasses import dataclass
 
 from django.utils.functional import SimpleLazyObject
 
+from accounts.form_guard import stamp
 from accounts.models import Player
 from games.access import sides_for
 from games.history import likely_repeats
 from games.models import Game, Statement
+from games.views.stale import game_facts, tap_facts
 
 
 @dataclass(frozen=True)
@@ -25,6 +27,16 @@ class Seat:
         own = game.word_of(sides[0])
         differing = (claim for claim in game.claims if not (own and claim.terms.matches(own.terms)))
         return cls(game, sides[0], own, next(differing, None))
+
+    @property
+    def stamp(self) -> str:
+        """For the guard on this seat's result buttons."""
+        return stamp(tap_facts(self.game, self.own))
+
+    @property
+    def answer_stamp(self) -> str:
+        """For the guard on the button that turns down a correction."""
+        return stamp(game_facts(self.game, with_odds=False))
 
     @property
     def opponent(self) -> Player | None:

@@ -3,12 +3,11 @@
 import datetime as dt
 import re
 import secrets
-from collections import Counter
-from typing import Any
+from typing import Any, NamedTuple
 
 from django import forms
 from django.contrib import messages
-from django.core.exceptions import ValidationError
+from django.core.exceptions import PermissionDenied, ValidationError
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils import timezone
@@ -16,17 +15,20 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy, ngettext
 
 from accounts.models import Player
-from accounts.names import numbered, search_form
 from accounts.web import actor_of, posted
-from castles.access import castle_for_organizer, discipline_at, members_of
+from castles.access import castle_for_organizer, members_of
 from castles.models import DAY_ENDS_AT, Castle
+from castles.name_matching import match_name
 from games.adding import SameGameOrRematchError, add_game
-from games.models import Game
+from games.models import Game, Status
 from games.terms import Result
+from games.tonight import chosen_discipline
+from games.views.words import odds, outcome, say_where_it_stands
 from ratings.engine.disciplines import DESCRIPTIONS, Description
 from ratings.fields import odds_fields
 
 _ROWS = 8
+_MOST_CANDIDATES = 5
 _RESULTS = [(Result.FIRST_WON, "1–0"), (Result.DRAW, "½–½"), (Result.SECOND_WON, "0–1")]
 
 
@@ -51,10 +53,14 @@ class SlipForm(forms.Form):
     # To "the same game?": "same-7", "after-7" for another game, or "skip".
     answer = forms.RegexField(r"^((same|after)-[0-9]{1,18}|skip)$", required=False)
 
-    def __init__(self, data: Any, number: int, names: dict[str, Player], description: Description) -> None:
+    def __init__(self, data: Any, number: int, members: list[Player], description: Description) -> None:
         super().__init__(data, prefix=str(number), empty_permitted=True, use_required_attribute=False)
-        self.names = names
+        self.members = members
         self.lookalikes: list[Game] = []
+        # For each name in doubt: the field that takes the answer, what was typed, and who it may be.
+        self.questions: list[tuple[str, str, list[Player]]] = []
+        # The answers that have been given, to be sent again with the next question.
+        self.answered: list[tuple[str, int]] = []
         for name, side in zip(("first", "second"), description.sides, strict=True):
             self.fields[name] = forms.CharField(
                 label=_(side), widget=forms.TextInput({"list": "members", "autocomplete": "off"})
@@ -66,54 +72,65 @@ class SlipForm(forms.Form):
             self.fields["handicap"] = handicap
 
     def clean_first(self) -> Player:
-        return self._member(self.cleaned_data["first"])
+        return self._member("first")
 
     def clean_second(self) -> Player:
-        return self._member(self.cleaned_data["second"])
+        return self._member("second")
 
-    def _member(self, typed: str) -> Player:
-        """A whole name, or any part of one that fits nobody else."""
-        wanted = search_form(typed)
-        found = (
-            [typed]
-            if typed in self.names
-            else [name for name in self.names if wanted and wanted in search_form(name)]
-        )
-        if len(found) > 1:
-            raise ValidationError(_("Several members fit: %s.") % ", ".join(found[:5]))
-        if not found:
+    def _member(self, side: str) -> Player:
+        typed, answer_field = self.cleaned_data[side], self.add_prefix(f"{side}_is")
+        match = match_name(typed, self.members)
+        if match.player:
+            return match.player
+        if not match.candidates:
             raise ValidationError(_("No member has that name."))
-        return self.names[found[0]]
+        for candidate in match.candidates:
+            if str(candidate.pk) == self.data.get(answer_field):
+                self.answered.append((answer_field, candidate.pk))
+                return candidate
+        self.questions.append((answer_field, typed, match.candidates[:_MOST_CANDIDATES]))
+        names = ", ".join(map(str, match.candidates[:_MOST_CANDIDATES]))
+        doubt = _("Several members fit: %s.") if len(match.candidates) > 1 else _("Is this %s?")
+        raise ValidationError(doubt % names)
+
+
+class _Entered(NamedTuple):
+    game: Game
+    # The slip said what the game's result was already.
+    was_here: bool
 
 
 def enter_slips(request: HttpRequest, slug: str) -> HttpResponse:
     actor = actor_of(request)
     castle = castle_for_organizer(actor, slug)
-    discipline, names = discipline_at(castle, request.GET.get("discipline")), _names(castle)
+    discipline = chosen_discipline(castle, actor, request.GET.get("discipline"))
+    description, members = DESCRIPTIONS[discipline], list(members_of(castle))
     pile = PileForm(posted(request), initial=_start_of_pile(castle, request.GET.get("date", "")))
-    slips = [SlipForm(posted(request), number, names, DESCRIPTIONS[discipline]) for number in range(_ROWS)]
+    if description.board_sizes:
+        sizes = [("", _("As that night")), *((size, f"{size}×{size}") for size in description.board_sizes)]
+        pile.fields["board_size"] = forms.TypedChoiceField(
+            label=_("Board"), choices=sizes, coerce=int, empty_value=None, required=False
+        )
+    slips = [SlipForm(posted(request), number, members, description) for number in range(_ROWS)]
+
     if pile.is_valid():
         shared = {
             "actor": actor,
             "castle": castle,
             "discipline": discipline,
             "played_at": pile.played_at(castle),
+            "board_size": pile.cleaned_data.get("board_size"),
         }
         filled = [slip for slip in slips if slip.has_changed() and slip["answer"].data != "skip"]
-        entered: dict[frozenset[Player], int] = {}
-        slips = [slip for slip in filled if not _enter(slip, shared, pile.cleaned_data["key"], entered)]
-        if saved := len(filled) - len(slips):
-            messages.success(request, ngettext("%d game entered.", "%d games entered.", saved) % saved)
+        entered: list[_Entered] = []
+        for slip in filter(SlipForm.is_valid, filled):
+            _enter(slip, shared, pile.cleaned_data["key"], entered)
+        _say_what_was_entered(request, entered)
+        slips = [slip for slip in filled if slip.errors]
         if not slips:
             return redirect(f"{request.path}?date={pile.cleaned_data['date']}&discipline={discipline}")
-    context = {"castle": castle, "discipline": discipline, "pile": pile, "slips": slips, "names": names}
+    context = {"castle": castle, "discipline": discipline, "pile": pile, "slips": slips, "members": members}
     return render(request, "games/slips.html", context)
-
-
-def _names(castle: Castle) -> dict[str, Player]:
-    members = list(members_of(castle))
-    counts = Counter(each.name for each in members)
-    return {each.name if counts[each.name] == 1 else numbered(each.name, each.pk): each for each in members}
 
 
 def _start_of_pile(castle: Castle, asked: str) -> dict[str, Any]:
@@ -127,25 +144,42 @@ def _start_of_pile(castle: Castle, asked: str) -> dict[str, Any]:
     return {"date": day, "time": moment.astimezone(castle.zone).time(), "key": secrets.token_hex(16)}
 
 
-def _enter(slip: SlipForm, shared: dict[str, Any], key: str, entered: dict[frozenset[Player], int]) -> bool:
-    if not slip.is_valid():
-        return False
+def _enter(slip: SlipForm, shared: dict[str, Any], key: str, entered: list[_Entered]) -> None:
+    """Add the slip's game to `entered`, or an error to the slip."""
     data = slip.cleaned_data
-    pair = frozenset([data["first"], data["second"]])
     answer, _dash, game_id = data.pop("answer").partition("-")
     # Two slips for one pair in one pile are two games.
-    data["rematch_of"] = max(int(game_id) if answer == "after" else 0, entered.get(pair, 0))
+    earlier = [each.game.pk for each in entered if {*each.game.players} == {data["first"], data["second"]}]
+    data["rematch_of"] = max([int(game_id) if answer == "after" else 0, *earlier])
     data["same_as"] = int(game_id) if answer == "same" else None
     # A slip that names no handicap leaves a paired board's as it is.
     data["handicap"] = data.get("handicap") or None
+    was_here = answer == "same" and Game.objects.filter(pk=game_id, status=Status.CONFIRMED).exists()
     try:
-        entered[pair] = add_game(colours_known=True, key=f"{key}-{slip.prefix}", **shared, **data).pk
+        game = add_game(colours_known=True, key=f"{key}-{slip.prefix}", **shared, **data)
+        entered.append(_Entered(game, was_here))
     except SameGameOrRematchError as question:
         slip.lookalikes = question.games
         slip.add_error(None, _("These two have a game that day already. Which is this?"))
+    except PermissionDenied as error:
+        slip.add_error(None, str(error))
     except ValidationError as error:
         is_conflict = getattr(error, "code", None) == "reason_needed"
         slip.add_error(
             None, _("That game is confirmed otherwise. Correct it on its page.") if is_conflict else error
         )
-    return not slip.errors
+
+
+def _say_what_was_entered(request: HttpRequest, entered: list[_Entered]) -> None:
+    """Count the games that the slips settled, and give each slip a line with the full names."""
+    if count := sum(each.game.is_decided and not each.was_here for each in entered):
+        messages.success(request, ngettext("%d game entered.", "%d games entered.", count) % count)
+    for game, was_here in entered:
+        terms = game.latest_terms
+        told = " · ".join(
+            filter(None, [f"{game}: {outcome(terms)}", odds(terms), _("friendly") if terms.friendly else ""])
+        )
+        if was_here and not game.claims:
+            messages.info(request, f"{told}. {_('It was here already.')}")
+        else:
+            say_where_it_stands(request, game, f"{told}.")

@@ -158,6 +158,10 @@ def _for_whom() -> KnownPlayerField:
 
 class ReportSerializer(ChangesSerializer):
     player = _for_whom()
+    same_as = id_field(
+        required=False, help_text="After a 409 on a pairing that was called off: it is this game."
+    )
+    rematch_of = id_field(required=False, help_text="After that 409: it is another game than this one.")
 
 
 class ConfirmSerializer(Input):

@@ -7,10 +7,10 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from accounts.remembering import start_remembering
-from castles.access import castle_for_member
+from castles.access import castle_for_family
 from games import queues, reporting, rulings
 from games.access import game_for, games_known_to, record_for
-from games.adding import add_game
+from games.adding import add_game, report_or_ask
 from games.models import Game, GameQuerySet
 from games.terms import Changes
 from rookery.api import game_shapes as shapes
@@ -40,7 +40,9 @@ class GameEndpoint(Endpoint):
 
 
 def _with_changes(data: dict[str, Any]) -> dict[str, Any]:
-    others: dict[str, Any] = {name: data.pop(name) for name in ("reason", "player") if name in data}
+    others: dict[str, Any] = {
+        name: data.pop(name) for name in ("reason", "player", "same_as", "rematch_of") if name in data
+    }
     return {"changes": Changes(**data), **others}
 
 
@@ -69,7 +71,7 @@ class Games(GameEndpoint):
     def post(self, request: Request) -> Response:
         """A report from a player, guardian or witness. A ruling from an organizer outside the game."""
         data = self.sent(shapes.NewGameSerializer)
-        castle = castle_for_member(self.actor, data.pop("castle"))
+        castle = castle_for_family(self.actor, data.pop("castle"))
         return self.one(add_game(actor=self.actor, castle=castle, **data), 201)
 
 
@@ -90,8 +92,8 @@ class Report(GameEndpoint):
     def post(self, request: Request, game_id: int) -> Response:
         """On a decided game this asks for a correction or, if empty, turns the other side's request down."""
         game = game_for(self.actor, game_id)
-        reporting.report(actor=self.actor, game=game, **_with_changes(self.sent(shapes.ReportSerializer)))
-        return self.one(game)
+        sent = _with_changes(self.sent(shapes.ReportSerializer))
+        return self.one(report_or_ask(actor=self.actor, game=game, **sent))
 
 
 class Confirm(GameEndpoint):

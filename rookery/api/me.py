@@ -40,9 +40,18 @@ class WardSerializer(PersonSerializer):
 class NoticeSerializer(Shape):
     id = serializers.IntegerField()
     kind = serializers.ChoiceField(Notice.Kind.choices)
-    game = serializers.IntegerField(source="game_id")
+    outcome = serializers.CharField(help_text="What was decided, such as `admitted` or `void`. Often empty.")
+    text = serializers.CharField(help_text="As the pages word it.")
+    game = serializers.IntegerField(source="game_id", allow_null=True, help_text="Null only with `all`.")
+    castle = serializers.SlugField(source="castle.slug", allow_null=True)
+    player = PersonSerializer(allow_null=True, help_text="Whom it is about, if that is one player.")
+    discipline = serializers.CharField()
     at = serializers.DateTimeField()
     is_seen = serializers.BooleanField()
+
+
+class NoticeFilterSerializer(Shape):
+    all = serializers.BooleanField(default=False, help_text="Also those that are about no game.")
 
 
 class SeenSerializer(Input):
@@ -100,9 +109,17 @@ class Ward(Endpoint):
 
 
 class Notices(Endpoint):
-    @extend_schema(responses=NoticeSerializer(many=True), summary="What I have been told, newest first")
+    @extend_schema(
+        parameters=[NoticeFilterSerializer],
+        responses=NoticeSerializer(many=True),
+        summary="What I have been told, newest first",
+    )
     def get(self, request: Request) -> Response:
-        return self.paged(NoticeSerializer, notices_of(self.actor))
+        notices = notices_of(self.actor)
+        # Programs written for the first release expect every notice to have a game.
+        if not self.sent(NoticeFilterSerializer, request.query_params)["all"]:
+            notices = notices.filter(game__isnull=False)
+        return self.paged(NoticeSerializer, notices)
 
     @extend_schema(request=SeenSerializer, responses={204: None}, summary="Mark notices as seen")
     def post(self, request: Request) -> Response:
