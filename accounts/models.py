@@ -59,6 +59,7 @@ class Player(models.Model):
     wants_mail = models.BooleanField(default=False)
     handicaps_from_rating = models.BooleanField(default=False)
     gone = models.CharField(max_length=10, choices=Gone, blank=True)
+    merged_into = models.ForeignKey("self", models.PROTECT, null=True, blank=True, related_name="duplicates")
     # Someone in one of their Castles has the same name. `mark_namesakes` keeps it true.
     has_namesake = models.BooleanField(default=False, editable=False)
     # When an organizer's link last let in a new phone of theirs, or a new guardian.

@@ -18,7 +18,7 @@ def update_profile(
     if not actor.acts_for(player):
         raise PermissionDenied(_("Only the player or their guardian can change this."))
     if privacy not in (None, player.privacy) and player.privacy == Privacy.ONLY_ME:
-        require_not_newly_recovered(actor)
+        _require_settled_access(actor, player)
     if name is not None:
         player.name = clean_name(name)
     if privacy is not None:
@@ -27,6 +27,12 @@ def update_profile(
         player.wants_mail = wants_mail
     if handicaps_from_rating is not None:
         if handicaps_from_rating and not player.handicaps_from_rating:
-            require_not_newly_recovered(actor)
+            _require_settled_access(actor, player)
         player.handicaps_from_rating = handicaps_from_rating
     player.save(update_fields=["name", "search_name", "privacy", "wants_mail", "handicaps_from_rating"])
+
+
+def _require_settled_access(actor: Player, player: Player) -> None:
+    """A new phone, or a new guardian, that an organizer let in may yet be turned out again."""
+    require_not_newly_recovered(actor)
+    require_not_newly_recovered(player)

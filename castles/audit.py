@@ -1,6 +1,6 @@
 from accounts.models import Player
 from castles import news
-from castles.models import AuditEntry, Castle
+from castles.models import AuditEntry, Castle, Membership
 
 Action = AuditEntry.Action
 
@@ -9,3 +9,11 @@ def log(castle: Castle | None, actor: Player | None, action: Action, player: Pla
     AuditEntry.objects.create(castle=castle, actor=actor, action=action, player=player)
     if castle:
         news.announce(castle.pk)
+
+
+def log_for(about: Player, actor: Player, action: Action, player: Player | None = None) -> None:
+    """Log it in every Castle of this player's or, for a guardian who is no member, of their wards'."""
+    admitted = Membership.objects.admitted()
+    places = admitted.filter(player=about) or admitted.filter(player__guardian=about)
+    for castle in {each.castle for each in places}:
+        log(castle, actor, action, player)

@@ -14,9 +14,11 @@ from django.utils.translation import gettext as _
 
 from accounts.models import Player
 from accounts.names import clean_name, search_form
-from castles.access import require_organizer
+from castles.access import members_of, require_organizer
 from castles.audit import Action, log
-from castles.models import Castle, Installation, Invitation, Membership, only_chess
+from castles.locks import lock_castle
+from castles.models import Castle, Installation, Invitation, Membership, Notice, only_chess
+from castles.notices import notify, readers_for
 
 
 class Settings(TypedDict, total=False):
@@ -82,7 +84,8 @@ def adopt_unrun_castles(*, host: Player) -> None:
 
 
 def unrun_castles() -> list[Castle]:
-    return list(Castle.objects.exclude(pk__in=Membership.objects.organizers().values("castle")))
+    run = Membership.objects.organizers().values("castle")
+    return list(Castle.objects.filter(is_closed=False).exclude(pk__in=run))
 
 
 @transaction.atomic
@@ -99,6 +102,26 @@ def change_castle(*, actor: Player, castle: Castle, **changes: Unpack[Settings])
         setattr(castle, name, value)
     castle.save(update_fields=list(changes))
     log(castle, actor, Action.CHANGED)
+
+
+@transaction.atomic
+def set_closed(*, actor: Player, castle: Castle, closed: bool) -> None:
+    """For an organizer. A closed Castle keeps its members and history, and takes nothing new."""
+    lock_castle(castle)
+    require_organizer(actor, castle)
+    if Castle.objects.filter(pk=castle.pk, is_closed=not closed).update(is_closed=closed):
+        log(castle, actor, Action.CLOSED if closed else Action.REOPENED)
+        readers = readers_for(members_of(castle).select_related("guardian"))
+        notify(
+            readers,
+            Notice.Kind.MEMBERSHIP,
+            "closed" if closed else "reopened",
+            apart_from=actor,
+            castle=castle,
+        )
+    if closed:
+        castle.nights.filter(closed_at=None).update(closed_at=timezone.now())
+    castle.is_closed = closed
 
 
 def _checked_zone(name: str) -> str:

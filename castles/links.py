@@ -11,12 +11,13 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from accounts.guests import is_guest, new_guest_login, require_not_newly_recovered
+from accounts.guests import is_guest
 from accounts.models import RECOVERY_ON_TRIAL, Player, User
 from accounts.tokens import digest
 from castles.access import family_memberships, run_castle_ids
-from castles.audit import Action, log
-from castles.models import AccessLink, Membership
+from castles.audit import Action, log_for
+from castles.models import AccessLink, Membership, Notice
+from castles.notices import notify, readers_for
 
 Kind = AccessLink.Kind
 
@@ -29,16 +30,24 @@ LASTS: dict[str, timedelta] = {
 
 def why_not(actor: Player, player: Player, kind: str) -> str | None:
     """What stands in the way of this link. It is asked again when the link is used."""
-    if kind == Kind.CLAIM and player.guardian_id and not player.has_login:
-        if actor.is_newly_recovered:
-            return _("This has to wait until 7 days after your recovery link was used.")
-        return None if player.guardian_id == actor.pk else _("Their guardian gives out that link.")
-    if not player.memberships.admitted().filter(castle__in=run_castle_ids(actor)).exists():
+    is_ward = player.guardian_id is not None and not player.has_login
+    if is_ward and kind != Kind.RECOVERY:
+        if actor.is_newly_recovered or player.is_newly_recovered:
+            return _("This has to wait until 7 days after a link from an organizer was used.")
+        if player.guardian_id == actor.pk:
+            return None
+        if kind == Kind.CLAIM:
+            return _("Their guardian gives out that link.")
+    places = family_memberships(player) if kind == Kind.RECOVERY else player.memberships.all()
+    if not places.filter(status=Membership.Status.ADMITTED, castle__in=run_castle_ids(actor)).exists():
         return _("Only an organizer of their Castle gives out that link.")
-    if kind != Kind.RECOVERY:
-        return _("This player has a login or a guardian already.") if player.has_voice else None
-    if player == actor or not player.user or player.user.is_superuser or not is_guest(player.user):
+    if kind != Kind.RECOVERY and not is_ward:
+        return _("This player has a login already.") if player.has_login else None
+    if kind == Kind.RECOVERY and (
+        player == actor or not player.user or player.user.is_superuser or not is_guest(player.user)
+    ):
         return _("Recovery is only for someone whose phone was their one way in.")
+    # From here on, the link takes the player away from whoever holds them now.
     if family_memberships(player).values("castle").order_by().distinct().count() > 1:
         return _("They belong to another Castle too, so only the host can let them back in.")
     if player.is_newly_recovered:
@@ -57,43 +66,12 @@ def issue_link(*, actor: Player, player: Player, kind: str) -> tuple[AccessLink,
     link = player.links.create(
         kind=kind, issued_by=actor, digest=digest(secret), expires_at=timezone.now() + LASTS[kind]
     )
-    _log(player, actor, Action(f"{kind}_link"), player)
+    log_for(player, actor, Action(f"{kind}_link"), player)
     return link, reverse("redeem_link", args=[secret])
 
 
 def link_with(secret: str) -> AccessLink:
     return get_object_or_404(_unused().select_related("player", "issued_by"), digest=digest(secret))
-
-
-@transaction.atomic
-def redeem_link(*, secret: str, user: User | None) -> User:
-    """Returns the login that now holds the player. Without one, a claim makes a guest's."""
-    player = _lock(link_with(secret).player)
-    link = link_with(secret)
-    if user and user.player == link.issued_by:
-        raise PermissionDenied(_("Nobody uses a link that they issued themselves."))
-    if why_not(link.issued_by, player, link.kind):
-        raise ValidationError(
-            _("Things have changed since this link was made. Ask for a new one."), code="stale_link"
-        )
-    if link.kind == Kind.GUARDIAN:
-        if user is None:
-            raise ValidationError(_("A guardian needs an account, or at least a name."), code="no_guardian")
-        player.guardian = user.player
-        _log(player, user.player, Action.GUARDS, player)
-    elif link.kind == Kind.CLAIM:
-        if user:
-            _step_out_of(user.player, player)
-        user = player.user = user or new_guest_login()
-        player.guardian = None
-        _log(player, player, Action.CLAIMED)
-    else:
-        user, player.recovered_at = User.objects.get(player=player), timezone.now()
-        _log(player, player, Action.RECOVERED)
-    player.save()
-    link.used_at = timezone.now()
-    link.save()
-    return user
 
 
 def recovery_to_cancel(player: Player, signed_in_at: datetime | None) -> AccessLink | None:
@@ -125,25 +103,26 @@ def cancel_recovery(*, user: User, signed_in_at: datetime | None) -> None:
         player.recovered_at = None
         player.save(update_fields=["recovered_at"])
     link.delete()
-    _log(player, player, Action.RECOVERY_CANCELLED)
+    log_for(player, player, Action.RECOVERY_CANCELLED)
 
 
-def _step_out_of(old: Player, claimed: Player) -> None:
-    """Move a login off a player that has no games, with its Castles and wards."""
-    if claimed.guardian == old:
-        raise PermissionDenied(_("This link is for the player you look after. Open it on their phone."))
-    require_not_newly_recovered(old)
-    for membership in old.memberships.exclude(status=Membership.Status.LEFT):
-        held = claimed.memberships.admitted().filter(castle=membership.castle)
-        if held.exists():
-            held.update(role=membership.role)
-            membership.delete()
-        else:
-            claimed.memberships.filter(castle=membership.castle).delete()
-            old.memberships.filter(pk=membership.pk).update(player=claimed)
-    old.wards.update(guardian=claimed)
-    claimed.privacy, claimed.wants_mail, old.user = old.privacy, old.wants_mail, None
-    old.save()
+def replacements_to_cancel(former_guardian: Player) -> QuerySet[AccessLink]:
+    """Return the links from organizers that have lately given this person's wards another guardian."""
+    lately = timezone.now() - RECOVERY_ON_TRIAL
+    links = AccessLink.objects.filter(replaced=former_guardian, used_at__gt=lately)
+    return links.select_related("player__guardian", "issued_by").order_by("pk")
+
+
+@transaction.atomic
+def take_back_ward(*, actor: Player, ward_id: int) -> Player:
+    """For a guardian whom an organizer's link replaced, within 7 days. Raises Http404 for anyone else."""
+    ward = _lock(get_object_or_404(replacements_to_cancel(actor), player=ward_id).player)
+    get_object_or_404(replacements_to_cancel(actor), player=ward_id).delete()
+    notify(readers_for([ward]), Notice.Kind.GUARDIAN, "restored", player=ward)
+    ward.guardian, ward.recovered_at = actor, None
+    ward.save(update_fields=["guardian", "recovered_at"])
+    log_for(ward, actor, Action.GUARDS, ward)
+    return ward
 
 
 def _unused() -> QuerySet[AccessLink]:
@@ -153,8 +132,3 @@ def _unused() -> QuerySet[AccessLink]:
 def _lock(player: Player) -> Player:
     player.refresh_from_db(from_queryset=Player.objects.select_for_update(no_key=True))
     return player
-
-
-def _log(about: Player, actor: Player, action: Action, player: Player | None = None) -> None:
-    for membership in about.memberships.admitted().select_related("castle"):
-        log(membership.castle, actor, action, player)

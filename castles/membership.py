@@ -8,10 +8,11 @@ from django.utils.translation import gettext as _
 
 from accounts.models import Player
 from accounts.names import clean_name
-from castles.access import members_of, require_organizer
+from castles.access import members_of, require_open, require_organizer
 from castles.audit import Action, log
-from castles.locks import lock_castle
-from castles.models import Castle, Invitation, Membership
+from castles.locks import keep_players, lock_castle
+from castles.models import Castle, Invitation, Membership, Notice
+from castles.notices import notify_player
 
 Status, Role = Membership.Status, Membership.Role
 
@@ -37,10 +38,12 @@ def ask_to_join(*, actor: Player, invitation: Invitation, player: Player | None 
     if not actor.acts_for(player):
         raise PermissionDenied(_("People join by their own act, or their guardian's."))
     lock_castle(invitation.castle)
+    keep_players(invitation.castle, actor, player)
     membership, _created = Membership.objects.get_or_create(
         castle=invitation.castle, player=player, defaults={"status": Status.LEFT}
     )
     if membership.status == Status.LEFT:
+        require_open(invitation.castle)
         membership.status = Status.ASKED
         membership.save()
         log(invitation.castle, player, Action.ASKED)
@@ -54,9 +57,11 @@ def admit(*, actor: Player, membership: Membership) -> None:
     if membership.status == Status.LEFT:
         raise ValidationError(_("They are no longer asking to join."), code="not_asking")
     if membership.status == Status.ASKED:
+        require_open(membership.castle)
         membership.status, membership.joined_at, membership.left_at = Status.ADMITTED, timezone.now(), None
         membership.save()
         log(membership.castle, actor, Action.ADMITTED, membership.player)
+        _notify(actor, membership, "admitted")
 
 
 @transaction.atomic
@@ -67,7 +72,9 @@ def end_membership(*, actor: Player, membership: Membership) -> None:
         require_organizer(actor, membership.castle)
     if membership.status == Status.LEFT:
         return
-    _keep_an_organizer(membership)
+    if not membership.castle.is_closed:
+        _keep_an_organizer(membership)
+    _notify(actor, membership, "removed" if membership.status == Status.ADMITTED else "turned_away")
     if membership.status == Status.ADMITTED:
         membership.left_at = timezone.now()
     membership.status, membership.role = Status.LEFT, Role.MEMBER
@@ -95,6 +102,7 @@ def set_role(*, actor: Player, membership: Membership, role: str) -> None:
         Action.PROMOTED if membership.is_organizer else Action.DEMOTED,
         membership.player,
     )
+    _notify(actor, membership, "promoted" if membership.is_organizer else "demoted")
 
 
 def set_junior(*, actor: Player, membership: Membership, is_junior: bool) -> None:
@@ -108,9 +116,10 @@ def add_player(*, actor: Player, castle: Castle, name: str) -> Membership:
     """Add someone who has no login. One of that name who was removed comes back, with their games."""
     lock_castle(castle)
     require_organizer(actor, castle)
+    require_open(castle)
     name = _unused_name(castle, name)
     removed = castle.memberships.filter(
-        status=Status.LEFT, joined_at__isnull=False, player__user=None, player__guardian=None
+        status=Status.LEFT, joined_at__isnull=False, player__user=None, player__guardian=None, player__gone=""
     )
     if back := next(
         (each for each in removed.select_related("player") if each.player.name.casefold() == name.casefold()),
@@ -142,13 +151,24 @@ def rename_player(*, actor: Player, membership: Membership, name: str) -> None:
 
 def _lock(membership: Membership) -> None:
     lock_castle(membership.castle)
-    membership.refresh_from_db()
+    try:
+        membership.refresh_from_db()
+    except Membership.DoesNotExist:
+        raise ValidationError(_("That player has just been merged."), code="player_gone") from None
+
+
+def _notify(actor: Player, membership: Membership, outcome: str) -> None:
+    notify_player(
+        membership.player, Notice.Kind.MEMBERSHIP, outcome, apart_from=actor, castle=membership.castle
+    )
 
 
 def _keep_an_organizer(leaving: Membership) -> None:
     if leaving.is_organizer and leaving.castle.memberships.organizers().count() == 1:
         raise ValidationError(
-            _("A Castle needs an organizer. Promote someone else first."), code="last_organizer"
+            _("%(castle)s needs an organizer. Promote someone else first, or close or delete it.")
+            % {"castle": leaving.castle},
+            code="last_organizer",
         )
 
 

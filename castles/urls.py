@@ -14,13 +14,11 @@ member_patterns = [
 
 urlpatterns = [
     path("castles/", views.castle_list, name="castles"),
-    path("castles/new/", views.found, name="found"),
     path("c/<slug:slug>/manage/", views.manage, name="manage"),
     path("c/<slug:slug>/settings/", views.castle_settings, name="castle_settings"),
     path("c/<slug:slug>/log/", views.audit_log, name="audit_log"),
     path("c/<slug:slug>/invitations/", views.invitations, name="invitations"),
     path("c/<slug:slug>/invitations/<slug:code>/revoke/", views.revoke_invitation, name="revoke_invitation"),
     path("c/<slug:slug>/poster/", views.poster, name="poster"),
-    path("c/<slug:slug>/members/new/", views.add_player, name="add_player"),
     path("c/<slug:slug>/members/<id:player_id>/", include(member_patterns)),
 ]

@@ -6,6 +6,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
+from accounts.form_guard import initial_facts, require_fresh
 from accounts.names import search_form
 from accounts.web import (
     actor_of,
@@ -19,35 +20,33 @@ from accounts.web import (
 )
 from castles import links
 from castles import membership as changes
-from castles.access import castle_for_organizer, current_memberships, membership_for, memberships_of
-from castles.forms import CastleForm, NewCastleForm, PlayerNameForm
-from castles.founding import change_castle, found_castle, require_may_found
-from castles.models import AccessLink
+from castles.access import (
+    castle_for_organizer,
+    current_memberships,
+    family_places,
+    membership_for,
+)
+from castles.forms import CastleForm, PlayerNameForm
+from castles.founding import change_castle
+from castles.models import AccessLink, Membership
+
+_REMOVED_LISTED = 20
 
 
 def castle_list(request: HttpRequest) -> HttpResponse:
-    return render(request, "castles/list.html", {"memberships": memberships_of(actor_of(request))})
-
-
-def found(request: HttpRequest) -> HttpResponse:
-    require_may_found(actor_of(request))
-    form = NewCastleForm(posted(request))
-    if form.is_valid():
-        castle = found_castle(actor=actor_of(request), **form.cleaned_data)
-        return redirect("invitations", castle.slug)
-    intro = _("A Castle is a club that meets in person. You will be its first organizer.")
-    return form_page(request, form, title=_("Found a Castle"), button=_("Found it"), intro=intro)
+    return render(request, "castles/list.html", {"memberships": family_places(actor_of(request))})
 
 
 def castle_settings(request: HttpRequest, slug: str) -> HttpResponse:
     actor = actor_of(request)
     castle = castle_for_organizer(actor, slug)
     form = CastleForm(posted(request), initial=vars(castle))
+    shown = require_fresh(request, initial_facts(form))
     if form.is_valid():
         change_castle(actor=actor, castle=castle, **form.cleaned_data)
         messages.success(request, _("Saved."))
         return redirect("manage", slug)
-    return form_page(request, form, title=_("Castle settings"), button=_("Save"), back=castle)
+    return form_page(request, form, title=_("Castle settings"), button=_("Save"), back=castle, shown=shown)
 
 
 def manage(request: HttpRequest, slug: str) -> HttpResponse:
@@ -55,7 +54,20 @@ def manage(request: HttpRequest, slug: str) -> HttpResponse:
     people = current_memberships(castle).filter(
         player__search_name__contains=search_form(request.GET.get("q", ""))
     )
-    context = {"castle": castle, "is_organizer": True, "page": page_of(request, people)}
+    removed = castle.memberships.filter(
+        status=Membership.Status.LEFT,
+        joined_at__isnull=False,
+        player__user=None,
+        player__guardian=None,
+        player__gone="",
+        player__search_name__contains=search_form(request.GET.get("q", "")),
+    ).exclude(player__in=Membership.objects.admitted().values("player"))
+    context = {
+        "castle": castle,
+        "is_organizer": True,
+        "page": page_of(request, people),
+        "removed": removed.select_related("player").order_by("-left_at")[:_REMOVED_LISTED],
+    }
     return render(request, "castles/manage.html", context)
 
 
@@ -99,30 +111,27 @@ def poster(request: HttpRequest, slug: str) -> HttpResponse:
     return render(request, "castles/poster.html", context)
 
 
-def add_player(request: HttpRequest, slug: str) -> HttpResponse:
-    actor = actor_of(request)
-    castle = castle_for_organizer(actor, slug)
-    form = PlayerNameForm(posted(request))
-    if form.is_valid():
-        with refusals_on(form):
-            added = changes.add_player(actor=actor, castle=castle, **form.cleaned_data)
-            messages.success(request, _("%(name)s can play now.") % {"name": added.player})
-            return redirect("member", slug, added.player_id)
-    intro = _("For a child, a guest or anyone else without a login. A name is all they need.")
-    return form_page(request, form, title=_("Add a player"), button=_("Add"), intro=intro, back=castle)
-
-
 def member(request: HttpRequest, slug: str, player_id: int) -> HttpResponse:
     actor = actor_of(request)
     membership = get_object_or_404(current_memberships(castle_for_organizer(actor, slug)), player=player_id)
     form = PlayerNameForm(posted(request), initial={"name": membership.player.name})
+    shown = require_fresh(request, initial_facts(form))
     if form.is_valid():
         with refusals_on(form):
             changes.rename_player(actor=actor, membership=membership, **form.cleaned_data)
             messages.success(request, _("Saved."))
             return redirect("member", slug, player_id)
-    context: dict[str, object] = {"castle": membership.castle, "membership": membership, "form": form}
+    context: dict[str, object] = {
+        "castle": membership.castle,
+        "membership": membership,
+        "form": form,
+        "shown": shown,
+    }
     context["links"] = [kind for kind in AccessLink.Kind if not links.why_not(actor, membership.player, kind)]
+    guardian = membership.player.guardian
+    context["may_recover_guardian"] = guardian and not links.why_not(
+        actor, guardian, AccessLink.Kind.RECOVERY
+    )
     return render(request, "castles/member.html", context)
 
 
@@ -162,7 +171,7 @@ def end_membership(request: HttpRequest, slug: str, player_id: int) -> HttpRespo
         with refusals_as_messages(request):
             changes.end_membership(actor=actor, membership=membership)
             messages.success(request, _("%(name)s is not in %(castle)s now.") % names)
-        return go_back(request, "castles" if actor == membership.player else membership.castle)
+        return go_back(request, "castles" if actor.acts_for(membership.player) else membership.castle)
     if actor == membership.player:
         title, button = _("Leave %(castle)s?") % names, _("Leave")
     else:

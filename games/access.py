@@ -47,6 +47,11 @@ def known_among(viewer: Player | None, games: Collection[Game]) -> set[int]:
     return known
 
 
+def games_open_to(viewer: Player) -> GameQuerySet:
+    """Return those whose page the viewer may open."""
+    return Game.objects.filter(Q(castle__in=castle_ids(viewer)) | _named_in_record(viewer))
+
+
 def game_for(viewer: Player, game_id: int) -> Game:
     """A member's own Castles settle it nearly always, and spare the slower question."""
     games = Game.objects.select_related("first", "second", "castle")

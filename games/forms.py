@@ -6,6 +6,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
+from accounts.form_guard import SHOWN_FIELD
 from accounts.models import Player
 from castles.access import members_of
 from castles.forms import choose_player
@@ -179,7 +180,8 @@ class ChangeForm(DatedForm):
         with_odds: bool,
     ) -> None:
         terms = own.terms if own else game.latest_terms
-        if data and data.get("seen") == _player_ids(terms.swapped()):
+        # After the guard's question about new colours, the answers still mean the old order.
+        if data and data.get(SHOWN_FIELD) and data.get("seen") == _player_ids(terms.swapped()):
             terms = terms.swapped()
         self.terms, self.is_correction = terms, game.is_decided
         local = terms.played_at.astimezone(game.castle.zone)

@@ -10,10 +10,11 @@ from django.db.models.functions import Cast, Coalesce, NullIf
 from django.utils import timezone
 
 from accounts.commands import Advance
+from accounts.models import Gone, Player
 from games.models import Game, GameQuerySet
 from games.terms import SCORES
 from ratings import recount
-from ratings.bulk import chunks
+from ratings.bulk import among, chunks
 from ratings.engine.disciplines import Odds
 from ratings.engine.rules import Played
 from ratings.models import OwedRebuild, Pool, Verification
@@ -80,9 +81,17 @@ def rebuild(discipline: str, advance: Advance = lambda count: None) -> int:
     return recount.rebuild(discipline, partial(games_for_rating, discipline, advance))
 
 
-def verify(discipline: str, advance: Advance = lambda count: None) -> WrongEntry | WrongRating | None:
-    """The first difference from a replay. The outcome is kept for the host's page and the metrics."""
-    wrong = recount.first_difference(discipline, partial(games_for_rating, discipline, advance))
+def stray_game(discipline: str) -> Game | None:
+    """Return a game that is still a merged player's, if there is one. Its rating goes to nobody."""
+    merged = among(Player.objects.filter(gone=Gone.MERGED).values_list("pk", flat=True))
+    games = Game.objects.filter(discipline=discipline)
+    return games.filter(first__in=merged).first() or games.filter(second__in=merged).first()
+
+
+def verify(discipline: str, advance: Advance = lambda count: None) -> WrongEntry | WrongRating | Game | None:
+    """The first stray game or difference from a replay. The host's page and the metrics show the outcome."""
+    games = partial(games_for_rating, discipline, advance)
+    wrong = stray_game(discipline) or recount.first_difference(discipline, games)
     if not OwedRebuild.objects.filter(discipline=discipline).exists():
         Verification(discipline, timezone.now(), passed=wrong is None).save()
     return wrong

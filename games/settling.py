@@ -74,7 +74,7 @@ def claim_to_endorse(game: Game, claim_id: int) -> Statement | None:
     return claim
 
 
-def settle(game: Game, latest: Statement) -> None:
+def settle(game: Game, latest: Statement | None) -> None:
     """Work out where the game stands from its open statements, and tell the people and the ratings."""
     before = game.as_played() if game.is_for_rating else None
     was_decided, old_terms = game.is_decided, game.terms
@@ -88,7 +88,8 @@ def settle(game: Game, latest: Statement) -> None:
         close(game, apart_from=next(claim for claim in game.claims if claim.player in agreed.players))
         _wait_on(game, agreed)
     game.save()
-    notices.tell(game, latest, old_terms)
+    if latest:
+        notices.tell(game, latest, old_terms)
 
     after = game.as_played() if game.is_for_rating else None
     if after and after != before:

@@ -22,7 +22,6 @@ urlpatterns = [
     path("c/<slug:slug>/add/others/", add.add_others_game, name="add_others_game"),
     path("c/<slug:slug>/games/", lists.castle_games, name="castle_games"),
     path("c/<slug:slug>/slips/", slips.enter_slips, name="slips"),
-    path("notices/", lists.notices, name="notices"),
     path("inbox/", lists.inbox, name="inbox"),
     path("games/accept/", lists.accept, name="accept_games"),
     path("games/<id:game_id>/", include(game_patterns)),

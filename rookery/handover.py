@@ -3,10 +3,8 @@
 from collections.abc import Mapping
 from datetime import datetime
 
-from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.http import HttpRequest
-from django.utils.translation import gettext as _
 
 from accounts.guests import new_guest
 from accounts.models import ApiToken, Player, User
@@ -14,10 +12,10 @@ from castles import links
 from castles.access import require_played_at
 from castles.membership import ask_to_join
 from castles.models import AccessLink, Invitation, Membership
-from games.models import Game, Status
 from nights import attending
 from nights.access import nights_open_at
 from nights.models import Night, State
+from people.claims import redeem_link
 from ratings import levels
 
 RECOVERED_AT = "recovered_at"
@@ -51,16 +49,7 @@ def redeem(*, secret: str, user: User | None, name: str = "") -> User:
     kind = links.link_with(secret).kind
     if kind == AccessLink.Kind.GUARDIAN and user is None and name:
         user = new_guest(name)
-    if (
-        kind == AccessLink.Kind.CLAIM
-        and user
-        and Game.objects.of(user.player).exclude(status=Status.UNREPORTED).exists()
-    ):
-        message = _(
-            "Your account has games of its own, and an account is one player. Sign out to use this link."
-        )
-        raise ValidationError(message, code="has_games")
-    return links.redeem_link(secret=secret, user=user)
+    return redeem_link(secret=secret, user=user)
 
 
 def signed_in_at(request: HttpRequest) -> datetime | None:

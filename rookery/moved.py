@@ -12,7 +12,14 @@ from django.utils.module_loading import import_string
 
 # By old module: each old name, and where it is now.
 MOVED: dict[str, dict[str, str]] = {
+    "castles.links": {"redeem_link": "people.claims.redeem_link"},
     "games.models": {"Notice": "castles.models.Notice"},
+    "rookery.personal_data": {"erase": "people.erasure.erase", "own_data": "people.personal_data.own_data"},
+    "transfers.merging": {
+        "answer_merge": "people.merging.answer_merge",
+        "propose_merge": "people.merging.propose_merge",
+        "undo_merge": "people.merging.undo_merge",
+    },
 }
 
 

@@ -2,7 +2,19 @@ from django.urls import include, path
 
 from castles.models import AccessLink
 from rookery import demo
-from rookery.views import home, host, joining, links, offline, personal_data, players, status
+from rookery.views import (
+    castles,
+    home,
+    host,
+    joining,
+    links,
+    merges,
+    notices,
+    offline,
+    personal_data,
+    players,
+    status,
+)
 
 urlpatterns = [
     path("", home.home, name="home"),
@@ -18,6 +30,15 @@ urlpatterns = [
     path("demo/<slug:username>/", demo.sign_in, name="demo_sign_in"),
     path("join/", joining.enter_code, name="enter_code"),
     path("join/<slug:code>/", joining.join, name="join"),
+    path("castles/new/", castles.found, name="found"),
+    path("c/<slug:slug>/your-rank/", castles.founder_rank, name="founder_rank"),
+    path("c/<slug:slug>/close/", castles.close_or_delete, name="close_castle"),
+    path("c/<slug:slug>/members/new/", castles.add_player, name="add_player"),
+    path("c/<slug:slug>/merge/", merges.merges, name="merges"),
+    path("c/<slug:slug>/merge/<id:merge_id>/undo/", merges.undo, name="undo_merge"),
+    path("merges/<id:merge_id>/", merges.answer, name="answer_merge"),
+    path("notices/", notices.notices, name="notices"),
+    path("players/<id:player_id>/take-back/", links.take_back_ward, name="take_back_ward"),
     path("players/<id:player_id>/", players.player_page, name="player"),
     path("players/<id:player_id>/head-to-head/", players.rivals_page, name="rivals"),
     *(

@@ -47,6 +47,9 @@ class Merge(models.Model):
     kept = models.ForeignKey(Player, models.CASCADE, related_name="+")
     duplicate = models.OneToOneField(Player, models.CASCADE, related_name="merged")
     awaited = models.ManyToManyField(Player, related_name="merges_to_answer")
+    proposed_by = models.ForeignKey(Player, models.SET_NULL, null=True, blank=True, related_name="+")
+    # The ids of games that the organizer says were entered under both names. The merge voids them.
+    same_games = models.JSONField(default=list)
     # What an undo has to put back. None until it is done.
     moved = models.JSONField(null=True, blank=True)
 

@@ -8,13 +8,12 @@ from django.utils.translation import gettext_lazy, ngettext
 from accounts.names import search_form
 from accounts.web import actor_of, page_of, posted
 from castles.access import applicants_for, castle_for_member, is_organizer, with_namesakes
-from castles.notices import mark_seen, notices_of
 from games.forms import ClaimForm
 from games.models import Status
 from games.queues import awaiting_acceptance, inbox_of
 from games.reporting import accept_games
 from ratings.certificates import certificates_to_answer
-from ratings.levels import level_requests_for
+from ratings.levels import level_requests_for, with_declared_ranks
 
 
 class GameFilter(forms.Form):
@@ -47,7 +46,7 @@ def inbox(request: HttpRequest) -> HttpResponse:
     actor = actor_of(request)
     context = {
         "page": page_of(request, inbox_of(actor)),
-        "applicants": with_namesakes(applicants_for(actor)),
+        "applicants": with_declared_ranks(with_namesakes(applicants_for(actor))),
         "level_requests": level_requests_for(actor),
         "certificates": certificates_to_answer(actor),
     }
@@ -64,11 +63,3 @@ def accept(request: HttpRequest) -> HttpResponse:
     rulings = awaiting_acceptance(actor).select_related("game__castle")
     context = {"page": page_of(request, rulings.order_by("-played_at", "-pk")), "last": rulings.last()}
     return render(request, "games/accept.html", context)
-
-
-def notices(request: HttpRequest) -> HttpResponse:
-    actor = actor_of(request)
-    page = page_of(request, notices_of(actor))
-    if shown := list(page):
-        mark_seen(actor, up_to=shown[0].pk)
-    return render(request, "games/notices.html", {"page": page})

@@ -9,8 +9,9 @@ from rest_framework.response import Response
 from accounts.models import Player
 from accounts.web import shareable_url
 from castles import access, membership
-from castles.founding import change_castle, found_castle
+from castles.founding import change_castle, found_castle, set_closed
 from castles.models import AuditEntry, Castle, Discipline, Invitation, Membership
+from people.erasure import delete_castle
 from ratings.visibility import Shown, ranked
 from rookery.api.base import Endpoint
 from rookery.api.me import NameSerializer
@@ -35,6 +36,7 @@ class CastleSerializer(Shape):
     handicap_reduction = serializers.IntegerField()
     rates_small_boards = serializers.BooleanField()
     has_ladder = serializers.BooleanField()
+    is_closed = serializers.BooleanField()
 
 
 class NewCastleSerializer(Input):
@@ -50,6 +52,7 @@ class CastleChangeSerializer(NewCastleSerializer):
     handicap_reduction = serializers.IntegerField(required=False, min_value=0, max_value=2)
     rates_small_boards = serializers.BooleanField(required=False)
     has_ladder = serializers.BooleanField(required=False)
+    is_closed = serializers.BooleanField(required=False, help_text="A closed Castle takes nothing new.")
 
 
 class MembershipSerializer(Shape):
@@ -117,8 +120,18 @@ class OneCastle(Endpoint):
     @extend_schema(request=CastleChangeSerializer, responses=CastleSerializer, summary="Change a Castle")
     def patch(self, request: Request, slug: str) -> Response:
         castle = access.castle_for_organizer(self.actor, slug)
-        change_castle(actor=self.actor, castle=castle, **self.sent(CastleChangeSerializer))
+        changes = self.sent(CastleChangeSerializer)
+        with transaction.atomic():
+            if "is_closed" in changes:
+                set_closed(actor=self.actor, castle=castle, closed=changes.pop("is_closed"))
+            if changes:
+                change_castle(actor=self.actor, castle=castle, **changes)
         return self.reply(CastleSerializer, castle)
+
+    @extend_schema(responses={204: None}, summary="Delete a Castle that has no games")
+    def delete(self, request: Request, slug: str) -> Response:
+        delete_castle(actor=self.actor, castle=access.castle_for_organizer(self.actor, slug))
+        return Response(status=204)
 
 
 class Members(Endpoint):

@@ -126,6 +126,14 @@ class Recovery(Endpoint):
         return Response(status=204)
 
 
+class TakeBackWard(Endpoint):
+    @extend_schema(
+        request=None, responses=PersonSerializer, summary="Undo an organizer's change of my ward's guardian"
+    )
+    def post(self, request: Request, player_id: int) -> Response:
+        return self.reply(PersonSerializer, links.take_back_ward(actor=self.actor, ward_id=player_id))
+
+
 def _stay_signed_in(request: Request) -> None:
     if not isinstance(request.successful_authenticator, BearerTokenAuthentication):
         update_session_auth_hash(request._request, user_of(request))

@@ -63,6 +63,7 @@ urlpatterns = [
     route("players/<id:player_id>/level/", levels.StartingLevel, "level"),
     route("players/<id:player_id>/lookup/", levels.StartLookup, "lookup"),
     route("players/<id:player_id>/links/", doors.Links, "links"),
+    route("players/<id:player_id>/take-back/", doors.TakeBackWard, "take_back_ward"),
     route("links/<slug:secret>/", doors.Link, "link"),
     route("invitations/<slug:code>/guest/", doors.Guest, "guest"),
     route("me/password/", doors.Password, "password"),

@@ -22,9 +22,9 @@ from nights.access import nights_known_to
 from nights.models import Night, Screen
 from nights.room import Room, polled_room
 from nights.views.lobby import own_players
+from people.merging import merges_to_answer
 from rookery import demo
 from rookery.navigation import inbox_count
-from transfers.merging import merges_to_answer
 
 _RECAP_LASTS = timedelta(days=3)
 _RECENT_GAMES = 5

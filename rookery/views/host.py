@@ -20,6 +20,7 @@ from castles.founding import anyone_may_found, change_castle, found_castle, unru
 from castles.models import AuditEntry
 from games.suspending import set_suspended
 from rookery.health import Health
+from rookery.views.castles import after_founding
 
 
 class FoundingForm(forms.Form):
@@ -52,7 +53,7 @@ def setup(request: HttpRequest, token: str) -> HttpResponse:
                 change_castle(actor=user.player, castle=each, time_zone=castle.cleaned_data["time_zone"])
             founded = castle.cleaned_data["name"] and found_castle(actor=user.player, **castle.cleaned_data)
         login(request, user)
-        return redirect("invitations", founded.slug) if founded else redirect(imported[0])
+        return after_founding(user.player, founded) if founded else redirect(imported[0])
     return render(
         request, "rookery/setup.html", {"account": account, "castle_form": castle, "imported": imported}
     )

@@ -1,18 +1,21 @@
 from django.contrib import messages
 from django.contrib.auth import login, update_session_auth_hash
 from django.contrib.auth.decorators import login_not_required
-from django.forms import Form
+from django.forms import BooleanField, Form
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
+from accounts.guests import is_guest
 from accounts.web import actor_of, posted, refusals_as_messages, refusals_on, shareable_url, user_of
 from castles import links
 from castles.access import player_for
 from castles.forms import PlayerNameForm
 from castles.models import AccessLink
+from games.models import PLAYED, Game
+from people.doubles import doubles_before
 from rookery import handover
 
 
@@ -35,9 +38,13 @@ def redeem(request: HttpRequest, secret: str) -> HttpResponse:
     if link.kind == AccessLink.Kind.GUARDIAN and user is None:
         form = PlayerNameForm(posted(request))
         form.fields["name"].label = _("Your own name")
+    signs_out = link.kind == AccessLink.Kind.RECOVERY and user and user.player != link.player
+    if user and signs_out and is_guest(user):
+        label = _("Sign out %(name)s, who has no way to sign in again") % {"name": user.player}
+        form.fields["sign_out"] = BooleanField(label=label)
     if form.is_valid():
         with refusals_on(form):
-            login(request, handover.redeem(secret=secret, user=user, **form.cleaned_data))
+            login(request, handover.redeem(secret=secret, user=user, name=form.cleaned_data.get("name", "")))
             if link.kind == AccessLink.Kind.RECOVERY:
                 request.session[handover.RECOVERED_AT] = timezone.now().isoformat()
             done = (
@@ -47,7 +54,11 @@ def redeem(request: HttpRequest, secret: str) -> HttpResponse:
             )
             messages.success(request, done % {"name": link.player})
             return redirect("home")
-    return render(request, "rookery/redeem_link.html", {"link": link, "form": form})
+    context: dict[str, object] = {"link": link, "form": form, "signs_out": signs_out}
+    if user and link.kind == AccessLink.Kind.CLAIM:
+        context["own_games"] = Game.objects.of(user.player).filter(status__in=PLAYED).count()
+        context["doubles"] = doubles_before(link.player, user.player)
+    return render(request, "rookery/redeem_link.html", context)
 
 
 @require_POST
@@ -57,4 +68,11 @@ def cancel_recovery(request: HttpRequest) -> HttpResponse:
         links.cancel_recovery(user=user, signed_in_at=handover.signed_in_at(request))
         update_session_auth_hash(request, user)
         messages.success(request, _("The link is cancelled, and anyone who used it is signed out."))
+    return redirect("home")
+
+
+@require_POST
+def take_back_ward(request: HttpRequest, player_id: int) -> HttpResponse:
+    ward = links.take_back_ward(actor=actor_of(request), ward_id=player_id)
+    messages.success(request, _("You look after %(name)s again.") % {"name": ward})
     return redirect("home")

@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 
 from accounts.web import actor_of, form_page, posted, refusals_on
 from castles.access import player_for, require_may_decide_for
-from rookery import personal_data
+from people import erasure, personal_data
 
 
 def download(request: HttpRequest, player_id: int) -> HttpResponse:
@@ -25,12 +25,14 @@ def erase(request: HttpRequest, player_id: int) -> HttpResponse:
     form.fields["sure"] = forms.BooleanField(label=_("I understand that this cannot be undone"))
     if form.is_valid():
         with refusals_on(form):
-            personal_data.erase(actor=actor, player=player)
+            erasure.erase(actor=actor, player=player)
             if player == actor:
                 logout(request)
             messages.success(request, _("Erased."))
             return redirect("home")
     intro = _("The name, login and memberships go. The games stay, unnamed, so that no other rating moves.")
+    if player.wards.exists():
+        intro += " " + _("The players you look after will have no guardian, and keep their privacy setting.")
     return form_page(
         request, form, title=_("Erase %s?") % player, button=_("Erase"), intro=intro, danger=True, back=player
     )

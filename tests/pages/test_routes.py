@@ -19,10 +19,10 @@ from nights.attending import set_state
 from nights.models import Night, Screen
 from nights.pairing import pair_by_hand
 from nights.running import keep_apart
+from people.merging import propose_merge
 from ratings.models import LevelRequest, RankReset
 from tests.club import ago, browser, person
 from tests.pages.route_table import IN, ROLES, TABLE
-from transfers.merging import propose_merge
 
 ROUTES = {name: (arguments, view) for name, arguments, view in routes()}
 

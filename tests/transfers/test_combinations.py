@@ -5,10 +5,10 @@ from django.core.exceptions import ValidationError
 
 from accounts.models import Player
 from games.models import Game
-from rookery.personal_data import erase
+from people.erasure import erase
+from people.merging import propose_merge, undo_merge
 from tests.club import browser, person
 from tests.transfers.import_page import HEADER, Page, undo_last
-from transfers.merging import propose_merge, undo_merge
 from transfers.tasks import work_off_imports
 
 pytestmark = pytest.mark.both_databases

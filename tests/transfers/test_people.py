@@ -9,9 +9,9 @@ from django.core.exceptions import ValidationError
 from accounts.models import Player
 from games.reporting import report
 from games.terms import Changes
+from people.merging import propose_merge, undo_merge
 from ratings.models import Rating
 from tests.club import ago, api, browser, command, counted, person, standing
-from transfers.merging import propose_merge, undo_merge
 from transfers.uploads import start_upload
 
 pytestmark = pytest.mark.both_databases

@@ -4,6 +4,7 @@ from django.core.management import CommandError
 
 from accounts.commands import DatabaseCommand, progress
 from accounts.models import Player
+from games.models import Game
 from games.replaying import count_for_rating, disciplines_in_use, verify
 from ratings.engine.rules import Outcome, Played
 from ratings.models import OwedRebuild, PendingChange
@@ -19,6 +20,11 @@ class Command(DatabaseCommand):
             total = count_for_rating(discipline)
             with progress(f"Replaying {discipline}", total) as advance:
                 wrong = verify(discipline, advance)
+            if isinstance(wrong, Game):
+                raise CommandError(
+                    f"Game {wrong.pk} ({wrong}) belongs to a player who has been merged into another. "
+                    "Undo that merge and make it again."
+                )
             if wrong:
                 raise CommandError(
                     f"The {discipline} ratings differ {_describe(wrong)}. Run rebuild_ratings."

@@ -7,13 +7,15 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 from django.views.decorators.http import require_POST
 
+from accounts.form_guard import fields_sent
 from accounts.models import Player
 from accounts.names import numbered
 from accounts.web import actor_of, posted, refusals_as_messages, refusals_on
 from castles.access import castle_for_organizer, members_of
 from castles.forms import TwoPlayersForm
 from castles.models import Castle
-from transfers import merging
+from people import merging
+from people.doubles import doubles_after, doubles_before
 
 _MERGES_CHECKED = 5
 
@@ -25,7 +27,17 @@ def merges(request: HttpRequest, slug: str) -> HttpResponse:
     if form.is_valid():
         with refusals_on(form):
             kept, duplicate = form.cleaned_data["first"], form.cleaned_data["second"]
-            merge = merging.propose_merge(actor=actor, castle=castle, kept=kept, duplicate=duplicate)
+            merging.check_merge(actor, castle, kept, duplicate)
+            doubles = doubles_before(kept, duplicate)
+            # One that has turned up since the question was put is asked about again.
+            if {str(game.pk) for game in doubles} - set(request.POST.getlist("asked")):
+                sent = fields_sent(request, "asked", "same")
+                question = {"castle": castle, "kept": kept, "duplicate": duplicate, "doubles": doubles}
+                return render(request, "transfers/doubles.html", {**question, "sent": sent})
+            same = [game.pk for game in doubles if str(game.pk) in request.POST.getlist("same")]
+            merge = merging.propose_merge(
+                actor=actor, castle=castle, kept=kept, duplicate=duplicate, same_games=same
+            )
             messages.success(
                 request,
                 _("Merged.") if merge.moved else _("It happens when they agree, on their home screen."),
@@ -33,7 +45,7 @@ def merges(request: HttpRequest, slug: str) -> HttpResponse:
             return redirect(request.path)
     _label_with_games(form, castle)
     latest = list(castle.merges.select_related("kept", "duplicate")[:100])
-    doubles = merging.likely_doubles(latest[:_MERGES_CHECKED])
+    doubles = doubles_after(latest[:_MERGES_CHECKED])
     context = {"castle": castle, "form": form, "merges": latest, "doubles": doubles}
     return render(request, "transfers/merges.html", context)
 

@@ -1,0 +1,87 @@
+"""Takes an erased player's name out of the text that people typed or uploaded."""
+
+import json
+import re
+from collections.abc import Sequence
+from typing import Any
+
+from accounts.models import AnsweredRequest, Player
+from accounts.names import search_form
+from castles.models import Castle, Notice
+from castles.notices import notify
+from games.files.records import BadFileError
+from games.files.text import decode
+from games.models import Game, Statement
+from ratings import pending
+from ratings.bulk import among
+from ratings.models import Cause
+from transfers.models import Merge, Upload
+
+ERASED_NAME = "Former player"
+_TEXT_FIELDS = "reason", "text", "detail", "event"
+
+
+def remove_mentions(player: Player, aliases: Sequence[Player]) -> None:
+    """`aliases` are the duplicates that were merged into the player. Their names go too."""
+    names = sorted({each.name for each in (player, *aliases)}, key=len, reverse=True)
+    mention = re.compile(rf"(?<!\w)(?:{'|'.join(map(re.escape, names))})(?!\w)", re.IGNORECASE)
+    castles = list(Castle.objects.filter(memberships__player__in=[player, *player.wards.all()]).distinct())
+
+    Statement.objects.filter(by=player).exclude(reason="").update(reason="")
+    with_reasons = Statement.objects.filter(game__castle__in=castles).exclude(reason="")
+    for pk, reason in with_reasons.values_list("pk", "reason"):
+        if mention.search(reason):
+            Statement.objects.filter(pk=pk).update(reason=mention.sub("…", reason))
+    _remove_from_events(castles, mention)
+    _discard_uploads(castles, names, player)
+    _remove_from_json(castles, {each.pk for each in (player, *aliases)}, mention)
+
+
+def _remove_from_events(castles: list[Castle], mention: re.Pattern[str]) -> None:
+    games = Game.objects.filter(castle__in=castles)
+    for event in list(games.order_by().values_list("event", flat=True).distinct()):
+        if mention.search(event):
+            ids = list(games.filter(event=event).values_list("pk", flat=True))
+            renamed = Game.objects.filter(pk__in=among(ids))
+            renamed.update(event=mention.sub("…", event))
+            # The ledger has a copy of the title.
+            for game in renamed.for_rating():
+                pending.game_stands(game.discipline, game.as_played(), Cause.CORRECTED)
+
+
+def _discard_uploads(castles: list[Castle], names: list[str], player: Player) -> None:
+    """A file cannot be edited, so one that may name the player is deleted, and its uploader is told."""
+    words = {word for name in names for word in re.findall(r"\w+", f"{name.casefold()} {search_form(name)}")}
+    for upload in Upload.objects.filter(castle__in=castles).select_related("by", "castle"):
+        try:
+            text = (
+                f"{decode(bytes(upload.data))[0]} {upload.answers} {upload.preview.get('names')}".casefold()
+            )
+        except BadFileError:
+            text = None
+        if text is None or words & set(re.findall(r"\w+", text)):
+            notify([upload.by], Notice.Kind.IMPORT, "discarded", apart_from=player, castle=upload.castle)
+            upload.delete()
+
+
+def _remove_from_json(castles: list[Castle], ids: set[int], mention: re.Pattern[str]) -> None:
+    """The API's replies are kept for retries, and a merge keeps the rows that it deleted."""
+
+    def cleaned(fields: dict[str, Any]) -> dict[str, Any]:
+        author = fields.get("by")
+        is_theirs = (author.get("id") if isinstance(author, dict) else author) in ids
+        for key, value in fields.items():
+            if key == "name" and isinstance(value, str) and mention.fullmatch(value):
+                fields[key] = ERASED_NAME
+            elif key in _TEXT_FIELDS and isinstance(value, str):
+                fields[key] = "" if is_theirs and key == "reason" else mention.sub("…", value)
+        return fields
+
+    # Deleting a reply would let its request run twice.
+    for reply in AnsweredRequest.objects.exclude(body="").iterator():
+        before, after = json.loads(reply.body), json.loads(reply.body, object_hook=cleaned)
+        if after != before:
+            AnsweredRequest.objects.filter(pk=reply.pk).update(body=json.dumps(after))
+    for merge in Merge.objects.filter(castle__in=castles, moved__isnull=False):
+        merge.moved = json.loads(json.dumps(merge.moved), object_hook=cleaned)
+        merge.save(update_fields=["moved"])

@@ -1,0 +1,155 @@
+"""An organizer's merge of two members who are one person: proposing it, agreeing to it and undoing it."""
+
+from collections.abc import Collection
+from dataclasses import asdict
+
+from django.core.exceptions import PermissionDenied, ValidationError
+from django.db import transaction
+from django.db.models import QuerySet
+from django.shortcuts import get_object_or_404
+from django.utils.translation import gettext as _
+
+from accounts.models import Player, User
+from castles.access import family_ids, is_organizer, require_organizer
+from castles.audit import Action, log
+from castles.locks import lock_everything_of
+from castles.models import Castle, Notice
+from castles.notices import notify, notify_player, readers_for
+from games.access import require_members
+from games.models import Game, Status
+from games.roster import name_key
+from games.terms import Result
+from people.combining import combine_players, require_one_person, separate_players
+from people.doubles import correct_or_ask, doubles_before
+from people.journal import Journal
+from transfers.models import Merge
+
+
+@transaction.atomic
+def propose_merge(
+    *, actor: Player, castle: Castle, kept: Player, duplicate: Player, same_games: Collection[int] = ()
+) -> Merge:
+    """For an organizer. It happens at once, unless someone with a login or a guardian has to agree.
+
+    `same_games` are the ids of those among `doubles_before` to void. Raises what `check_merge` does.
+    """
+    lock_everything_of(kept, duplicate, also=[castle])
+    check_merge(actor, castle, kept, duplicate)
+    Merge.objects.filter(duplicate=duplicate, moved=None).delete()
+    merge = castle.merges.create(
+        kept=kept, duplicate=duplicate, proposed_by=actor, same_games=list(same_games)
+    )
+    awaited = [each for each in (kept, duplicate) if each.has_voice and not actor.acts_for(each)]
+    merge.awaited.set(awaited)
+    notify(readers_for(awaited), Notice.Kind.MERGE, "proposed", castle=castle)
+    _merge_if_agreed(actor, merge)
+    return merge
+
+
+def merges_to_answer(person: Player) -> QuerySet[Merge]:
+    return (
+        Merge.objects.filter(awaited__in=family_ids(person))
+        .distinct()
+        .select_related("kept", "duplicate", "castle")
+    )
+
+
+@transaction.atomic
+def answer_merge(*, actor: Player, merge_id: int, agree: bool) -> Merge:
+    """For one of the two players, or their guardian. A no deletes the proposal."""
+    merge = _locked(merges_to_answer(actor), merge_id)
+    if not agree:
+        log(merge.castle, actor, Action.MERGE_DECLINED, merge.duplicate)
+        told = [merge.proposed_by] if merge.proposed_by else []
+        notify(told, Notice.Kind.MERGE, "declined", castle=merge.castle, player=merge.duplicate)
+        merge.delete()
+        return merge
+    _check(merge.castle, merge.kept, merge.duplicate)
+    merge.awaited.remove(*family_ids(actor))
+    _merge_if_agreed(actor, merge)
+    return merge
+
+
+@transaction.atomic
+def undo_merge(*, actor: Player, castle: Castle, merge_id: int) -> None:
+    """For an organizer. It withdraws a proposal too. Raises ValidationError if a later merge blocks it."""
+    merge = _locked(castle.merges.all(), merge_id)
+    if not is_organizer(actor, castle):
+        raise PermissionDenied(_("Only an organizer can undo a merge."))
+    if merge.moved:
+        kept, duplicate, journal = merge.kept, merge.duplicate, Journal(**merge.moved)
+        for later in Merge.objects.filter(pk__gt=merge.pk, moved__isnull=False).select_related("duplicate"):
+            if merge.pk in Journal(**later.moved or {}).rows.get("transfers.Merge.kept", []):
+                message = _("%s has been merged again since. Undo that first.") % later.duplicate
+                raise ValidationError(message, code="merged_again")
+        separate_players(kept=kept, duplicate=duplicate, journal=journal)
+        User.objects.filter(player=duplicate).update(is_active=True)
+        for game in Game.objects.filter(pk__in=journal.voided, status=Status.VOID):
+            correct_or_ask(actor, game, journal.voided[str(game.pk)], _("The merge was undone."))
+        log(castle, actor, Action.UNMERGED, kept)
+        for player in kept, duplicate:
+            notify_player(player, Notice.Kind.MERGE, "undone", apart_from=actor, castle=castle)
+    merge.delete()
+
+
+def _locked(merges: QuerySet[Merge], merge_id: int) -> Merge:
+    merge = get_object_or_404(merges, pk=merge_id)
+    lock_everything_of(merge.kept, merge.duplicate, also=[merge.castle])
+    # Another request may have answered or undone it while this one waited.
+    return get_object_or_404(merges, pk=merge_id)
+
+
+def check_merge(actor: Player, castle: Castle, kept: Player, duplicate: Player) -> None:
+    """Raise PermissionDenied or ValidationError unless the actor may propose this merge."""
+    require_organizer(actor, castle)
+    _check(castle, kept, duplicate)
+    if actor.acts_for(kept) and not duplicate.has_voice:
+        _require_no_unasked_opponent(duplicate)
+
+
+def _check(castle: Castle, kept: Player, duplicate: Player) -> None:
+    require_members(castle, [kept, duplicate])
+    require_one_person(kept, duplicate)
+    if duplicate.has_voice and not kept.has_voice:
+        raise ValidationError(_("Keep the player who has a login or a guardian."), code="keep_the_other")
+    has_more = duplicate.memberships.exclude(castle=castle).exists() or duplicate.wards.exists()
+    if has_more or is_organizer(duplicate, castle) or (duplicate.user and duplicate.user.is_superuser):
+        raise ValidationError(
+            _("The duplicate must have no other Castle, ward or role. Keep them instead."),
+            code="keep_the_other",
+        )
+
+
+def _require_no_unasked_opponent(duplicate: Player) -> None:
+    """Or an organizer could give themselves games that the opponent never confirmed."""
+    for game in (
+        Game.objects.of(duplicate).exclude(status=Status.UNREPORTED).select_related("first", "second")
+    ):
+        if any(each.has_voice for each in game.players):
+            raise ValidationError(
+                _(
+                    "These would become your own games. Ask another organizer, "
+                    "or undo the import and say there that the name is yours."
+                ),
+                code="own_games",
+            )
+
+
+def _merge_if_agreed(actor: Player, merge: Merge) -> None:
+    if merge.awaited.exists():
+        return
+    castle, kept, duplicate = merge.castle, merge.kept, merge.duplicate
+    doubles = [game for game in doubles_before(kept, duplicate) if game.pk in merge.same_games]
+    # So that a file which names the duplicate finds the kept player, and an undo can give its rows back.
+    castle.imported_names.get_or_create(key=name_key(duplicate.name), defaults={"player": duplicate})
+    readers = readers_for([kept, duplicate]) - {duplicate}
+    journal = combine_players(kept=kept, duplicate=duplicate)
+    User.objects.filter(player=duplicate).update(is_active=False)
+    for game in doubles:
+        journal.voided[str(game.pk)] = game.result
+        game.refresh_from_db()
+        correct_or_ask(merge.proposed_by or actor, game, Result.VOID, _("It was entered under both names."))
+    merge.moved = asdict(journal)
+    merge.save()
+    log(castle, actor, Action.MERGED, kept)
+    notify(readers, Notice.Kind.MERGE, "merged", apart_from=actor, castle=castle, player=kept)

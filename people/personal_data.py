@@ -1,0 +1,44 @@
+"""A copy of what Rookery holds about one player."""
+
+from typing import Any
+
+from allauth.account.models import EmailAddress
+
+from accounts.models import Player
+from castles.access import require_may_decide_for
+from castles.notices import notices_of
+from games.models import TERM_NAMES, Game, Statement
+from ratings import levels, visibility
+
+
+def own_data(*, actor: Player, player: Player) -> dict[str, Any]:
+    """Ratings are as the actor may see them: no number before the fifth game, and nobody else's."""
+    require_may_decide_for(actor, player)
+    terms = (f"{name}__name" if name in ("first", "second") else name for name in TERM_NAMES)
+    return {
+        "name": player.name,
+        "privacy": player.privacy,
+        "username": player.user.username if player.user else None,
+        "email_addresses": list(
+            EmailAddress.objects.filter(user__player=player).values_list("email", flat=True)
+        ),
+        "castles": list(player.memberships.values("castle__name", "status", "role", "joined_at", "left_at")),
+        "online_accounts": list(player.lookups.values("site", "username", "is_verified")),
+        "games": list(
+            Game.objects.of(player).order_by("played_at", "pk").values("id", "castle__name", "status", *terms)
+        ),
+        "statements": list(
+            Statement.objects.filter(by=player).values("game", "kind", "at", "result", "reason")
+        ),
+        "notices": [{"at": each.at, "text": str(each), "where": each.place} for each in notices_of(player)],
+        "nights": list(player.attendance.values("night__castle__name", "night__day")),
+        "certificates": list(player.certificates.values("castle__name", "dan", "awarded_at")),
+        "ratings": {
+            discipline: {
+                "level": levels.level_of(player, discipline),
+                "resets": list(player.resets.filter(discipline=discipline).values("rank", "at")),
+                "history": [vars(point) for point in visibility.chart_points(actor, discipline, player)],
+            }
+            for discipline in player.ratings.values_list("discipline", flat=True)
+        },
+    }
