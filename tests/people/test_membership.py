@@ -6,7 +6,9 @@ from castles.access import is_member, members_of
 from castles.founding import found_castle
 from castles.models import Castle
 from ratings.levels import level_of
+from ratings.models import StartingLevel
 from tests.club import at_once, browser, counted, person
+from tests.forms import form_at, form_in
 
 pytestmark = pytest.mark.both_databases
 
@@ -95,3 +97,25 @@ def test_a_removed_player_without_a_login_comes_back_by_name(club):
     membership.end_membership(actor=club.olga, membership=club.membership(club.kid))
     assert membership.add_player(actor=club.olga, castle=club.castle, name="kid").player == club.kid
     assert is_member(club.kid, club.castle)
+
+
+@pytest.mark.parametrize(("button", "words"), [("Admit", "was accepted"), ("Turn away", "was turned down")])
+def test_an_applicant_is_told_the_answer_and_the_organizer_their_rank(club, button, words):
+    club.takes_up("go")
+    phone = browser()
+    phone.post(club.castle.invitations.get().get_absolute_url(), {"name": "Newt", "level": "5k"})
+    inbox = browser(club.olga).get("/inbox/")
+    assert "Go: 5k" in inbox.text
+    form_in(inbox, button).send(button)
+
+    assert words in phone.get("/notices/").text
+    counts = [phone.get(f"/api/v1/me/notices/{query}").json()["count"] for query in ("", "?all=true")]
+    assert counts == [0, 1]
+
+
+def test_a_founder_and_a_player_with_no_login_are_asked_their_rank(club):
+    client = browser(club.ana)
+    page = form_at(client, "/castles/new/", "Found it").send(name="Stones", disciplines="go", follow=True)
+    assert form_in(page, "Continue").send(level_go="3k").url == "/c/stones/invitations/"
+    form_at(client, "/c/stones/members/new/", "Add").send(name="Child", level_go="20k")
+    assert sorted(StartingLevel.objects.values_list("rank", flat=True)) == ["20k", "3k"]

@@ -1,0 +1,139 @@
+from contextlib import suppress
+from functools import partial
+
+import pytest
+from django.apps import apps
+from django.core.exceptions import PermissionDenied, ValidationError
+
+from accounts.guests import new_guest
+from accounts.models import Player
+from castles.links import issue_link
+from castles.membership import add_player, admit, end_membership
+from castles.models import Castle
+from games.models import Game, Statement
+from games.reporting import report
+from games.terms import Changes
+from nights.pairing import pair_by_hand
+from nights.room import Room
+from people.erasure import erase
+from tests.club import ago, api, at_once, browser, command, standing
+from tests.forms import form_at
+from transfers.uploads import start_upload
+
+pytestmark = pytest.mark.both_databases
+
+
+def everything():
+    return str([list(model.objects.values()) for model in apps.get_models()]).casefold()
+
+
+def erase_on_the_page(client, player):
+    return form_at(client, f"/players/{player.pk}/erase/", "Erase").send(sure="on", follow=True)
+
+
+def test_the_name_given_at_the_poster_goes_with_the_claimed_player(club):
+    phone = browser()
+    phone.post(club.castle.invitations.get().get_absolute_url(), {"name": "Zebulon"})
+    admit(actor=club.olga, membership=club.membership(Player.objects.get(name="Zebulon")))
+    club.correct(club.enter(club.ana, club.ben), result="0-1")
+    Statement.objects.exclude(reason="").update(reason="Zebulon saw it")
+    phone.post(issue_link(actor=club.olga, player=club.kid, kind="claim")[1])
+
+    erase_on_the_page(phone, club.kid)
+
+    assert "zebulon" not in everything()
+
+
+def test_the_name_leaves_event_titles_and_no_rating_moves(club, write):
+    sheet = write("date,first,second,result,event\n2026-03-03,Zebulon,Kid,1-0,The Zebulon Cup\n")
+    command("import_results", sheet, "--castle", "rooks")
+    before = standing(club.kid)
+    erase(actor=club.olga, player=Player.objects.get(name="Zebulon"))
+    assert ("zebulon" in everything(), Game.objects.get().event, standing(club.kid)) == (
+        False,
+        "The … Cup",
+        before,
+    )
+    command("verify_ratings")
+
+
+def test_only_files_that_may_name_the_player_are_deleted_and_their_uploader_is_told(club):
+    zed = club.admit(new_guest("Zebulon Quill").player)
+    for data in b"Ana,Ben,1-0", '"QUILL, Z",Ben,1-0'.encode("utf-16"), b"PK\3\4\0\0\x81":
+        start_upload(actor=club.olga, castle=club.castle, data=data)
+    erase(actor=zed, player=zed)
+    assert [bytes(each.data) for each in club.castle.uploads.all()] == [b"Ana,Ben,1-0"]
+    assert browser(club.olga).get("/notices/").text.count("not yet imported was deleted") == 2
+
+
+def test_a_removed_player_with_no_login_can_be_found_and_erased(club):
+    end_membership(actor=club.olga, membership=club.membership(club.kid))
+    assert f"/players/{club.kid.pk}/erase/" in browser(club.olga).get("/c/rooks/manage/").text
+    assert browser(club.ana).get(f"/players/{club.kid.pk}/erase/").status_code == 403
+    erase_on_the_page(browser(club.olga), club.kid)
+    assert add_player(actor=club.olga, castle=club.castle, name="Former player").player != club.kid
+
+
+def test_erasure_frees_the_opponent_and_leaves_no_game_waiting_for_nobody(evening, club):
+    night = club.night(club.ana, club.ben)
+    pair_by_hand(actor=club.olga, night=night, first=club.ana, second=club.ben)
+    waiting = club.enter(club.ana, club.cat, at=ago(days=900))
+    erase(actor=club.ana, player=club.ana)
+    assert [each.player for each in Room(night).waiting] == [club.ben]
+    assert Game.objects.get(pk=waiting.pk).status == "void"
+
+
+def test_a_report_during_the_reporters_erasure_leaves_no_reason_behind(club):
+    def dispute(player, game):
+        with suppress(ValidationError, PermissionDenied):
+            report(actor=player, game=game, changes=Changes("0-1"), reason="My secret")
+
+    for number in range(10):
+        player = club.admit(new_guest(f"Guest {number}").player)
+        late = partial(dispute, Player.objects.get(pk=player.pk), club.add(club.ana, player))
+        at_once(late, partial(erase, actor=player, player=player))
+        late()
+    assert "my secret" not in everything()
+
+
+def test_a_correction_of_a_game_that_has_just_been_deleted_is_refused(club):
+    game = club.enter(club.ana, club.ben, friendly=True)
+    Game.objects.all().delete()
+    with pytest.raises(ValidationError, match="just been deleted"):
+        club.correct(game, result="0-1")
+
+
+@pytest.mark.parametrize(("chosen", "member_sees"), [("only_me", False), ("public", True)])
+def test_a_guardians_erasure_makes_no_rating_more_visible(club, chosen, member_sees):
+    Player.objects.filter(pk=club.kid.pk).update(guardian=club.cat, privacy=chosen)
+    erase(actor=club.cat, player=club.cat)
+    path = f"/api/v1/players/{club.kid.pk}/"
+    assert (api(club.olga).get(path).json()["rating"] is not None) == member_sees
+
+    club.kid.refresh_from_db()
+    browser().post(issue_link(actor=club.olga, player=club.kid, kind="guardian")[1], {"name": "New"})
+    assert api().get(path).status_code == 404
+    assert (api(Player.objects.get(name="New")).get(path).json()["rating"] is not None) == member_sees
+
+
+def test_the_only_organizer_closes_the_castle_before_erasing_themselves(club):
+    pat, quin = (add_player(actor=club.otto, castle=club.elsewhere, name=name).player for name in "PQ")
+    club.add(pat, quin, by=club.otto, castle=club.elsewhere)
+    client = browser(club.otto)
+    assert "close or delete it" in erase_on_the_page(client, club.otto).text
+    assert api(club.otto).delete("/api/v1/castles/elsewhere/").json()["code"] == "has_games"
+
+    form_at(client, "/c/elsewhere/close/", "Close it").send()
+
+    with pytest.raises(ValidationError, match="is closed"):
+        club.add(pat, quin, by=club.otto, castle=Castle.objects.get(slug="elsewhere"))
+    assert "Erased." in erase_on_the_page(client, club.otto).text
+
+
+def test_a_castle_made_by_mistake_is_deleted_with_its_players_names(club):
+    add_player(actor=club.otto, castle=club.elsewhere, name="Zebulon")
+    club.admit(club.ana, club.elsewhere)
+    form = form_at(browser(club.otto), "/c/elsewhere/close/", "Delete it")
+    assert [form.send("Delete it").url for _ in range(2)] == ["/", "/"]
+    assert ("elsewhere" in everything(), "zebulon" in everything()) == (False, False)
+    assert "has been deleted" in browser(club.ana).get("/notices/").text

@@ -1,0 +1,34 @@
+"""From states that the random steps reach, every link offered to anyone opens, and shows no hidden rating."""
+
+from random import Random
+
+import pytest
+
+from tests.product.crawler import check_every_link
+from tests.product.steps import STEPS
+from tests.product.walk import new_world, take_step
+
+pytestmark = pytest.mark.django_db(transaction=True)
+
+
+@pytest.mark.parametrize(("seed", "steps"), [(0, 0), (1, 60), (2, 60)])
+def test_every_offered_link_opens_and_shows_no_hidden_rating(seed, steps):
+    dice = Random(seed)
+    with new_world() as world:
+        for _ in range(steps):
+            take_step(world, dice.choice(list(STEPS)), dice.random())
+        routes, is_shown_to_owner = check_every_link([None, *world.people()], pages_a_route=3)
+
+    assert {"game", "player", "manage", "export", "host", "notices", "add_own_game"} <= routes
+    assert is_shown_to_owner or steps
+
+
+def test_every_step_can_change_something():
+    """Or a renamed field would leave a step always refused, and the stateful test the weaker."""
+    idle, dice = set(STEPS) - {"let_time_pass"}, Random(0)
+    for _attempt in range(6):
+        with new_world() as world:
+            for name in 2 * list(STEPS) if idle else ():
+                if name != "let_time_pass" and take_step(world, name, dice.random()):
+                    idle.discard(name)
+    assert idle == set()
