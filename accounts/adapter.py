@@ -5,9 +5,11 @@ from allauth.account.adapter import DefaultAccountAdapter
 from django.contrib import messages
 from django.db import transaction
 from django.http import HttpRequest
+from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from accounts.models import Player, User
+from accounts.tokens import revoke_all_tokens
 
 logger = logging.getLogger(__name__)
 
@@ -20,6 +22,15 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
         super().save_user(request, user, form)
         Player.objects.create(user=user, name=form.cleaned_data["name"])
         return user
+
+    @transaction.atomic
+    def set_password(self, user: User, password: str) -> None:
+        """Every reset and change of a password comes here, from the pages and from the API."""
+        super().set_password(user, password)
+        revoke_all_tokens(user=user)
+
+    def get_password_change_redirect_url(self, request: HttpRequest) -> str:
+        return reverse("settings")
 
     def add_message(
         self, request: HttpRequest, level: int, template: str = "", *args: Any, **kwargs: Any

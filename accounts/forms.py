@@ -69,5 +69,11 @@ class WayInForm(forms.Form):
     )
 
 
+class DeviceCodeForm(forms.Form):
+    """Its template draws the field, since the welcome page shows it without a form."""
+
+    code = forms.CharField(max_length=40)
+
+
 class TokenForm(forms.Form):
     name = NameField(label=_("What the token is for"))

@@ -1,15 +1,17 @@
 """Guests: logins with no password, which live in the one browser that made them."""
 
 import secrets
+from datetime import timedelta
 
 from allauth.account.adapter import get_adapter
 from allauth.account.models import EmailAddress
 from django.conf import settings
 from django.core.exceptions import PermissionDenied, ValidationError
 from django.db import transaction
+from django.utils.timesince import timeuntil
 from django.utils.translation import gettext as _
 
-from accounts.models import Player, User
+from accounts.models import RECOVERY_ON_TRIAL, Player, User
 from accounts.names import clean_name
 
 
@@ -25,9 +27,9 @@ def new_guest(name: str) -> User:
 
 
 def is_guest(user: User) -> bool:
-    """Whether they have no way to sign in again."""
+    """Whether they have no way to sign in again. An unconfirmed address is none: it may be mistyped."""
     return not user.has_usable_password() and not (
-        settings.EMAIL_URL and EmailAddress.objects.filter(user=user).exists()
+        settings.EMAIL_URL and EmailAddress.objects.filter(user=user, verified=True).exists()
     )
 
 
@@ -46,5 +48,19 @@ def add_password(*, user: User, username: str, password: str) -> None:
 
 def require_not_newly_recovered(player: Player) -> None:
     """Whoever used the link must neither uncover a hidden rating, nor lock the old phone out."""
-    if player.is_newly_recovered:
-        raise PermissionDenied(_("This has to wait until 7 days after your recovery link was used."))
+    if wait := recovery_wait(player):
+        raise PermissionDenied(
+            _("This has to wait until 7 days after your recovery link was used. That is in about %(wait)s.")
+            % {"wait": wait}
+        )
+
+
+def recovery_wait(player: Player) -> str:
+    """Return how long the limits after a recovery still last, in words, or "" if there are none.
+
+    It is a span and not a date, because a login has no time zone.
+    """
+    if not (player.recovered_at and player.is_newly_recovered):
+        return ""
+    # `timeuntil` rounds down, and would say "0 minutes" at the end.
+    return timeuntil(player.recovered_at + RECOVERY_ON_TRIAL + timedelta(minutes=1))

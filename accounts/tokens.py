@@ -22,6 +22,11 @@ def revoke_token(*, user: User, token_id: int) -> None:
     get_object_or_404(user.tokens, pk=token_id).delete()
 
 
+def revoke_all_tokens(*, user: User) -> None:
+    """For a password that replaces another. Whoever knew the old one could have made a token with it."""
+    user.tokens.all().delete()
+
+
 def token_with(secret: str) -> ApiToken | None:
     try:
         return ApiToken.objects.select_related("user__player").get(

@@ -13,6 +13,8 @@ from accounts.limits import CHANGES, JOINS, UPLOADS, WRONG_CODES, Limit, address
 from accounts.web import is_api
 
 _BY_ROUTE = {"join": JOINS, "api:join": JOINS, "imports": UPLOADS}
+# These take a code in the request's body, and count the wrong ones themselves.
+_TYPED_CODES = "enter_code", "device_sign_in", "api:sign_in_with_device_code"
 
 
 class Limits(MiddlewareMixin):
@@ -51,7 +53,7 @@ def _exceeded(request: HttpRequest) -> Limit | None:
 def _offers_a_code(request: HttpRequest) -> bool:
     match = request.resolver_match
     return bool(
-        match and (match.kwargs.keys() & {"code", "secret", "token"} or match.view_name == "enter_code")
+        match and (match.kwargs.keys() & {"code", "secret", "token"} or match.view_name in _TYPED_CODES)
     )
 
 

@@ -1,4 +1,4 @@
-"""Getting a token without having one. These go through the forms and rate limits that the pages use."""
+"""Signing in, for a token. These go through the forms and rate limits that the pages use."""
 
 from typing import Any, TypeVar
 
@@ -16,12 +16,14 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from accounts import codes
+from accounts.limits import address_of
 from accounts.models import User
 from accounts.tokens import issue_token
+from accounts.web import user_of
 from rookery.api.base import Endpoint
 from rookery.api.errors import Refusal
 from rookery.api.me import NewTokenSerializer
-from rookery.api.shapes import Input, name_field
+from rookery.api.shapes import Input, Shape, name_field
 
 F = TypeVar("F", bound=Form)
 
@@ -48,6 +50,15 @@ class EmailSerializer(Input):
 
 class CodeSerializer(EmailSerializer):
     code = serializers.CharField(max_length=40)
+
+
+class DeviceCodeSerializer(Input):
+    code = serializers.CharField(max_length=40)
+
+
+class NewDeviceCodeSerializer(Shape):
+    code = serializers.CharField(help_text="It works once.")
+    expires_at = serializers.DateTimeField()
 
 
 class NewPasswordSerializer(Input):
@@ -133,6 +144,29 @@ class SignInWithCode(OpenEndpoint):
         raise Refusal(400, "not_signed_in", _("That code is wrong, used or too old."))
 
 
+class DeviceCode(Endpoint):
+    keeps_answers = False
+
+    @extend_schema(
+        request=None,
+        responses={201: NewDeviceCodeSerializer},
+        summary="Make a code that signs a guest in on another device",
+    )
+    def post(self, request: Request) -> Response:
+        return self.reply(NewDeviceCodeSerializer, codes.issue_device_code(user=user_of(request)), 201)
+
+
+class SignInWithDeviceCode(OpenEndpoint):
+    @extend_schema(
+        request=DeviceCodeSerializer,
+        responses={201: NewTokenSerializer},
+        summary="Trade a device code for a token",
+    )
+    def post(self, request: Request) -> Response:
+        typed = self.sent(DeviceCodeSerializer)["code"]
+        return self.token_for(codes.redeem_device_code(typed, address=address_of(request)))
+
+
 class SendResetLink(OpenEndpoint):
     @extend_schema(request=EmailSerializer, responses={204: None}, summary="E-mail a password-reset link")
     def post(self, request: Request) -> Response:
@@ -144,7 +178,11 @@ class SendResetLink(OpenEndpoint):
 
 
 class SetPassword(OpenEndpoint):
-    @extend_schema(request=NewPasswordSerializer, responses={204: None}, summary="Use a password-reset link")
+    @extend_schema(
+        request=NewPasswordSerializer,
+        responses={204: None},
+        summary="Use a password-reset link, which revokes every token",
+    )
     def post(self, request: Request) -> Response:
         self.limit("reset_password_from_key")
         data = self.sent(NewPasswordSerializer)

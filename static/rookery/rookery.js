@@ -19,5 +19,10 @@ for (const button of document.querySelectorAll("[data-print]")) {
   button.addEventListener("click", () => print());
 }
 
+// An iPhone's home-screen app has storage of its own, so it can open signed out.
+if (navigator.standalone || matchMedia("(display-mode: standalone)").matches) {
+  for (const part of document.querySelectorAll("[data-when-installed]")) part.hidden = false;
+}
+
 // Browsers offer this only over HTTPS too.
 navigator.serviceWorker?.register(document.currentScript.dataset.serviceWorker).catch(() => {});

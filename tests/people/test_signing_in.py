@@ -1,16 +1,20 @@
 import re
 from datetime import timedelta
 
+import pytest
 import time_machine
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
-from accounts.hosting import setup_path
+from accounts.guests import new_guest
+from accounts.hosting import password_reset_path, setup_path
 from accounts.models import User
 from castles.access import is_organizer
 from castles.founding import found_castle
 from castles.hosting import make_host
 from castles.models import AuditEntry, Castle
-from tests.club import PASSWORD, api, browser
+from tests.club import PASSWORD, api, browser, command, later
 
 HOST = {
     "name": "Hope",
@@ -84,7 +88,8 @@ def test_without_mail_the_host_issues_a_link_that_works_once(club):
     ana.post(ana.get(link).url, {"password1": "a-brand-new-one", "password2": "a-brand-new-one"})
 
     assert signs_in("ana", "a-brand-new-one")
-    assert "invalid" in browser().get(link, follow=True).text
+    spent = browser().get(link, follow=True).text
+    assert ("invalid" in spent, "no longer works" in spent, "Bad Token" in spent) == (True, True, False)
     assert AuditEntry.objects.filter(action="reset_link", actor=club.otto, player=club.ana).exists()
 
 
@@ -101,3 +106,47 @@ def test_a_program_can_sign_up_sign_in_and_reset(club):
     reset = {"key": key, "password": "a-brand-new-one"}
     assert [api().post("/api/v1/auth/reset/password/", reset).status_code for _ in range(2)] == [204, 400]
     assert api().post("/api/v1/auth/sign-in/", details).data["code"] == "not_signed_in"
+
+
+@pytest.mark.parametrize("how", ["reset page", "reset through the API", "change", "command"])
+def test_a_new_password_revokes_the_tokens_of_that_login_alone(club, monkeypatch, how):
+    ana, ben, new = api(club.ana), api(club.ben), "a-brand-new-one"
+    link, twice = password_reset_path(club.ana.user), {"password1": new, "password2": new}
+    if how == "reset page":
+        phone = browser()
+        phone.post(phone.get(link).url, twice)
+    elif how == "reset through the API":
+        api().post("/api/v1/auth/reset/password/", {"key": link.split("/")[-2], "password": new})
+    elif how == "change":
+        assert browser(club.ana).post("/settings/password/", {"oldpassword": PASSWORD, **twice}).url
+    else:
+        monkeypatch.setattr("getpass.getpass", lambda prompt: new)
+        command("changepassword", "ana")
+
+    assert signs_in("ana", new)
+    assert [each.get("/api/v1/me/").status_code for each in (ana, ben)] == [401, 200]
+
+
+def test_a_guests_first_password_keeps_the_token_that_set_it(club):
+    gus = api(new_guest("Gus").player)
+    assert gus.post("/api/v1/me/password/", {"username": "gus", "password": PASSWORD}).status_code == 204
+    assert gus.get("/api/v1/me/").status_code == 200
+
+
+def test_a_session_lasts_a_year_from_its_last_use(club):
+    gus = browser(new_guest("Gus").player)
+    for days in 300, 600, 900:
+        with later(days=days):
+            reply = gus.get("/settings/")
+        assert (reply.status_code, reply.cookies["rookery"]["max-age"]) == (200, 365 * 24 * 3600)
+    with later(days=900 + 366):
+        assert gus.get("/settings/").status_code == 302
+
+
+def test_a_session_is_renewed_once_a_day_at_most(club):
+    ana, renewals = browser(club.ana), []
+    for hours in 0, 23, 25, 26, 48, 50:
+        with later(hours=hours), CaptureQueriesContext(connection) as queries:
+            ana.get("/")
+        renewals.append(sum(each["sql"].startswith('UPDATE "django_session"') for each in queries))
+    assert renewals == [0, 0, 1, 0, 0, 1]
