@@ -1,9 +1,10 @@
 """What each site's API answers, and what that means for us."""
 
 import json
+import re
 import time
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from math import log
 from typing import Any, NamedTuple
 
@@ -32,17 +33,50 @@ class NoRatingError(Exception):
     def __init__(self, problem: Problem) -> None:
         self.problem = problem
 
+    @property
+    def was_turned_away(self) -> bool:
+        """Whether it is certain that the site did not act on the request."""
+        never_arrived = isinstance(self.__cause__, httpx.ConnectError | httpx.ConnectTimeout)
+        return never_arrived or self.problem == Problem.BUSY
+
 
 class Account(NamedTuple):
     username: str
     rating: float
 
 
-def read_account(client: httpx.Client, lookup: Lookup) -> Account:
+def read_account(client: httpx.Client, site: str, username: str) -> Account:
+    with _failures_as_problems():
+        return _READERS[site](client, username)
+
+
+def trade_lichess_code(client: httpx.Client, grant: dict[str, str]) -> str:
+    """Return the token for the code that signing in gave. Lichess takes a code only once."""
+    with _failures_as_problems():
+        reply = _ask(client, "POST", "/api/token", data={"grant_type": "authorization_code", **grant})
+        if not re.fullmatch(r"[!-~]+", token := reply["access_token"]):
+            raise NoRatingError(Problem.GARBLED)
+        return str(token)
+
+
+def read_own_lichess_account(client: httpx.Client, token: str) -> Account:
+    with _failures_as_problems():
+        return _lichess_account(_ask(client, "GET", "/api/account", headers=_bearing(token)))
+
+
+def revoke_lichess_token(client: httpx.Client, token: str) -> None:
+    with suppress(httpx.HTTPError):
+        client.delete("/api/token", headers=_bearing(token))
+
+
+def _bearing(token: str) -> dict[str, str]:
+    return {"Authorization": f"Bearer {token}"}
+
+
+@contextmanager
+def _failures_as_problems() -> Iterator[None]:
     try:
-        if lookup.grant:
-            return _lichess_signed_in(client, lookup.grant)
-        return _READERS[lookup.site](client, lookup.username)
+        yield
     except httpx.HTTPError as error:
         raise NoRatingError(Problem.UNREACHABLE) from error
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
@@ -51,19 +85,6 @@ def read_account(client: httpx.Client, lookup: Lookup) -> Account:
 
 def _lichess(client: httpx.Client, username: str) -> Account:
     return _lichess_account(_ask(client, "GET", f"/api/user/{username}"))
-
-
-def _lichess_signed_in(client: httpx.Client, grant: dict[str, str]) -> Account:
-    token = _ask(client, "POST", "/api/token", data={"grant_type": "authorization_code", **grant})[
-        "access_token"
-    ]
-    headers = {"Authorization": f"Bearer {token}"}
-    try:
-        return _lichess_account(_ask(client, "GET", "/api/account", headers=headers))
-    finally:
-        # The rating is read once, so the token is of no further use.
-        with suppress(httpx.HTTPError):
-            client.delete("/api/token", headers=headers)
 
 
 def _lichess_account(user: Any) -> Account:

@@ -5,6 +5,8 @@ from urllib.parse import parse_qsl, urlsplit
 
 import pytest
 
+from accounts.models import Player
+from benchmarks.services import free_port
 from ratings.models import Lookup
 from ratings.online import sites
 from ratings.tasks import look_up
@@ -90,6 +92,7 @@ def test_each_reply_gives_a_level_or_a_cause(club, site, case):
 
     assert outcome(club.ana) == expected
     assert "contact: " in site.asked[0][2]["User-Agent"]
+    assert "localhost" not in site.asked[0][2]["User-Agent"]
 
 
 def test_a_429_rests_the_site_for_a_minute_for_everyone(club, site):
@@ -166,6 +169,71 @@ def test_linking_lichess_uses_pkce_and_hands_the_token_back(club, site):
     assert (account[2]["Authorization"], revoke[0]) == ("Bearer t0ken", "DELETE")
     assert list(Lookup.objects.values_list("username", "is_verified", "grant")) == [("Ana", True, None)]
     assert outcome(club.ana) == 1700
+
+
+@pytest.fixture
+def linking(club, site):
+    """Ana is back from Lichess with a code."""
+    site.replies.update({"/api/token": {"access_token": "t0ken"}, "/api/account": lichess(rapid=perf(1700))})
+    ana = browser(club.ana)
+    state = dict(parse_qsl(urlsplit(ana.post("/lichess/").url).query))["state"]
+    ana.get("/lichess/back/", {"code": "c0de", "state": state})
+
+
+def methods_after_every_retry(site):
+    for minutes in range(2, 12, 2):
+        with later(minutes=minutes):
+            look_up()
+    assert Lookup.objects.get().grant is None
+    return [method for method, *_rest in site.asked]
+
+
+@pytest.mark.parametrize(
+    ("path", "status", "methods", "expected"),
+    [
+        ("/api/account", 502, ["POST", "GET", "GET", "DELETE"], 1700),
+        ("/api/account", 429, ["POST", "GET", "GET", "DELETE"], 1700),
+        ("/api/account", 401, ["POST", "GET", "DELETE"], "refused"),
+        ("/api/token", 429, ["POST", "POST", "GET", "DELETE"], 1700),
+        ("/api/token", 502, ["POST"], "garbled"),
+    ],
+)
+def test_a_link_that_fails_once_never_sends_a_code_that_may_be_spent(
+    club, site, linking, path, status, methods, expected
+):
+    good, site.replies[path] = site.replies[path], (status, "")
+    look_up()
+    site.replies[path] = good
+    assert (methods_after_every_retry(site), outcome(club.ana)) == (methods, expected)
+
+
+def test_a_code_that_never_reached_lichess_is_sent_again(club, site, linking, settings):
+    settings.ONLINE_SITES["lichess"] = f"http://127.0.0.1:{free_port()}"
+    look_up()
+    settings.ONLINE_SITES["lichess"] = site.url
+    assert (methods_after_every_retry(site), outcome(club.ana)) == (["POST", "GET", "DELETE"], 1700)
+
+
+def test_a_link_that_is_given_up_hands_the_token_back_too(site, linking):
+    site.replies["/api/account"] = 502, ""
+    assert methods_after_every_retry(site) == ["POST", *["GET"] * 4, "DELETE"]
+
+
+def test_a_worker_that_dies_with_the_code_on_its_way_does_not_send_it_again(club, site, linking, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr(sites, "trade_lichess_code", lambda *arguments: 1 / 0)
+        with pytest.raises(ZeroDivisionError):
+            look_up()
+    assert (methods_after_every_retry(site), outcome(club.ana)) == ([], "unreachable")
+
+
+def test_a_player_who_has_gone_meanwhile_gets_no_level_and_holds_nobody_up(club, site):
+    site.replies[LICHESS] = lichess(rapid=perf(1700))
+    ask(club.ana)
+    ask(club.ben)
+    Player.objects.filter(pk=club.ana.pk).update(gone="merged")
+    look_up()
+    assert (club.ana.levels.count(), club.ana.lookups.count(), outcome(club.ben)) == (0, 0, 1700)
 
 
 def ogs(name="Ana", rating=1925, deviation=70):
