@@ -9,9 +9,26 @@ const KEPT = [
   "{% static 'rookery/outbox.js' %}",
   "{% static 'rookery/icons.svg' %}",
 ];
-const PATIENCE_MS = 10000;
+const PROBE = "{% url 'health' %}";
+const PROBE_AFTER_MS = 3000;
+const PROBE_TIMEOUT_MS = 8000;
 
 const renew = async () => (await caches.open(CACHE)).addAll(KEPT);
+const pause = (ms) => new Promise((resume) => setTimeout(resume, ms));
+const serverAnswers = () =>
+  Promise.race([fetch(PROBE, { cache: "no-store" }).then(() => true, () => false), pause(PROBE_TIMEOUT_MS)]);
+
+// Bad Wi-Fi hangs more often than it fails. A slow page looks the same, so a second request tells them apart.
+async function fetchWhileConnected(request) {
+  let isWaiting = true;
+  const reply = fetch(request).finally(() => (isWaiting = false));
+  const watch = async () => {
+    do await pause(PROBE_AFTER_MS);
+    while (isWaiting && (await serverAnswers()));
+    throw new Error("The server cannot be reached.");
+  };
+  return Promise.race([reply, watch()]);
+}
 
 addEventListener("install", (event) => event.waitUntil(renew().then(() => skipWaiting())));
 addEventListener("activate", (event) => event.waitUntil(clients.claim()));
@@ -19,11 +36,11 @@ addEventListener("activate", (event) => event.waitUntil(clients.claim()));
 addEventListener("fetch", (event) => {
   const { request } = event;
   const path = new URL(request.url).pathname;
-  const fallback = request.mode === "navigate" ? OFFLINE : KEPT.find((each) => each === path);
+  // A path that names a file is a download. The browser does those itself, however long they take.
+  const isPage = request.mode === "navigate" && !/\.\w+$/.test(path);
+  const fallback = isPage ? OFFLINE : KEPT.find((each) => each === path);
   if (request.method !== "GET" || !fallback) return;
-  // Bad Wi-Fi hangs more often than it fails.
-  const tooSlow = new Promise((_resolve, reject) => setTimeout(reject, PATIENCE_MS));
-  event.respondWith(Promise.race([fetch(request), tooSlow]).catch(() => caches.match(fallback, { ignoreVary: true })));
+  event.respondWith(fetchWhileConnected(request).catch(() => caches.match(fallback, { ignoreVary: true })));
   // The home page is opened often enough to keep up with an upgrade.
   if (path === "{% url 'home' %}") event.waitUntil(renew().catch(() => {}));
 });
