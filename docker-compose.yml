@@ -12,7 +12,7 @@ x-rookery: &rookery
     ROOKERY_ALLOWED_HOSTS: web ${ROOKERY_ALLOWED_HOSTS:-}
     ROOKERY_PROXIES: ${ROOKERY_PROXIES:-}
     ROOKERY_VERIFY_HOUR: ${ROOKERY_VERIFY_HOUR:-}
-    ROOKERY_MAIL_FROM: ${ROOKERY_MAIL_FROM:-rookery@localhost}
+    ROOKERY_MAIL_FROM: ${ROOKERY_MAIL_FROM:-}
     ROOKERY_SECRET_KEY: ${ROOKERY_SECRET_KEY:-}
     EMAIL_URL: ${EMAIL_URL:-}
   volumes:
@@ -58,11 +58,12 @@ services:
       interval: 5s
       retries: 12
 
-  # It holds only wake-ups, counts and short-lived copies, so it needs no volume.
+  # It holds only wake-ups, counts and short-lived copies, so it needs no volume. It must write
+  # nothing to disk: the copies of forms' answers hold session cookies.
   redis:
     image: redis:7
     restart: unless-stopped
-    command: [redis-server, --port, "6379", --save, ""]
+    command: [redis-server, --port, "6379", --save, "", --appendonly, "no"]
     healthcheck:
       test: [CMD, redis-cli, -p, "6379", ping]
       interval: 5s
@@ -78,7 +79,8 @@ services:
     <<: *rookery
     command: [rookery, serve, --bind, 0.0.0.0, --port, "8000", --workers, "${ROOKERY_WEB_WORKERS:-2}"]
     ports:
-      - 127.0.0.1:${ROOKERY_PORT:-8000}:8000
+      # For --scale, ROOKERY_PORT is a range, and each container takes one port of it.
+      - "127.0.0.1:${ROOKERY_PORT:-8000}:8000"
     healthcheck:
       <<: *checked
       test: [CMD, python, -c, "import urllib.request as r; r.urlopen('http://127.0.0.1:8000/healthz')"]

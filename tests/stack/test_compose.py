@@ -12,6 +12,7 @@ from pathlib import Path
 
 import httpx
 import pytest
+import redis
 import yaml
 
 from benchmarks.services import ROOT, Process, environment, eventually, find, free_port, postgresql
@@ -21,16 +22,18 @@ from tests.processes import program
 LASTING = "redis", "web", "worker", "long-worker", "beat"
 
 
-@pytest.fixture(scope="module")
-def services(tmp_path_factory):
+def read_services(folder, variables):
     """As Compose itself reads and checks the file."""
-    (settings := tmp_path_factory.mktemp("compose") / ".env").write_text(
-        "ROOKERY_URL=https://ratings.example"
-    )
+    (settings := folder / ".env").write_text(variables)
     command = [program("docker-compose", "docker-compose"), "--env-file", settings, "config"]
     done = subprocess.run(command, cwd=ROOT, env={"PATH": os.environ["PATH"]}, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
     return yaml.safe_load(done.stdout)["services"]
+
+
+@pytest.fixture(scope="module")
+def services(tmp_path_factory):
+    return read_services(tmp_path_factory.mktemp("compose"), "ROOKERY_URL=https://ratings.example")
 
 
 class Machine:
@@ -85,6 +88,16 @@ def test_the_services_start_in_order_from_an_image_that_is_not_root(services):
     assert re.findall(r"^USER (\S+)", dockerfile, re.MULTILINE) == ["1000"]
 
 
+def test_web_can_be_scaled_over_a_range_of_ports(tmp_path):
+    web = read_services(tmp_path, "ROOKERY_PORT=8000-8002")["web"]
+    # One mapping, from which each container takes a free port. Compose 1 and 2 print it differently.
+    (mapping,) = web["ports"]
+    if isinstance(mapping, dict):
+        mapping = "{host_ip}:{published}:{target}/{protocol}".format(**mapping)
+    assert mapping == "127.0.0.1:8000-8002:8000/tcp"
+    assert "container_name" not in web
+
+
 def test_its_commands_make_a_working_site(services, installed):
     program("initdb", "postgresql"), program("redis-server", "redis-server")
     with tempfile.TemporaryDirectory() as name, ExitStack() as stack:
@@ -114,6 +127,8 @@ def test_its_commands_make_a_working_site(services, installed):
         running = {each: stack.enter_context(machine.start(each)) for each in LASTING}
         for each in LASTING:
             eventually(lambda each=each: machine.is_healthy(each))
+        with redis.from_url(machine.env("web")["REDIS_URL"]) as cache:
+            assert cache.config_get("save", "appendonly") == {"save": "", "appendonly": "no"}
         # However long its work takes, a confirmation does not wait for it.
         running["long-worker"].kill()
 
@@ -137,10 +152,27 @@ def test_its_commands_make_a_working_site(services, installed):
         eventually(lambda: site.get(f"/api/v1/games/{game.json()['id']}/").json()["counting"] == "counted")
         assert site.get("/healthz").json()["status"] == "ok"
 
+        # As with --scale: a repeat that reaches another web service gets the first one's answer.
+        machine.local["8000"] = str(second_port := free_port())
+        with machine.start("web"):
+            eventually(lambda: machine.is_healthy("web"))
+            csrf = "a" * 32
+            form = {"name": "Zoe", "username": "zoe", "password1": PASSWORD, "form_key": "1"}
+            headers = {
+                "Cookie": f"csrftoken={csrf}",
+                "X-CSRFToken": csrf,
+                "Origin": "https://ratings.example",
+            }
+            answers = [
+                site.post(f"http://127.0.0.1:{port}/sign-up/", data=form, headers=headers)
+                for port in (machine.web, second_port)
+            ]
+        assert answers[0].cookies["rookery"] == answers[1].cookies["rookery"]
+
         assert machine.run("web", ["sh", "-c", "rookery backup - > today.backup"]).returncode == 0
         database.run("createdb", "-h", str(database.folder), "-p", str(database.port), "-U", user, "rookery2")
         restore = 'DATABASE_URL="$DATABASE_URL"2 rookery restore - < today.backup'
-        assert "Castles: 1. Players: 3. Games: 1." in machine.run("migrate", ["sh", "-c", restore]).stdout
+        assert "Castles: 1. Players: 4. Games: 1." in machine.run("migrate", ["sh", "-c", restore]).stdout
 
         database.kill()
         refused, metrics = site.get("/api/v1/me/"), site.get("/metrics")

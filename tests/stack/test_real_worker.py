@@ -1,4 +1,9 @@
+import sys
+
+import redis as client
+
 from benchmarks.services import CELERY, Process, Redis, environment, eventually
+from rookery.celery import MOST_WAKE_UPS
 from tests.club import PASSWORD
 from tests.processes import program, run, serving
 
@@ -54,3 +59,28 @@ def test_a_real_worker_rates_and_a_dead_redis_loses_nothing(database_url, tmp_pa
     assert run("export_ratings", env=env).stdout.splitlines()[1].startswith("Quin,chess,1662.212")
     assert run("verify_ratings", env=env).returncode == 0
     assert not (tmp_path / "data" / "rookery.sqlite3").exists()
+
+
+SEND_WAKE_UPS = """
+import django, rookery
+django.setup()
+from ratings import tasks
+for _ in range({count}):
+    tasks.apply_changes.delay(), tasks.sweep.delay()
+"""
+
+
+def test_wake_ups_do_not_pile_up_while_no_worker_runs(tmp_path):
+    program("redis-server", "redis-server")
+    with Redis(tmp_path) as redis, client.from_url(redis.url) as broker:
+        variables = {"REDIS_URL": redis.url}
+        script = SEND_WAKE_UPS.format(count=MOST_WAKE_UPS + 200)
+        sent = run("-c", script, env=environment(tmp_path, **variables), launcher=[sys.executable])
+        assert sent.returncode == 0, sent.stderr
+        assert [broker.llen(queue) for queue in ("celery", "long")] == [MOST_WAKE_UPS] * 2
+        assert sum(broker.memory_usage(key, samples=0) for key in broker.scan_iter()) < 3_000_000
+
+        oldest = broker.lindex("long", -1)
+        with celery(tmp_path, variables, "beat"):
+            eventually(lambda: broker.lindex("long", -1) != oldest)
+        assert broker.llen("long") <= MOST_WAKE_UPS + 1
