@@ -2,12 +2,16 @@
 
 import io
 import sys
+from argparse import ArgumentError, ArgumentParser
+from contextlib import suppress
 from importlib import import_module
 from importlib.metadata import version
 
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import execute_from_command_line
 from django.db import OperationalError
+
+from rookery import environment
 
 _USAGE = """\
 usage: rookery COMMAND [options]
@@ -21,14 +25,17 @@ usage: rookery COMMAND [options]
   evaluate         Score the rating systems on a file
   backup           Write the whole installation to one file
   restore          Load a backup into a new database
+  changepassword   Set a login's password
 
 "rookery COMMAND --help" gives its options, and "rookery help --commands" lists Django's commands too."""
 
 
 def main() -> None:
-    # Names come in every script, whatever the terminal's locale says.
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(encoding="utf-8")
+    # Names come in every script, whatever the terminal's locale says. Windows would also add a second
+    # carriage return to each line of CSV.
+    for stream in sys.stdout, sys.stderr:
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors=stream.errors, newline="\n")
     if sys.argv[1:] in ([], ["help"], ["--help"], ["-h"]):
         print(_USAGE)
     elif sys.argv[1:] in (["version"], ["--version"]):
@@ -39,6 +46,8 @@ def main() -> None:
 
 def _run_command() -> None:
     try:
+        if sys.argv[1] == "serve":
+            _choose_data_folder(sys.argv[2:])
         # Django would hide a bad setting behind "Unknown command".
         import_module("rookery.settings")
         execute_from_command_line()
@@ -48,3 +57,15 @@ def _run_command() -> None:
         sys.exit(f"The database failed: {error}")
     except KeyboardInterrupt:
         sys.exit(130)
+
+
+def _choose_data_folder(serve_arguments: list[str]) -> None:
+    """`--demo` changes the database, so it has to be known before the settings are read."""
+    parser = ArgumentParser(add_help=False, exit_on_error=False)
+    parser.add_argument("--demo", action="store_true")
+    parser.add_argument("--port", type=int, default=environment.DEFAULT_PORT)
+    # The command's own parser reports it.
+    with suppress(ArgumentError):
+        options = parser.parse_known_args(serve_arguments)[0]
+        if options.demo:
+            environment.use_demo_folder(options.port)

@@ -2,6 +2,10 @@
 
 import os
 import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager
+from email.utils import parseaddr
+from ipaddress import ip_address
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
@@ -12,6 +16,8 @@ from filelock import FileLock
 from platformdirs import user_data_path
 
 DEMO_VARIABLE = "ROOKERY_DEMO_DIR"
+DEFAULT_PORT = 8000
+_LOCAL_DOMAINS = ".localhost", ".localdomain", ".local", ".lan", ".internal", ".home.arpa"
 
 
 def url(variable: str, *schemes: str) -> str:
@@ -38,11 +44,16 @@ def data_dir() -> Path:
     return Path(chosen).expanduser().resolve() if chosen else user_data_path("rookery", appauthor=False)
 
 
+def use_demo_folder(port: int) -> None:
+    """Make the settings, once they are read, those of a demo. Each port has its own, so two can run."""
+    with _keeping_data_in(folder := data_dir()):
+        os.environ[DEMO_VARIABLE] = str(folder / "demo" / str(port))
+
+
 def secret_key(folder: Path) -> str:
     """The host's own key, or one generated on first use. Makes the data directory if need be."""
     path = folder / "secret_key"
-    try:
-        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    with _keeping_data_in(folder):
         if given := os.environ.get("ROOKERY_SECRET_KEY"):
             return given
         with FileLock(folder / "secret_key.lock"):
@@ -50,6 +61,14 @@ def secret_key(folder: Path) -> str:
             if not path.read_text().strip():
                 path.write_text(secrets.token_urlsafe(50))
             return path.read_text().strip()
+
+
+@contextmanager
+def _keeping_data_in(folder: Path) -> Iterator[None]:
+    """Make the folder, for its owner alone, and explain a failure to write there."""
+    try:
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        yield
     except OSError as error:
         raise ImproperlyConfigured(
             f"Cannot keep data in {folder}: {error.strerror}. Set ROOKERY_DATA_DIR to a writable folder."
@@ -71,7 +90,7 @@ def database(address: str, folder: Path) -> dict[str, Any]:
     config: dict[str, Any] = environ.Env.db_url_config(address)
     if path := os.environ.get("DATABASE_PASSWORD_FILE"):
         try:
-            config["PASSWORD"] = Path(path).read_text().strip()
+            config["PASSWORD"] = Path(path).read_text(encoding="utf-8").strip()
         except OSError as error:
             raise ImproperlyConfigured(f"Cannot read DATABASE_PASSWORD_FILE: {error.strerror}") from error
     config["CONN_HEALTH_CHECKS"] = True
@@ -96,3 +115,23 @@ def cache(address: str) -> dict[str, Any]:
 def mail(address: str) -> dict[str, Any]:
     config: dict[str, Any] = environ.Env.email_url_config(address or "dummymail://")
     return config
+
+
+def sender(public_url: str) -> str:
+    host = urlsplit(public_url).hostname or ""
+    return os.environ.get("ROOKERY_MAIL_FROM") or f"rookery@{host if _is_public(host) else 'localhost'}"
+
+
+def contact(public_url: str) -> str:
+    """Return how the online sites can reach whoever runs this one. It is never an address that is made up."""
+    mailbox = parseaddr(os.environ.get("ROOKERY_MAIL_FROM", ""))[1]
+    hosts = {mailbox: mailbox.partition("@")[2], public_url: urlsplit(public_url).hostname or ""}
+    # It goes in a header, which holds only ASCII.
+    return next((each for each, host in hosts.items() if each.isascii() and _is_public(host)), "none given")
+
+
+def _is_public(host: str) -> bool:
+    try:
+        return ip_address(host).is_global
+    except ValueError:
+        return "." in host and not host.lower().endswith(_LOCAL_DOMAINS)

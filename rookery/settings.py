@@ -133,17 +133,17 @@ AUTH_PASSWORD_VALIDATORS = [
 LOGIN_URL = "account_login"
 LOGIN_REDIRECT_URL = "home"
 SESSION_ENGINE = "accounts.sessions"
-# Clubs meet weekly or monthly, and nobody should have to type a password at the board.
+# From the last use. Clubs meet weekly or monthly, and nobody should have to type a password at the board.
 SESSION_COOKIE_AGE = 365 * 24 * 3600
 # Cookies ignore the port, so a demo must not sign anyone out of the real site beside it.
 SESSION_COOKIE_NAME = "rookery_demo" if DEMO else "rookery"
 
 globals().update(environment.mail(EMAIL_URL))
 EMAIL_TIMEOUT = 10
-DEFAULT_FROM_EMAIL = os.environ.get("ROOKERY_MAIL_FROM", "rookery@localhost")
+DEFAULT_FROM_EMAIL = environment.sender(PUBLIC_URL)
 
-# chess.com refuses a program that names nobody to contact.
-USER_AGENT = f"Rookery/{version('rookery')} (contact: {DEFAULT_FROM_EMAIL})"
+# chess.com asks a program to name someone to contact, and may block one that does not.
+USER_AGENT = f"Rookery/{version('rookery')} (contact: {environment.contact(PUBLIC_URL)})"
 
 ACCOUNT_ADAPTER = "accounts.adapter.AccountAdapter"
 ACCOUNT_SIGNUP_FORM_CLASS = "accounts.forms.SignupNameForm"

@@ -6,7 +6,7 @@ from importlib.util import find_spec
 import pytest
 from django.core.management import get_commands
 
-from benchmarks.services import CELERY, ROOT, environment, eventually, free_port, listens
+from benchmarks.services import CELERY, MANAGE, ROOT, Process, environment, eventually, free_port, listens
 from tests.club import PASSWORD
 from tests.processes import run, serving, submit
 
@@ -45,25 +45,60 @@ def test_the_demo_is_apart_from_real_data(tmp_path):
     assert not (tmp_path / "data" / "rookery.sqlite3").exists()
 
 
-def test_lan_prints_an_address_that_the_site_answers_to_and_invites_with(tmp_path):
-    # A made-up adapter, so that the test needs no network and listens on loopback alone.
-    launcher = tmp_path / "on_wifi.py"
-    launcher.write_text(
-        "import ifaddr, rookery.cli, django\n"
-        "ifaddr.get_adapters = lambda: [ifaddr.Adapter('w', 'w', [ifaddr.IP('192.0.2.7', 24, 'w')])]\n"
-        "django.setup()\n"
-        "import rookery.management.commands.serve as serve\n"
-        "serve.EVERY_ADDRESS = '127.0.0.1'\n"
-        "rookery.cli.main()\n"
-    )
-    with serving(
-        tmp_path, "--lan", launcher=[sys.executable, str(launcher)], PYTHONIOENCODING="ascii"
-    ) as site:
+# Made-up adapters and routes, so that the test needs no network and listens on loopback alone.
+ON_WIFI = """
+import multiprocessing, os
+import ifaddr, rookery.cli, rookery.lan
+
+if __name__ == "__main__":
+    multiprocessing.set_start_method("{start_method}")
+    del os.execv, os.execve
+    adapters = {{"a": "10.0.0.2", "w": "192.0.2.7"}}.items()
+    ifaddr.get_adapters = lambda: [ifaddr.Adapter(n, n, [ifaddr.IP(ip, 24, n)]) for n, ip in adapters]
+    rookery.lan.default_route_address = lambda: "192.0.2.7"
+    rookery.cli.main()
+"""
+
+
+def on_wifi(folder, start_method, *flags):
+    """With "spawn", no exec and a Western code page, it is as near to Windows as Linux gets."""
+    (launcher := folder / "on_wifi.py").write_text(ON_WIFI.format(start_method=start_method))
+    flags = "--lan", "--bind", "127.0.0.1", *flags
+    return serving(folder, *flags, launcher=[sys.executable, str(launcher)], PYTHONIOENCODING="cp1252")
+
+
+@pytest.mark.parametrize("start_method", ["fork", "spawn"])
+def test_lan_prints_an_address_that_the_site_answers_to_and_invites_with(tmp_path, start_method):
+    with on_wifi(tmp_path, start_method) as site:
         address = f"192.0.2.7:{site.port}"
-        assert f"http://{address}/" in site.log.read_text()
+        assert f"Phones on this network: http://{address}/" in site.log.read_text()
         assert "█" in site.log.read_text()
+        assert "10.0.0.2" in site.log.read_text()
         assert site.client().get("/", headers={"Host": address}).status_code == 200
         assert f"http://{address}/join/" in submit(site.client(), site.setup_link(), **HOST).text
+
+
+def test_a_spawned_server_serves_the_demo_and_it_is_made_afresh_at_each_start(tmp_path):
+    with on_wifi(tmp_path, "spawn", "--demo") as site:
+        priya = site.client()
+        assert "Confirm" in submit(priya, "/", "/demo/priya/").text
+        submit(priya, "/settings/", name="Renamed", privacy="castles")
+
+        again = run("serve", "--demo", f"--port={site.port}", env=environment(tmp_path))
+        assert "Address already in use" in again.stderr
+        assert priya.get("/api/v1/me/").json()["name"] == "Renamed"
+
+        site.process.kill()
+        eventually(lambda: not listens(site.port))
+        site.process.wait()
+        command = [*MANAGE, "serve", "--demo", "--port", str(site.port)]
+        with Process(command, site.log, env=environment(tmp_path)) as restarted:
+            site.process = restarted.popen
+            eventually(site.is_up)
+            submit(priya, "/", "/demo/priya/")
+            assert priya.get("/api/v1/me/").json()["name"].startswith("Priya")
+    assert [each.name for each in (tmp_path / "data").iterdir()] == ["demo"]
+    assert (tmp_path / "data").stat().st_mode & 0o077 == 0
 
 
 def test_with_mail_a_code_signs_in_and_a_link_resets(tmp_path):
@@ -113,7 +148,9 @@ def test_the_program_names_its_own_commands_and_version(tmp_path):
     own = {name for name, app in get_commands().items() if find_spec(app).origin.startswith(f"{ROOT}/{app}/")}
     listed = re.findall(r"^  (\w+)", run(env=environment(tmp_path)).stdout, re.MULTILINE)
     assert set(listed) == own - {"sendtestemail"}
-    assert run("--version", env=environment(tmp_path)).stdout.strip() == version("rookery")
+    for launcher in MANAGE, [sys.executable, "-m", "rookery"]:
+        done = run("--version", env=environment(tmp_path), launcher=launcher)
+        assert done.stdout.strip() == version("rookery")
 
 
 def test_celery_refuses_to_start_with_no_broker(tmp_path):

@@ -12,7 +12,7 @@ class Command(changepassword.Command):
 
     help = "Set a login's password, and revoke its API tokens."
 
-    def handle(self, *args: Any, **options: Any) -> str:
+    def handle(self, *args: Any, **options: Any) -> str | None:
         done = super().handle(*args, **options)
         revoke_all_tokens(user=User.objects.get(username=options["username"] or getpass.getuser()))
         return done
