@@ -8,6 +8,7 @@ from django.http import HttpRequest
 
 from accounts.guests import new_guest
 from accounts.models import ApiToken, Player, User
+from accounts.sessions import SIGNED_IN_AT
 from castles import links
 from castles.access import require_played_at
 from castles.membership import ask_to_join
@@ -18,7 +19,7 @@ from nights.models import Night, State
 from people.claims import redeem_link
 from ratings import levels
 
-RECOVERED_AT = "recovered_at"
+RECOVERED_AT = SIGNED_IN_AT
 
 
 @transaction.atomic
