@@ -13,7 +13,7 @@ from django.utils.translation import gettext as _
 from accounts.models import Player
 from castles.access import castles_over, castles_run_by, require_may_decide_for
 from castles.audit import Action, log
-from castles.models import Castle
+from castles.models import Castle, Membership
 from ratings import declared, pending
 from ratings.bulk import chunks
 from ratings.engine.disciplines import DESCRIPTIONS, RANKED
@@ -52,6 +52,30 @@ def roughly(level: StartingLevel | LevelRequest) -> str:
 def named_choices(discipline: str) -> list[tuple[str, str]]:
     named = DESCRIPTIONS[discipline].named_levels
     return [(UNKNOWN, _("Not sure")), *((name, _(label)) for name, (label, _rating) in named.items())]
+
+
+def level_in_words(level: StartingLevel | LevelRequest) -> str:
+    return dict(named_choices(level.discipline)).get(roughly(level), level.rank)
+
+
+def declared_level_in_words(player: Player, discipline: str) -> str:
+    """Return the rank or named level that they last declared, or "". It uses `with_declared_ranks`."""
+    if resets := [each for each in player.resets.all() if each.discipline == discipline]:
+        return max(resets, key=lambda reset: reset.at).rank
+    return next((level_in_words(each) for each in player.levels.all() if each.discipline == discipline), "")
+
+
+def with_declared_ranks(memberships: QuerySet[Membership]) -> QuerySet[Membership]:
+    """For a list that uses the `declared_ranks` filter, which then needs no query for each row."""
+    return memberships.select_related("player", "castle").prefetch_related("player__levels", "player__resets")
+
+
+def ranks_to_ask_for(player: Player, castle: Castle) -> list[str]:
+    """Return the Castle's ranked disciplines in which the player has no level and has not played."""
+    unranked = (
+        name for name in castle.disciplines if name in RANKED and not player.levels.filter(discipline=name)
+    )
+    return [name for name in unranked if not has_played(player, name)]
 
 
 def has_played(player: Player, discipline: str) -> bool:

@@ -1,16 +1,16 @@
 from django import template
 from django.utils.translation import gettext as _
 
-from castles.models import Castle
+from castles.models import Castle, Membership
 from ratings.certificates import certificate_discipline
-from ratings.engine.disciplines import DESCRIPTIONS, Description
+from ratings.engine.disciplines import DESCRIPTIONS, RANKED, Description
 from ratings.ladder import ladder_discipline
-from ratings.levels import named_choices, roughly
-from ratings.models import LevelRequest
+from ratings.levels import declared_level_in_words, level_in_words
 
 register = template.Library()
 register.filter(ladder_discipline)
 register.filter(certificate_discipline)
+register.filter(level_in_words)
 
 
 @register.filter
@@ -29,5 +29,8 @@ def has_handicaps(castle: Castle) -> bool:
 
 
 @register.filter
-def level_in_words(asked: LevelRequest) -> str:
-    return dict(named_choices(asked.discipline)).get(roughly(asked), asked.rank)
+def declared_ranks(membership: Membership) -> str:
+    """Such as "Go: 5k · Shogi: 2d". For a list, fetch it `with_declared_ranks`."""
+    ranked = (name for name in membership.castle.disciplines if name in RANKED)
+    ranks = ((name, declared_level_in_words(membership.player, name)) for name in ranked)
+    return " · ".join(f"{label_of(name)}: {rank}" for name, rank in ranks if rank)

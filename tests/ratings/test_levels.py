@@ -2,7 +2,17 @@ import pytest
 from django.core.exceptions import PermissionDenied
 from django.http import Http404
 
-from ratings.levels import answer_level_request, choose_level, level_of
+from castles.founding import change_castle
+from ratings.levels import (
+    answer_level_request,
+    choose_level,
+    declare_rank,
+    declared_level_in_words,
+    level_of,
+    ranks_to_ask_for,
+    with_declared_ranks,
+)
+from ratings.templatetags.disciplines import declared_ranks
 from tests.club import browser, standing, worker_away
 
 pytestmark = pytest.mark.both_databases
@@ -68,3 +78,27 @@ def test_a_sole_organizer_is_told_that_nobody_can_approve(club):
     club.play(club.olga, club.ben)
     page = browser(club.olga).post(f"/players/{club.olga.pk}/level/", {"level": "strong"}, follow=True)
     assert "waits for a second organizer" in page.text
+
+
+def test_a_rank_is_asked_for_only_where_there_is_no_level_and_no_game(club):
+    club.takes_up("go", ana="5k")
+    club.play(club.ben, club.cat)
+    change_castle(actor=club.olga, castle=club.castle, disciplines=["chess", "go", "shogi"])
+    asked = [ranks_to_ask_for(each, club.castle) for each in (club.ana, club.ben, club.dan)]
+    assert asked == [["shogi"], ["shogi"], ["go", "shogi"]]
+
+
+def test_a_list_shows_the_latest_declared_ranks_with_no_query_for_each_row(club, django_assert_num_queries):
+    club.takes_up("go", ana="5k", kid="20k")
+    change_castle(actor=club.olga, castle=club.castle, disciplines=["chess", "go", "shogi"])
+    choose(club.ben, "club")
+    choose_level(actor=club.ana, player=club.ana, discipline="shogi", level="shodan")
+    declare_rank(actor=club.olga, player=club.kid, discipline="go", rank="15k")
+
+    with django_assert_num_queries(3):
+        rows = {
+            each.player: declared_ranks(each) for each in with_declared_ranks(club.castle.memberships.all())
+        }
+
+    assert [rows[each] for each in (club.ana, club.ben, club.kid)] == ["Go: 5k · Shogi: 1d", "", "Go: 15k"]
+    assert declared_level_in_words(club.ben, "chess") == "Club player"
