@@ -15,23 +15,43 @@ from ratings.engine.systems.base import Result, linear_performance, logistic
 
 Answers = list[tuple[str, str]]
 _LOWEST, _HIGHEST, _MOST_GAMES = -900, 3200, 100
-_SCORES = {"1": 1.0, "0": 0.0, "½": 0.5, "=": 0.5, "0.5": 0.5, ".5": 0.5, "1/2": 0.5}
+_SCORES = {"1": 1.0, "0": 0.0, "½": 0.5, "=": 0.5, "0.5": 0.5, "0,5": 0.5, ".5": 0.5, "1/2": 0.5}
+# No rating has five digits, so 2,310 is one number, while 950,980 and 1500,1620 are two each.
+_THOUSANDS = re.compile(r"(?<![0-9])([1-9])[,.'’\u00a0\u202f]([0-9]{3})(?![0-9])")
+_SPACED_THOUSANDS = re.compile(r"(?<![0-9])[1-9] [0-9]{3}(?![0-9])")
+
+
+class _RatingField(forms.IntegerField):
+    def to_python(self, value: Any) -> int | None:
+        return super().to_python(_THOUSANDS.sub(r"\1\2", value or ""))
 
 
 def _rating(label: Any) -> forms.IntegerField:
-    return forms.IntegerField(label=label, min_value=_LOWEST, max_value=_HIGHEST)
+    return _RatingField(label=label, min_value=_LOWEST, max_value=_HIGHEST)
 
 
 class _ListField(forms.CharField):
-    def __init__(self, label: Any, help_text: Any, read: Callable[[str], float]) -> None:
+    def __init__(self, label: Any, help_text: Any, read: Callable[[str], list[float]]) -> None:
         super().__init__(label=label, help_text=help_text, max_length=8 * _MOST_GAMES)
         self.read = read
 
     def clean(self, value: Any) -> list[float]:
-        words = re.findall(r"[^\s,;]+", super().clean(value))
-        if not 0 < len(words) <= _MOST_GAMES:
+        numbers = self.read(super().clean(value))
+        if not 0 < len(numbers) <= _MOST_GAMES:
             raise ValidationError(_("Give from 1 to %(most)d.") % {"most": _MOST_GAMES})
-        return [self.read(word) for word in words]
+        return numbers
+
+
+def _read_ratings(typed: str) -> list[float]:
+    typed = _THOUSANDS.sub(r"\1\2", typed)
+    if unclear := _SPACED_THOUSANDS.search(typed):
+        message = _("Is %(words)s one rating or two? Take out the space, or put a semicolon there.")
+        raise ValidationError(message % {"words": unclear[0]})
+    return [_read_rating(word) for word in re.findall(r"[^\s,;]+", typed)]
+
+
+def _read_scores(typed: str) -> list[float]:
+    return [_read_score(word) for word in re.findall(r"0,5(?![0-9])|[^\s,;]+", typed)]
 
 
 def _read_rating(word: str) -> float:
@@ -72,10 +92,10 @@ class ExpectedScore(Calculator):
 
 class _OfGames(Calculator):
     opponents = _ListField(
-        gettext_lazy("The opponents' ratings"), gettext_lazy("Such as 1500 1620 1480."), _read_rating
+        gettext_lazy("The opponents' ratings"), gettext_lazy("Such as 1500 1620 1480."), _read_ratings
     )
     scores = _ListField(
-        gettext_lazy("Your scores"), gettext_lazy("In the same order, such as 1 0.5 0."), _read_score
+        gettext_lazy("Your scores"), gettext_lazy("In the same order, such as 1 0.5 0."), _read_scores
     )
 
     def clean(self) -> None:
@@ -125,7 +145,7 @@ class PerformanceRating(_OfGames):
 class EventCategory(Calculator):
     title = gettext_lazy("Event category")
     ratings = _ListField(
-        gettext_lazy("The players' FIDE ratings"), gettext_lazy("Such as 2310 2405 2288."), _read_rating
+        gettext_lazy("The players' FIDE ratings"), gettext_lazy("Such as 2310 2405 2288."), _read_ratings
     )
 
     def answers(self) -> Answers:

@@ -1,5 +1,6 @@
 """Every system on one Castle's games. The result holds averages over many games, and nobody's rating."""
 
+from math import log
 from typing import Any, NamedTuple
 
 from comparisons.models import Study
@@ -12,6 +13,7 @@ from ratings.engine.scoring import Estimate, History, bands, forecast, league_ta
 from ratings.models import RankReset, StartingLevel, constants_of
 
 FEWEST_GAMES = 40
+COIN_LOG_LOSS = log(2)
 _MOST_BANDS, _FEWEST_IN_A_BAND = 8, 10
 
 
@@ -49,6 +51,15 @@ class Line(NamedTuple):
     called_right: Estimate | None
     # Whether luck alone would not explain its distance from the best.
     is_behind: bool
+
+    @property
+    def is_worse_than_a_coin(self) -> bool:
+        return self.log_loss.mean > COIN_LOG_LOSS
+
+    @property
+    def beats_a_coin(self) -> bool:
+        """By more than luck would explain."""
+        return self.log_loss.high < COIN_LOG_LOSS
 
 
 def lines(result: dict[str, Any]) -> list[Line]:

@@ -88,6 +88,9 @@ def performances(
     nights: defaultdict[date, list[Result | None]] = defaultdict(list)
     seasons: defaultdict[int, list[Result | None]] = defaultdict(list)
     for game, result in reversed(results):
+        # The ledger can be a moment behind the undoing of an import and the deletion of its Castle.
+        if game.castle_id not in castles:
+            continue
         day = castles[game.castle_id].day_of(from_micros(game.at))
         nights[day].append(result)
         seasons[day.year].append(result)

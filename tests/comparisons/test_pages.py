@@ -1,8 +1,6 @@
-import html
 import re
 
 import pytest
-from django.utils.html import strip_tags
 
 from accounts.models import Player
 from castles.hosting import make_host
@@ -15,13 +13,10 @@ from ratings.models import Adjustment, Entry, OwedRebuild, Rating, Verification,
 from ratings.pending import owe_rebuild
 from tests.club import ago, browser, command, person, standing
 from tests.made_up import as_csv, history, levels_csv
+from tests.ratings.pages import words
 from tests.transfers.import_page import undo_last
 
 CALIBRATION = "/host/calibration/"
-
-
-def words(response):
-    return " ".join(html.unescape(strip_tags(response.text.replace("><", "> <"))).split())
 
 
 def worked_out(client, path):
@@ -51,6 +46,24 @@ def test_the_league_table_is_worked_out_by_a_task_and_names_nobody(club, write):
     assert (len(page.context["lines"]), page.text.count("<circle cx")) == (14, 8)
     assert "hx-get" not in page.text
     assert not re.search(r"\bP\d|\b1\d\d\d\b", words(page))
+
+
+@pytest.mark.parametrize(
+    ("loss", "verdict"),
+    [
+        ([0.741, 0.66, 0.82], "They predict worse than a coin The log loss is 0.741"),
+        ([0.68, 0.62, 0.74], "They are not clearly better than a coin"),
+        ([0.55, 0.5, 0.6], "No other system predicts these games clearly better"),
+    ],
+)
+def test_the_verdict_on_the_ratings_goes_by_a_coin_first(club, loss, verdict):
+    olga = browser(club.olga)
+    worked_out(olga, "/c/rooks/quality/")
+    line = ["glicko2", loss, [0.2, 0.1, 0.3], [0.6, 0.5, 0.7], [0, 0, 0]]
+    Study.objects.update(result={"games": 80, "predicted": 40, "table": [line]})
+    page = words(olga.get("/c/rooks/quality/"))
+    assert verdict in page
+    assert ("What would help" in page) == ("No other system" not in page) == ("coin" in verdict)
 
 
 def test_too_few_games_get_no_table_and_a_failure_stops_no_other_study(club, monkeypatch):
@@ -188,6 +201,12 @@ def test_a_rebuild_that_dies_half_way_is_finished_later(club, monkeypatch):
         ("for=rating-change&rating=1500&opponents=1600&scores=0&k=40", "Elo −14 FIDE −14"),
         ("for=performance&opponents=1500,+1500&scores=1+½", "By the rule of 400 1700 FIDE 1693"),
         ("for=category&ratings=2276+2276", "Category 2"),
+        ("for=category&ratings=2,310+2,405", "Average 2358"),
+        ("for=category&ratings=2,310,2.405;2288", "Average 2334"),
+        ("for=category&ratings=950,980,1500,1620", "Average 1263"),
+        ("for=category&ratings=2+310+2+405", "Is 2 310 one rating or two?"),
+        ("for=performance&opponents=1,500+1,500&scores=1+0,5", "By the rule of 400 1700"),
+        ("rating=2.000&opponent=2,000", "Elo 50%"),
         ("for=category&ratings=1500", "None under 2251"),
         (
             "for=conversions&rating=1800&scale=fide",
