@@ -55,9 +55,9 @@ def _trial(constants: Constants, history: History) -> tuple[Forecast, dict[int, 
     """The predictions for the second half, and the numbers that players would see at the end."""
     system = systems.make(systems.LIVE, constants, history.levels)
     forecast = Forecast(system.run(history.games, history.half), history.scores(history.half))
-    shown = DESCRIPTIONS[constants.discipline].shown
+    number = DESCRIPTIONS[constants.discipline].number
     return forecast, {
-        player: shown(each.rating)
+        player: number(each.rating)
         for player, each in system.ratings().items()
         if each.games >= GAMES_FOR_A_NUMBER
     }

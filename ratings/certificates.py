@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass
+from datetime import date
 
 from django.core.exceptions import PermissionDenied, ValidationError
 from django.db import transaction
@@ -13,13 +14,15 @@ from django.utils.translation import gettext as _
 from accounts.models import Player
 from castles.access import is_member, is_organizer, run_castle_ids
 from castles.audit import Action, log
-from castles.models import Castle
+from castles.locks import lock_player
+from castles.models import Castle, Notice
+from castles.notices import notify_player
 from ratings import ledger
 from ratings.bulk import chunks
 from ratings.engine import dan
 from ratings.engine.disciplines import DESCRIPTIONS
 from ratings.engine.rules import GAMES_FOR_A_NUMBER, LONGEST_PAUSE_IN_AN_EVENT, from_micros, to_micros
-from ratings.models import Adoption, Certificate
+from ratings.models import Adoption, Certificate, OwedRebuild
 from ratings.visibility import may_see
 
 
@@ -36,11 +39,19 @@ class Progress:
     has_run: bool
     games: int
     was_reset: bool
+    # The day of a calibration, if the strength at some of their events no longer counts because of it.
+    calibrated_on: date | None
+    # The Castle's games count for nothing meanwhile, so there is no progress to show.
+    is_suspended: bool
+
+
+def may_see_progress(actor: Player, castle: Castle, player: Player) -> bool:
+    speaks = actor.acts_for(player) if player.has_voice else is_organizer(actor, castle)
+    return speaks and may_see(actor, player)
 
 
 def progress_for(actor: Player, castle: Castle, player: Player) -> Progress:
-    speaks = actor.acts_for(player) if player.has_voice else is_organizer(actor, castle)
-    if not speaks or not may_see(actor, player):
+    if not may_see_progress(actor, castle, player):
         raise PermissionDenied(_("Only the player sees this, or an organizer for someone with no login."))
     discipline = certificate_discipline(castle)
     if discipline is None or not is_member(player, castle):
@@ -49,6 +60,7 @@ def progress_for(actor: Player, castle: Castle, player: Player) -> Progress:
     adopted = Adoption.objects.filter(discipline=discipline).last()
     spells = _spells(castle, discipline, player.pk, to_micros(adopted.at) if adopted else None)
     has_number = player.ratings.filter(discipline=discipline, games__gte=GAMES_FOR_A_NUMBER).exists()
+    is_restated = any(event.is_restated for events in spells for event in events)
     return Progress(
         earned=dan.earned(spells),
         reached=max((dan.dan_for(event.gor) for event in spells[-1] if not event.is_restated), default=0)
@@ -57,12 +69,18 @@ def progress_for(actor: Player, castle: Castle, player: Player) -> Progress:
         has_run=dan.first_run(spells[-1]) is not None,
         games=sum(event.games for event in spells[-1][1:]),
         was_reset=len(spells) > 1,
+        calibrated_on=castle.day_of(adopted.at) if adopted and is_restated else None,
+        is_suspended=castle.is_suspended,
     )
 
 
+@transaction.atomic
 def ask_for_certificate(*, actor: Player, castle: Castle, player: Player) -> Certificate:
     """For the highest dan earned. Asking tells the organizers that much of the rating."""
     earned = progress_for(actor, castle, player).earned
+    lock_player(player)
+    if castle.is_suspended:
+        raise ValidationError(_("A suspended Castle awards no certificates."), code="suspended")
     if not earned:
         raise ValidationError(_("The conditions are not met yet."), code="not_earned")
     return castle.certificates.get_or_create(
@@ -76,7 +94,7 @@ def certificates_known_to(viewer: Player) -> QuerySet[Certificate]:
 
 
 def certificates_to_answer(organizer: Player) -> QuerySet[Certificate]:
-    """Those asked for, and those whose basis a correction has removed."""
+    """Those asked for, and those whose basis a recalculation has removed."""
     open_ones = Q(awarded_at=None) | Q(basis=Certificate.Basis.LOST)
     theirs = _checkable().filter(open_ones, castle__in=run_castle_ids(organizer)).select_related("player")
     return theirs.exclude(player=organizer).exclude(player__guardian=organizer)
@@ -85,37 +103,53 @@ def certificates_to_answer(organizer: Player) -> QuerySet[Certificate]:
 @transaction.atomic
 def answer_certificate(*, actor: Player, certificate_id: int, approve: bool) -> None:
     """Award it or turn it down. If its basis is gone, let it stand or withdraw it."""
+    lock_player(get_object_or_404(certificates_to_answer(actor), pk=certificate_id).player)
+    # Read again under the lock: another organizer may just have answered.
     certificate = get_object_or_404(certificates_to_answer(actor), pk=certificate_id)
     if not approve:
+        outcome = "withdrawn" if certificate.awarded_at else "declined"
         certificate.delete()
     elif certificate.awarded_at:
-        certificate.basis = Certificate.Basis.WAIVED
+        outcome, certificate.basis = "upheld", Certificate.Basis.WAIVED
         certificate.save(update_fields=["basis"])
     elif _is_earned(certificate):
+        outcome, certificate.basis = "awarded", Certificate.Basis.HOLDS
         certificate.awarded_at, certificate.awarded_by = timezone.now(), actor
-        certificate.save(update_fields=["awarded_at", "awarded_by"])
+        certificate.save(update_fields=["awarded_at", "awarded_by", "basis"])
     else:
         raise ValidationError(
-            _("A correction since then means that the conditions are not met."), code="not_earned"
+            _("A recalculation since then means that the conditions are not met."), code="not_earned"
         )
     log(certificate.castle, actor, Action.CERTIFIED if approve else Action.NOT_CERTIFIED, certificate.player)
+    _tell(certificate, outcome)
 
 
 def recheck(discipline: str, player_ids: Collection[int]) -> None:
-    """Called by the ledger's writer, for the players whose histories it has changed."""
-    awarded = _checkable().filter(discipline=discipline, awarded_at__isnull=False)
+    """Called by the ledger's writer, for the players whose histories it has changed. Requests too."""
+    basis = Certificate.Basis
+    in_pool = _checkable().filter(discipline=discipline).select_related("player__guardian")
     for chunk in chunks(player_ids) if DESCRIPTIONS[discipline].has_certificates else ():
-        for certificate in awarded.filter(player__in=chunk):
-            row = Certificate.objects.filter(pk=certificate.pk)
-            if _is_earned(certificate):
-                row.update(basis=Certificate.Basis.HOLDS)
-            else:
-                row.filter(basis=Certificate.Basis.HOLDS).update(basis=Certificate.Basis.LOST)
+        for certificate in in_pool.filter(player__in=chunk):
+            # An organizer's answer meanwhile has changed the row, and these updates then do nothing.
+            row = Certificate.objects.filter(pk=certificate.pk, basis=certificate.basis)
+            if not _is_earned(certificate):
+                if certificate.basis == basis.HOLDS and row.update(basis=basis.LOST):
+                    _tell(certificate, "in_doubt")
+            elif certificate.basis != basis.HOLDS:
+                was_in_doubt = certificate.awarded_at and certificate.basis == basis.LOST
+                if row.update(basis=basis.HOLDS) and was_in_doubt:
+                    _tell(certificate, "upheld")
+
+
+def _tell(certificate: Certificate, outcome: str) -> None:
+    player, castle, discipline = certificate.player, certificate.castle, certificate.discipline
+    notify_player(player, Notice.Kind.CERTIFICATE, outcome, castle=castle, discipline=discipline)
 
 
 def _checkable() -> QuerySet[Certificate]:
-    """A suspended Castle's games have no entries, so its certificates cannot be judged."""
-    return Certificate.objects.filter(castle__is_suspended=False).select_related("castle")
+    """Not while the ledger lacks the Castle's games: it is suspended, or a rebuild may yet put them back."""
+    standing = Certificate.objects.filter(castle__is_suspended=False, player__gone="")
+    return standing.exclude(discipline__in=OwedRebuild.objects.values("discipline")).select_related("castle")
 
 
 def _is_earned(certificate: Certificate) -> bool:

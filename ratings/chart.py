@@ -32,7 +32,9 @@ def draw(points: list[Point], discipline: str) -> Chart | None:
     drawn = [*points[: -1 : ceil(len(points) / _MOST_POINTS)], points[-1]] if len(points) > 1 else points * 2
     highs, lows = [point.high for point in drawn], [point.low for point in drawn]
     step = 100 * (ceil((max(highs) - min(lows)) / 500) or 1)
-    bottom, top = floor(min(lows) / step) * step, ceil(max(highs) / step) * step
+    bottom = floor(min(lows) / step) * step
+    # At the end of the scale, the whole band can be one number.
+    top = max(ceil(max(highs) / step) * step, bottom + step)
 
     def height(rating: float) -> float:
         return _BOTTOM - (rating - bottom) / (top - bottom) * (_BOTTOM - _TOP)

@@ -6,17 +6,24 @@ from datetime import datetime
 from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.db.models import QuerySet
+from django.http import Http404
 from django.shortcuts import get_object_or_404
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from accounts.models import Player
 from castles.access import members_of, require_organizer
 from castles.audit import Action, log
-from castles.models import Castle
-from ratings import pending
+from castles.locks import lock_player
+from castles.models import Castle, Notice
+from castles.notices import notify_player
+from ratings import ledger, pending
+from ratings.approval import Approval, approval_for
 from ratings.engine.disciplines import RANKED
 from ratings.engine.disciplines.base import Level
+from ratings.engine.rules import to_micros
 from ratings.models import Cause, RankReset, StartingLevel, constants_of
+from ratings.visibility import Shown, may_see
 
 _GRADES_FOR_A_RESET = 2
 
@@ -52,8 +59,34 @@ def require_jump(player: Player, discipline: str, new: Level) -> None:
     raise ValidationError(message % {"rank": ranks.rank_at(highest)}, code="jump_too_small")
 
 
+def require_rise(viewer: Player, player: Player, discipline: str, new: Level, at: datetime) -> None:
+    """Refuse a rank that is not above the rating which a reset `at` that moment would replace.
+
+    Games played since are rated again on top of the reset, so they are no reason to refuse it.
+    Only a viewer who may see the rating is told its rank.
+    """
+    earlier = ledger.entries_of(discipline, player.pk).filter(at__lte=to_micros(at)).exclude(first_games=None)
+    game, outcome = next(ledger.read(earlier.order_by("-at", "-game_id")[:1]), (None, None))
+    if not game or not outcome:
+        return
+    ranks, standing = RANKED[discipline], outcome[game.second_id == player.pk]
+    if new.rank and new.rank.is_professional:
+        is_rise = new.rating > standing.rating
+    else:
+        is_rise = ranks.rank_at(new.rating).grade > ranks.rank_at(standing.rating).grade
+    if is_rise:
+        return
+    if may_see(viewer, player) and (rank := Shown.of(ranks, standing, standing.settled).plain_rank):
+        message = _("A reset takes a rank above %(rank)s, which the rating had reached.") % {"rank": rank}
+    else:
+        message = _("This reset cannot be granted, so nothing has changed.")
+    raise ValidationError(message, code="not_a_rise")
+
+
 def reset(player: Player, discipline: str, rating: float, rank: str, at: datetime) -> None:
-    made = player.resets.create(discipline=discipline, rating=rating, rank=rank, at=at)
+    made = player.resets.create(
+        discipline=discipline, rating=rating, rank=rank, at=at, approved_at=timezone.now()
+    )
     pending.game_stands(discipline, made.as_played(), Cause.RESET)
 
 
@@ -62,11 +95,31 @@ def resets_in(castle: Castle) -> QuerySet[RankReset]:
     return resets.select_related("player").order_by("-at")
 
 
+def may_cancel(organizer: Player, reset: RankReset) -> bool:
+    """Their own or their ward's only if there is no other organizer to do it."""
+    if not organizer.acts_for(reset.player):
+        return True
+    return approval_for(organizer, reset.player, reset.discipline) == Approval.OWN
+
+
+def reset_to_cancel(actor: Player, castle: Castle, reset_id: int) -> RankReset:
+    require_organizer(actor, castle)
+    found = get_object_or_404(resets_in(castle), pk=reset_id)
+    if not may_cancel(actor, found):
+        raise Http404
+    return found
+
+
 @transaction.atomic
 def cancel_reset(*, actor: Player, castle: Castle, reset_id: int) -> None:
-    require_organizer(actor, castle)
-    others = resets_in(castle).exclude(player=actor).exclude(player__guardian=actor)
-    undone = get_object_or_404(others, pk=reset_id)
-    pending.game_withdrawn(undone.discipline, undone.as_played().game_id, Cause.RESET)
-    log(castle, actor, Action.RESET_CANCELLED, undone.player)
+    """Take a reset out, so that the games since are rated again. For an organizer who `may_cancel` it."""
+    lock_player(reset_to_cancel(actor, castle, reset_id).player)
+    # Read again under the lock: another organizer may just have cancelled it.
+    undone = reset_to_cancel(actor, castle, reset_id)
+    player, discipline = undone.player, undone.discipline
+    pending.game_withdrawn(discipline, undone.as_played().game_id, Cause.RESET)
+    log(castle, actor, Action.RESET_CANCELLED, player)
+    notify_player(
+        player, Notice.Kind.RESET, "cancelled", apart_from=actor, castle=castle, discipline=discipline
+    )
     undone.delete()

@@ -29,8 +29,14 @@ def odds_fields(description: Description) -> dict[str, forms.Field]:
     """Under the names of `Odds`. A game with no handicaps has none."""
     fields: dict[str, forms.Field] = {}
     if description.handicaps:
-        choices = [("", _("None")), *((name, _(label)) for name, label in description.handicaps.items())]
-        fields["handicap"] = forms.ChoiceField(label=_("Handicap"), choices=choices, required=False)
+        choices = [
+            (name, _(description.handicap_choice(name)) % {"handicap": _(label).lower()})
+            for name, label in description.handicaps.items()
+        ]
+        hint = description.handicap_hint and _(description.handicap_hint)
+        fields["handicap"] = forms.ChoiceField(
+            label=_("Handicap"), choices=[("", _("None")), *choices], help_text=hint, required=False
+        )
     if description.has_komi:
         widget = forms.NumberInput({"step": "0.5", "placeholder": _("usual")})
         fields["komi"] = forms.FloatField(label=_("Komi"), required=False, widget=widget)

@@ -1,7 +1,10 @@
 """The handicap to suggest, and what it does to the odds."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from math import floor
+from typing import NamedTuple
 
 from django.utils.translation import gettext as _
 
@@ -15,11 +18,33 @@ from ratings.engine.rules import GAMES_FOR_A_NUMBER, Played, first_edge, win_cha
 from ratings.levels import refusing
 from ratings.models import Rating, constants_of
 
+_WIDER_THAN_ANY_GAP = 1000
+
 
 def odds_in_words(description: Description, odds: Odds, first: object) -> str:
     handicap = description.handicaps.get(odds.handicap, "")
     values = {**odds._asdict(), "handicap": handicap and _(handicap).lower(), "first": first}
     return ", ".join(_(pattern) % values for pattern in description.in_words(odds))
+
+
+class _Gap(NamedTuple):
+    """How far apart two players are, in ranks or classes, and the custom that turns that into odds."""
+
+    steps: int
+    odds_for: Callable[[int], Odds]
+
+    @property
+    def odds(self) -> Odds:
+        return self.odds_for(self.steps)
+
+    @property
+    def is_beyond_handicaps(self) -> bool:
+        """Whether a narrower gap already gets the largest handicap."""
+        return self.steps > 0 and self.odds_for(self.steps - 1) == self.odds_for(_WIDER_THAN_ANY_GAP)
+
+
+def _gap_in_ranks(discipline: str, ranks: int, board_size: int | None, table: str) -> _Gap:
+    return _Gap(max(ranks, 0), partial(RANKED[discipline].suggest, board_size=board_size, table=table))
 
 
 class Suggester:
@@ -45,27 +70,36 @@ class Suggester:
 
     def suggest(self, one: Player, other: Player) -> tuple[Player, Player, Odds]:
         """Who moves first, who second, and on what odds. For an even game, the two come back as given."""
-        if self.discipline not in RANKED:
+        if (found := self._compare(one, other)) is None:
             return one, other, self.even
-        ranks = RANKED[self.discipline]
-        if one in self.classes and other in self.classes:
-            lead = self.classes[other] - self.classes[one]
-            small = ranks.is_small(self.even)
-            odds = (
-                ranks.suggest(abs(lead) // 2, self.board_size, self.table) if small else klassen.odds(0, lead)
-            )
-        else:
-            known = self.rated if one.pk in self.rated and other.pk in self.rated else self.declared
-            if one.pk not in known or other.pk not in known:
-                return one, other, self.even
-            lead = floor(ranks.grade(known[one.pk])) - floor(ranks.grade(known[other.pk]))
-            odds = ranks.suggest(
-                max(abs(lead) - self.castle.handicap_reduction, 0), self.board_size, self.table
-            )
-        if ranks.is_even(odds):
+        ranks, (lead, gap) = RANKED[self.discipline], found
+        if ranks.is_even(odds := gap.odds):
             return one, other, odds
         weaker, stronger = (other, one) if lead > 0 else (one, other)
         return (weaker, stronger, odds) if ranks.worth(odds, self.table) > 0 else (stronger, weaker, odds)
+
+    def is_beyond_handicaps(self, one: Player, other: Player) -> bool:
+        """Whether the suggestion is the largest there is, and still too small."""
+        found = self._compare(one, other)
+        return found is not None and found[1].is_beyond_handicaps
+
+    def _compare(self, one: Player, other: Player) -> tuple[int, _Gap] | None:
+        """Return how far `one` leads, and the gap to make up. None if there is nothing to go by."""
+        if self.discipline not in RANKED:
+            return None
+        ranks = RANKED[self.discipline]
+        if one in self.classes and other in self.classes:
+            lead = self.classes[other] - self.classes[one]
+            if not ranks.is_small(self.even):
+                return lead, _Gap(abs(lead), partial(klassen.odds, 0))
+            apart = abs(lead) // 2
+        else:
+            known = self.rated if one.pk in self.rated and other.pk in self.rated else self.declared
+            if one.pk not in known or other.pk not in known:
+                return None
+            lead = floor(ranks.grade(known[one.pk])) - floor(ranks.grade(known[other.pk]))
+            apart = abs(lead) - self.castle.handicap_reduction
+        return lead, _gap_in_ranks(self.discipline, apart, self.board_size, self.table)
 
 
 @dataclass(frozen=True)
@@ -78,6 +112,7 @@ class Calculation:
     weaker_moves_first: bool
     chance_even: float
     chance_with_handicap: float
+    is_beyond_handicaps: bool
 
 
 def calculate(
@@ -88,8 +123,9 @@ def calculate(
         weaker, stronger = sorted(ranks.read_claim(each) for each in (one, other))
     with refusing("bad_terms"):
         board_size = ranks.checked(Odds(board_size=board_size)).board_size
-    gap = floor(ranks.grade(stronger.rating)) - floor(ranks.grade(weaker.rating))
-    odds = ranks.suggest(max(gap - reduction, 0), board_size, constants.handicap_table)
+    lead = floor(ranks.grade(stronger.rating)) - floor(ranks.grade(weaker.rating))
+    gap = _gap_in_ranks(discipline, lead - reduction, board_size, constants.handicap_table)
+    odds = gap.odds
     moves_first = ranks.worth(odds, constants.handicap_table) >= 0
     first, second = (weaker.rating, stronger.rating) if moves_first else (stronger.rating, weaker.rating)
     edge = first_edge(constants, Played(0, 0, 1, 2, 0, True, *odds), first, second)
@@ -102,4 +138,5 @@ def calculate(
         moves_first,
         even,
         first_wins if moves_first else 1 - first_wins,
+        gap.is_beyond_handicaps,
     )

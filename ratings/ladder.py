@@ -1,21 +1,24 @@
 """A Castle's class ladder. Classes are worked out from the ledger when asked, so corrections reach them."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 from django.core.exceptions import ValidationError
+from django.db import transaction
 from django.db.models import Q
 from django.utils.translation import gettext as _
 
 from accounts.models import Player
 from castles.access import is_member, members_of, require_may_decide_for
+from castles.locks import lock_player
 from castles.models import Castle
 from ratings import ledger
 from ratings.declared import declared_ratings
 from ratings.engine import klassen
 from ratings.engine.disciplines import RANKED
-from ratings.engine.rules import to_micros
+from ratings.engine.replay import Replay
+from ratings.engine.rules import Played, to_micros
 from ratings.levels import refusing
-from ratings.models import Entry, Rung
+from ratings.models import Entry, OwedRebuild, RankReset, Rung, constants_of
 
 
 def ladder_discipline(castle: Castle) -> str | None:
@@ -25,41 +28,80 @@ def ladder_discipline(castle: Castle) -> str | None:
 
 
 def classes(castle: Castle, players: Iterable[Player] | None = None) -> dict[Player, int]:
-    """Of those who have joined, strongest first. Each counted game here since then is a class up or down."""
+    """Of those who are on it, strongest first.
+
+    Each counted game here since they first joined is a class up or down. A rank reset lifts them to
+    its rank's class, unless they are higher already.
+    """
     discipline = ladder_discipline(castle)
     if discipline is None:
         return {}
-    joined = castle.rungs.filter(player__in=members_of(castle)).select_related("player")
+    joined = castle.rungs.filter(player__in=members_of(castle), has_left=False).select_related("player")
     rungs = {
         each.player_id: each for each in (joined if players is None else joined.filter(player__in=players))
     }
     now = {player: rung.first_class for player, rung in rungs.items()}
-    theirs = Entry.objects.filter(
-        Q(first_id__in=rungs) | Q(second_id__in=rungs), discipline=discipline, castle_id=castle.pk
-    )
-    for game, outcome in ledger.read(theirs):
+    for game in sorted([*_counted_games(castle, discipline, rungs), *_resets(discipline, rungs)]):
+        if game.restart is not None:
+            now[game.first_id] = min(now[game.first_id], _class_at(discipline, game.restart))
+            continue
         for player, score in (game.first_id, game.score), (game.second_id, 1 - game.score):
-            if outcome and player in rungs and game.at >= to_micros(rungs[player].joined_at):
+            if player in rungs and game.at >= to_micros(rungs[player].joined_at):
                 now[player] -= round(2 * score - 1)
     in_order = sorted(rungs.values(), key=lambda rung: (now[rung.player_id], rung.player.search_name))
     return {rung.player: now[rung.player_id] for rung in in_order}
 
 
+@transaction.atomic
 def join_ladder(*, actor: Player, castle: Castle, player: Player, rank: str = "") -> None:
-    """At the class of `rank`, or of the rank that they have declared. Joining twice changes nothing."""
+    """At the class of `rank`, or of the rank that they have declared. For whoever decides for the player.
+
+    Someone who has been on it before comes back at their own class, whatever `rank` says.
+    """
     require_may_decide_for(actor, player)
+    lock_player(player)
     discipline = ladder_discipline(castle)
     if discipline is None or not is_member(player, castle):
         raise ValidationError(_("This Castle has no class ladder for them."), code="no_ladder")
     with refusing("unknown_level"):
         given = RANKED[discipline].read_claim(rank).rating if rank else None
+    if castle.rungs.filter(player=player).update(has_left=False):
+        return
     rating = declared_ratings(discipline, [player]).get(player.pk) if given is None else given
     if rating is None:
         raise ValidationError(_("Give a rank to start the ladder at."), code="no_rank")
-    first_class = klassen.first_class(RANKED[discipline].grade(rating))
-    Rung.objects.get_or_create(castle=castle, player=player, defaults={"first_class": first_class})
+    castle.rungs.create(player=player, first_class=_class_at(discipline, rating))
 
 
 def leave_ladder(*, actor: Player, castle: Castle, player: Player) -> None:
+    """Their class is no longer shown or used. It goes on moving with their games, for when they return."""
     require_may_decide_for(actor, player)
-    castle.rungs.filter(player=player).delete()
+    castle.rungs.filter(player=player).update(has_left=True)
+
+
+def _class_at(discipline: str, rating: float) -> int:
+    return klassen.first_class(RANKED[discipline].grade(rating))
+
+
+def _counted_games(castle: Castle, discipline: str, player_ids: Collection[int]) -> list[Played]:
+    """Return these players' games here, but for the repeats. A suspension takes none of them away."""
+    theirs = Q(first_id__in=player_ids) | Q(second_id__in=player_ids)
+    entries = Entry.objects.filter(theirs, discipline=discipline)
+    if castle.is_suspended or OwedRebuild.objects.filter(discipline=discipline).exists():
+        # The ledger lacks the Castle's games, or may not have them back yet. A replay finds the repeats.
+        here = (game.as_played() for game in castle.games.for_rating().filter(theirs, discipline=discipline))
+        elsewhere = (game for game, _outcome in ledger.read(entries.exclude(castle_id=castle.pk)))
+        rows = Replay(constants_of(discipline), {}).run(sorted([*here, *elsewhere]))
+    else:
+        rows = ledger.read(entries.filter(castle_id=castle.pk))
+    return [game for game, outcome in rows if outcome and game.castle_id == castle.pk]
+
+
+def _resets(discipline: str, rungs: dict[int, Rung]) -> list[Played]:
+    """Return those approved since their player joined. One declared before that counts from joining."""
+    return [
+        reset.as_played()._replace(at=to_micros(max(reset.at, joined_at)))
+        for reset in RankReset.objects.filter(discipline=discipline, player__in=rungs)
+        for joined_at in [rungs[reset.player_id].joined_at]
+        if (reset.approved_at or reset.at) >= joined_at
+    ]

@@ -11,14 +11,19 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from accounts.models import Player
-from castles.access import castles_over, castles_run_by, require_may_decide_for
+from castles.access import castles_run_by, require_may_decide_for
 from castles.audit import Action, log
-from castles.models import Castle, Membership
+from castles.locks import lock_player
+from castles.models import Castle, Membership, Notice
+from castles.notices import notify_player
 from ratings import declared, pending
+from ratings.approval import Approval, approval_for, deciding_castle
 from ratings.bulk import chunks
 from ratings.engine.disciplines import DESCRIPTIONS, RANKED
 from ratings.engine.disciplines.base import Level
+from ratings.engine.ranks import read_rank
 from ratings.models import LevelRequest, Lookup, Source, StartingLevel
+from ratings.visibility import sees_own_number
 
 UNKNOWN = "unknown"
 
@@ -35,10 +40,13 @@ def refusing(code: str) -> Iterator[None]:
 
 def level_of(player: Player, discipline: str) -> str:
     """A named level, a rank or, for a bare number, where it came from."""
-    stored = player.levels.filter(discipline=discipline).first()
-    if stored and not stored.rank and stored.source != Source.CHOSEN:
-        return stored.source
-    return roughly(stored) if stored else UNKNOWN
+    return name_of(player.levels.filter(discipline=discipline).first())
+
+
+def name_of(level: StartingLevel | LevelRequest | None) -> str:
+    if level and not level.rank and level.source != Source.CHOSEN:
+        return level.source
+    return roughly(level) if level else UNKNOWN
 
 
 def roughly(level: StartingLevel | LevelRequest) -> str:
@@ -87,9 +95,14 @@ def has_played(player: Player, discipline: str) -> bool:
     return played_at.exists() or player.resets.filter(discipline=discipline).exists()
 
 
+def approval_for_level(actor: Player | None, player: Player, discipline: str) -> Approval:
+    """A starting level is a free choice until the first game."""
+    return approval_for(actor, player, discipline) if has_played(player, discipline) else Approval.NOT_NEEDED
+
+
 @transaction.atomic
 def choose_level(*, actor: Player, player: Player, discipline: str, level: str) -> LevelRequest | None:
-    """`level` is a name, a rank or a number. After a first game, this returns a request instead."""
+    """`level` is a name, a rank or a number. If it has to wait for approval, this returns the request."""
     require_may_decide_for(actor, player)
     description = DESCRIPTIONS[discipline]
     chosen, source = None, Source.CHOSEN
@@ -98,39 +111,47 @@ def choose_level(*, actor: Player, player: Player, discipline: str, level: str) 
     elif level != UNKNOWN:
         with refusing("unknown_level"):
             chosen, source = description.read_claim(level), Source.TYPED
-    _lock(player)
+    lock_player(player)
     player.lookups.filter(discipline=discipline).exclude(status=Lookup.Status.FOUND).delete()
     if not player.has_voice:
-        log(castles_over(actor, player).first(), actor, Action.LEVEL_SET, player)
-    return propose_level(player, discipline, chosen, source)
+        log(deciding_castle(actor, player, discipline), actor, Action.LEVEL_SET, player)
+    return propose_level(player, discipline, chosen, source, actor)
 
 
-def propose_level(player: Player, discipline: str, level: Level | None, source: str) -> LevelRequest | None:
-    _lock(player)
+def propose_level(
+    player: Player, discipline: str, level: Level | None, source: str, actor: Player | None = None
+) -> LevelRequest | None:
+    """With no `actor`, as after a look-up, it is asked for by the player or else by their guardian."""
+    lock_player(player)
+    actor = actor or (player if player.has_login else player.guardian)
     player.level_requests.filter(discipline=discipline, is_reset=False).delete()
     rating, rank = (level.rating, str(level.rank or "")) if level else (None, "")
     if rating == player.levels.filter(discipline=discipline).values_list("rating", flat=True).first():
         return None
     request = LevelRequest(player=player, discipline=discipline, rating=rating, rank=rank, source=source)
-    return _ask_or_grant(request, needs_approval=player.has_voice and has_played(player, discipline))
+    return _ask_or_grant(actor, request, approval_for_level(actor, player, discipline))
 
 
 @transaction.atomic
 def declare_rank(*, actor: Player, player: Player, discipline: str, rank: str) -> LevelRequest | None:
-    """Ask to restart the rating at a higher rank, from now. An organizer's own word serves for no login."""
+    """Ask to restart the rating at a higher rank, from now. If it has to wait, this returns the request."""
     require_may_decide_for(actor, player)
     if discipline not in RANKED:
         raise ValidationError(_("This game has no ranks."), code="no_ranks")
     with refusing("unknown_level"):
         level = RANKED[discipline].read_claim(rank)
-    _lock(player)
+    lock_player(player)
+    approval, now = approval_for(actor, player, discipline), timezone.now()
     declared.require_jump(player, discipline, level)
+    # Trying ranks one by one would give away a rating that is not on show, so that check waits too.
+    if not approval.waits or sees_own_number(actor, discipline, player):
+        declared.require_rise(actor, player, discipline, level, now)
     player.level_requests.filter(discipline=discipline, is_reset=True).delete()
     if not player.has_voice:
-        log(castles_over(actor, player).first(), actor, Action.RESET, player)
+        log(deciding_castle(actor, player, discipline), actor, Action.RESET, player)
     request = LevelRequest(player=player, discipline=discipline, rating=level.rating, rank=str(level.rank))
-    request.source, request.is_reset, request.created_at = Source.TYPED, True, timezone.now()
-    return _ask_or_grant(request, needs_approval=player.has_voice)
+    request.source, request.is_reset, request.created_at = Source.TYPED, True, now
+    return _ask_or_grant(actor, request, approval)
 
 
 def level_requests_for(organizer: Player) -> QuerySet[LevelRequest]:
@@ -146,18 +167,15 @@ def level_requests_for(organizer: Player) -> QuerySet[LevelRequest]:
 
 @transaction.atomic
 def answer_level_request(*, actor: Player, request_id: int, approve: bool) -> None:
-    _lock(get_object_or_404(level_requests_for(actor), pk=request_id).player)
+    """For another organizer of the player's. Refuse a reset that is no longer a step up."""
+    lock_player(get_object_or_404(level_requests_for(actor), pk=request_id).player)
     # Read again under the lock: the player may just have asked for something else.
     request = get_object_or_404(level_requests_for(actor), pk=request_id)
-    if approve:
-        _grant(request)
-    granted = Action.RESET if request.is_reset else Action.LEVEL_SET
-    log(
-        castles_over(actor, request.player).first(),
-        actor,
-        granted if approve else Action.LEVEL_DECLINED,
-        request.player,
-    )
+    if approve and request.is_reset and request.rating is not None:
+        level = Level(request.rating, read_rank(request.rank))
+        declared.require_jump(request.player, request.discipline, level)
+        declared.require_rise(actor, request.player, request.discipline, level, request.created_at)
+    _decide(actor, request, approve=approve)
     request.delete()
 
 
@@ -196,12 +214,28 @@ def restore_imported(discipline: str, before: Mapping[int, tuple[float, str] | N
     pending.levels_changed(discipline, restored, bulk=True)
 
 
-def _ask_or_grant(request: LevelRequest, *, needs_approval: bool) -> LevelRequest | None:
-    if needs_approval:
+def _ask_or_grant(actor: Player | None, request: LevelRequest, approval: Approval) -> LevelRequest | None:
+    if approval.waits:
         request.save()
         return request
-    _grant(request)
+    if actor and approval == Approval.OWN:
+        _decide(actor, request, approve=True)
+    else:
+        _grant(request)
     return None
+
+
+def _decide(organizer: Player, request: LevelRequest, *, approve: bool) -> None:
+    player, discipline = request.player, request.discipline
+    castle = deciding_castle(organizer, player, discipline)
+    kind, granted = (
+        (Notice.Kind.RESET, Action.RESET) if request.is_reset else (Notice.Kind.LEVEL, Action.LEVEL_SET)
+    )
+    if approve:
+        _grant(request)
+    log(castle, organizer, granted if approve else Action.LEVEL_DECLINED, player)
+    outcome = "approved" if approve else "declined"
+    notify_player(player, kind, outcome, apart_from=organizer, castle=castle, discipline=discipline)
 
 
 def _grant(request: LevelRequest) -> None:
@@ -228,7 +262,3 @@ def _save(discipline: str, levels: list[StartingLevel]) -> None:
         unique_fields=["player", "discipline"],
         update_fields=["rating", "rank", "source"],
     )
-
-
-def _lock(player: Player) -> None:
-    Player.objects.select_for_update(no_key=True).get(pk=player.pk)

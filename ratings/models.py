@@ -101,6 +101,8 @@ class RankReset(models.Model):
     rank = models.CharField(max_length=3)
     rating = models.FloatField()
     at = models.DateTimeField()
+    # Unknown for the oldest resets.
+    approved_at = models.DateTimeField(null=True, blank=True)
 
     def __str__(self) -> str:
         return f"{self.player}: {self.rank}"
@@ -116,6 +118,8 @@ class Rung(models.Model):
     player = models.ForeignKey(Player, models.CASCADE, related_name="+")
     first_class = models.IntegerField()
     joined_at = models.DateTimeField(default=timezone.now)
+    # The row outlasts leaving, or joining again would be a way to pick a class.
+    has_left = models.BooleanField(default=False)
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["castle", "player"], name="on_ladder_once")]
@@ -204,6 +208,7 @@ class Cause(models.TextChoices):
     RESET = "reset", _("A rank reset of yours was approved or cancelled")
     UNDONE = "undone", _("An import that held games of yours was undone")
     MERGED = "merged", _("A duplicate of your player was merged, or taken out again")
+    SEVERAL = "several", _("Several changes to your history were rated together")
     KNOCK_ON = "knock_on", _("A change to other players' earlier results reached you")
     REBUILT = "rebuilt", _("The host recalculated all ratings")
     CALIBRATED = "calibrated", _("The host tuned the rating to the games played here")
@@ -340,7 +345,8 @@ class Adjustment(models.Model):
     player = models.ForeignKey(Player, models.CASCADE, related_name="adjustments")
     discipline = models.CharField(max_length=10, choices=Discipline)
     cause = models.CharField(max_length=10, choices=Cause)
-    change = models.IntegerField()
+    # Between two numbers that the player was shown. None if they were left with too few games for one.
+    change = models.IntegerField(null=True, blank=True)
     game_id = models.BigIntegerField(null=True, blank=True)
     at = models.DateTimeField(default=timezone.now)
 

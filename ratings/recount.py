@@ -13,13 +13,12 @@ from django.db import connection, transaction
 
 from castles.models import suspended_castles
 from ratings import certificates, ledger
-from ratings.adjustments import adjustment
+from ratings.adjustments import adjustment, save_adjustments
 from ratings.bulk import chunks
 from ratings.engine.replay import Replay
 from ratings.engine.rules import Outcome, Played, Standing, start
 from ratings.locks import pool_lock, snapshot
 from ratings.models import (
-    Adjustment,
     Cause,
     Entry,
     OwedRebuild,
@@ -81,7 +80,7 @@ def rebuild(discipline: str, games: Games) -> int:
             rewritten += recount.mend_ratings(owed[-1].cause if owed else Cause.REBUILT)
             OwedRebuild.objects.filter(pk__in=[each.pk for each in owed]).delete()
             PendingChange.objects.filter(discipline=discipline, retry_at__isnull=False).update(retry_at=None)
-        certificates.recheck(discipline, recount.replay.standings)
+            certificates.recheck(discipline, recount.replay.standings)
     return rewritten
 
 
@@ -174,7 +173,7 @@ class _Recount:
             {wrong.player_id: wrong.replayed for wrong in ratings},
             {wrong.player_id: wrong.level for wrong in ratings},
         )
-        Adjustment.objects.bulk_create(
+        save_adjustments(
             line
             for wrong in ratings
             for line in adjustment(self.discipline, wrong.player_id, wrong.stored, wrong.replayed, cause)

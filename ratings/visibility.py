@@ -57,13 +57,14 @@ class Shown:
     number: int | None = None
     settled: bool = False
     plain_rank: str = ""
+    is_end_of_scale: bool = False
 
     @classmethod
     def of(cls, description: Description, standing: Standing, settled: bool) -> "Shown":
         if standing.games < GAMES_FOR_A_NUMBER:
             return cls(standing.games)
         number, rank = description.number_and_rank(standing.rating)
-        return cls(standing.games, number, settled, rank)
+        return cls(standing.games, number, settled, rank, number == description.lowest_number)
 
     @property
     def text(self) -> str:
@@ -155,7 +156,7 @@ def rated_games(viewer: Player | None, game_ids: list[int]) -> dict[int, Rated]:
 
 def _effect(description: Description, after: Standing) -> Effect:
     # Rounded before subtracting, so that the changes add up to the number shown.
-    change = round(description.shown(after.rating)) - round(description.shown(after.before))
+    change = description.number(after.rating) - description.number(after.before)
     return Effect(
         Shown.of(description, after, after.settled), change if after.games > GAMES_FOR_A_NUMBER else None
     )
@@ -175,14 +176,14 @@ class Point:
 def chart_points(viewer: Player | None, discipline: str, player: Player) -> list[Point]:
     if not may_see(viewer, player):
         return []
-    shown = DESCRIPTIONS[discipline].shown
+    number = DESCRIPTIONS[discipline].number
     rows = ledger.read(ledger.entries_of(discipline, player.pk).order_by("at", "game_id"))
     standings = (outcome[game.second_id == player.pk] for game, outcome in rows if outcome)
     return [
         Point(
             from_micros(each.at),
             each.games,
-            *(round(shown(each.rating + n * each.deviation)) for n in (-2, 0, 2)),
+            *(number(each.rating + n * each.deviation) for n in (-2, 0, 2)),
         )
         for each in standings
         if each.games >= GAMES_FOR_A_NUMBER
@@ -191,8 +192,7 @@ def chart_points(viewer: Player | None, discipline: str, player: Player) -> list
 
 def sees_own_number(viewer: Player | None, discipline: str, player: Player) -> bool:
     """Whether the viewer is the owner of this rating, or their guardian, and it has a number."""
-    has_number = player.ratings.filter(discipline=discipline, games__gte=GAMES_FOR_A_NUMBER)
-    return bool(viewer and viewer.acts_for(player) and may_see(viewer, player) and has_number.exists())
+    return _sees_as_owner(viewer, player) and _has_number(discipline, player)
 
 
 def results_shown(viewer: Player, discipline: str, player: Player) -> list[tuple[Played, Result | None]]:
@@ -221,6 +221,16 @@ def results_shown(viewer: Player, discipline: str, player: Player) -> list[tuple
 
 
 def adjustments_shown(viewer: Player | None, discipline: str, player: Player) -> QuerySet[Adjustment]:
-    if sees_own_number(viewer, discipline, player):
-        return player.adjustments.filter(discipline=discipline)
-    return Adjustment.objects.none()
+    """For the owner and their guardian. While there is no number, only the lines that hold none."""
+    if not _sees_as_owner(viewer, player):
+        return Adjustment.objects.none()
+    lines = player.adjustments.filter(discipline=discipline)
+    return lines if _has_number(discipline, player) else lines.filter(change=None)
+
+
+def _sees_as_owner(viewer: Player | None, player: Player) -> bool:
+    return bool(viewer and viewer.acts_for(player) and may_see(viewer, player))
+
+
+def _has_number(discipline: str, player: Player) -> bool:
+    return player.ratings.filter(discipline=discipline, games__gte=GAMES_FOR_A_NUMBER).exists()

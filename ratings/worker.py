@@ -2,7 +2,7 @@
 
 import logging
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Container, Iterable
 from datetime import timedelta
 from typing import Any, NamedTuple
 
@@ -13,12 +13,12 @@ from django.utils import timezone
 from castles import news
 from castles.models import suspended_castles
 from ratings import certificates, ledger
-from ratings.adjustments import adjustment
+from ratings.adjustments import Reason, adjustment, before_latest_games, save_adjustments, sum_up
 from ratings.bulk import among
 from ratings.engine.ripple import Ripple
 from ratings.engine.rules import Outcome, Played, Standing, players_of, start
 from ratings.locks import pool_lock
-from ratings.models import Adjustment, Cause, PendingChange, Rating, constants_of
+from ratings.models import Adjustment, PendingChange, Rating, constants_of
 
 BATCH_SIZE = 5000
 _RETRY_AFTER = timedelta(minutes=10)
@@ -103,7 +103,7 @@ class _Batch:
         with transaction.atomic():
             ledger.replace_entries(self.discipline, stored, rows)
             ledger.store_ratings(self.discipline, standings, self.levels)
-            Adjustment.objects.bulk_create(self._adjustments(rows, standings))
+            save_adjustments(self._adjustments(rows, standings))
             certificates.recheck(self.discipline, standings)
             news.announce_ratings(standings)
             # Exactly the ids that were read: a lower id may have been committed since.
@@ -141,37 +141,40 @@ class _Batch:
     def _adjustments(
         self, rows: list[tuple[Played, Outcome]], standings: dict[int, Standing]
     ) -> Iterable[Adjustment]:
-        # A game that is new to the ledger shows its own change, so that part needs no other line.
-        earned: defaultdict[int, float] = defaultdict(float)
+        new_games: defaultdict[int, dict[int, Standing]] = defaultdict(dict)
         for game, outcome in rows:
             if outcome and self._is_new(game.game_id):
                 for player, after in zip((game.first_id, game.second_id), outcome, strict=True):
-                    earned[player] += after.rating - after.before
-        causes = self._causes()
+                    new_games[player][game.game_id] = after
+        changes = self._changes_by_player()
         for player in self.were.keys() & standings.keys():
-            cause, game_id = causes.get(player, (Cause.KNOCK_ON, None))
-            now = standings[player]._replace(rating=round(standings[player].rating - earned[player], 3))
-            yield from adjustment(self.discipline, player, self.were[player], now, cause, game_id)
+            was = self.were[player]
+            now, latest = before_latest_games(standings[player], new_games[player])
+            reasons = {
+                _reason(change)
+                for change in changes[player]
+                if change.game_id not in latest and not self._is_last_repeat(change, was, new_games[player])
+            }
+            yield from adjustment(self.discipline, player, was, now, *sum_up(reasons))
 
     def _is_new(self, game_id: int) -> bool:
         """Whether it is a game, not a reset, and was not in the ledger before."""
         return game_id > 0 and game_id in self.added and game_id not in self.removed
 
-    def _causes(self) -> dict[int, tuple[str, int | None]]:
-        """For each player, the change of their own that best explains a move."""
-        causes: dict[int, tuple[str, int | None]] = {}
-        for change in sorted(
-            self.changes, key=lambda each: each.cause not in (Cause.ENTERED, Cause.IMPORTED)
-        ):
-            if change.player_id:
-                causes[change.player_id] = change.cause, None
-            for game in filter(None, (each.get(change.game_id or 0) for each in (self.removed, self.added))):
-                for player in game.first_id, game.second_id:
-                    was = self.were.get(player)
-                    # A new game at the end of a history moves nothing but itself.
-                    if not (was and self._is_new(game.game_id) and game.at > was.at):
-                        causes[player] = (
-                            change.cause,
-                            None if change.bulk or game.game_id < 0 else game.game_id,
-                        )
-        return causes
+    def _is_last_repeat(self, change: _Change, was: Standing, counted: Container[int]) -> bool:
+        """Whether it adds a repeat at the end of a player's history, which moves nothing."""
+        game_id = change.game_id or 0
+        return self._is_new(game_id) and game_id not in counted and self.added[game_id].at >= was.at
+
+    def _changes_by_player(self) -> defaultdict[int, list[_Change]]:
+        changes: defaultdict[int, list[_Change]] = defaultdict(list)
+        for change in self.changes:
+            games = filter(None, (each.get(change.game_id or 0) for each in (self.removed, self.added)))
+            for player in [change.player_id] if change.player_id else players_of(games):
+                changes[player].append(change)
+        return changes
+
+
+def _reason(change: _Change) -> Reason:
+    """A reset's id is below zero, and is no game's."""
+    return change.cause, change.game_id if (change.game_id or 0) > 0 else None

@@ -23,9 +23,12 @@ def progress(request: HttpRequest, slug: str, player_id: int) -> HttpResponse:
             certificates.ask_for_certificate(actor=actor, castle=castle, player=player)
             if not has_approver(player, [castle.pk]):
                 messages.warning(request, _("Nobody awards their own, so this waits for a second organizer."))
+            else:
+                messages.success(request, _("Sent to your organizers to award."))
         return redirect(request.path)
     held = castle.certificates.filter(player=player)
     context = {"castle": castle, "player": player, "progress": found, "held": held}
+    context["discipline"] = certificates.certificate_discipline(castle)
     context["may_ask"] = found.earned and all(each.dan != found.earned for each in held)
     return render(request, "ratings/certificate_progress.html", context)
 

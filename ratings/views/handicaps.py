@@ -5,15 +5,17 @@ from django.contrib import messages
 from django.contrib.auth.decorators import login_not_required
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.urls import reverse
 from django.utils.translation import gettext as _
-from django.views.decorators.http import require_POST
 
-from accounts.web import actor_of, posted, refusals_on
+from accounts.form_guard import initial_facts, require_fresh
+from accounts.web import actor_of, form_page, posted, refusals_as_messages, refusals_on
 from castles.access import castle_for_organizer
 from castles.founding import change_castle
 from ratings import declared, handicaps
 from ratings.engine.disciplines import DESCRIPTIONS, RANKED
 from ratings.fields import board_size_field
+from ratings.views.links import Link
 
 
 def _reduction_field(**options: Any) -> forms.Field:
@@ -59,17 +61,36 @@ def handicap_settings(request: HttpRequest, slug: str) -> HttpResponse:
         form.fields["rates_small_boards"] = forms.BooleanField(label=label, required=False)
     if any(each.has_ladder for each in played):
         form.fields["has_ladder"] = forms.BooleanField(label=_("Keep a class ladder"), required=False)
+    shown = require_fresh(request, initial_facts(form))
     if form.is_valid():
         change_castle(actor=actor, castle=castle, **form.cleaned_data)
         messages.success(request, _("Saved."))
         return redirect(request.path)
-    context = {"castle": castle, "form": form, "resets": declared.resets_in(castle)[:50]}
+    context = {
+        "castle": castle,
+        "form": form,
+        "shown": shown,
+        "discipline": next(each.name for each in played if each.handicaps),
+        "resets": [(each, declared.may_cancel(actor, each)) for each in declared.resets_in(castle)[:50]],
+    }
     return render(request, "ratings/handicap_settings.html", context)
 
 
-@require_POST
 def cancel_reset(request: HttpRequest, slug: str, reset_id: int) -> HttpResponse:
     actor = actor_of(request)
-    declared.cancel_reset(actor=actor, castle=castle_for_organizer(actor, slug), reset_id=reset_id)
-    messages.success(request, _("The reset is cancelled, and the games since are rated again."))
-    return redirect("handicap_settings", slug)
+    castle = castle_for_organizer(actor, slug)
+    back = Link(_("Ranks and handicaps"), reverse("handicap_settings", args=[slug]))
+    if request.method == "POST":
+        with refusals_as_messages(request):
+            declared.cancel_reset(actor=actor, castle=castle, reset_id=reset_id)
+            messages.success(request, _("The reset is cancelled, and the games since are rated again."))
+        return redirect(back.path)
+    reset = declared.reset_to_cancel(actor, castle, reset_id)
+    title = _("Cancel the reset of %(name)s to %(rank)s?") % {"name": reset.player, "rank": reset.rank}
+    intro = _(
+        "%(game)s: their games since are rated again as if there had been no reset, which moves their "
+        "opponents too. To have it back, they would have to declare the rank afresh."
+    ) % {"game": reset.get_discipline_display()}
+    return form_page(
+        request, None, title=title, intro=intro, button=_("Cancel the reset"), danger=True, back=back
+    )

@@ -7,14 +7,17 @@ from django.shortcuts import redirect
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
+from accounts.form_guard import require_fresh
 from accounts.models import Player
-from accounts.web import actor_of, form_page, live_page, posted, refusals_on
-from castles.access import castle_ids, disciplines_of, has_approver, player_for, require_may_decide_for
+from accounts.web import actor_of, form_page, live_page, posted, refusals_as_messages, refusals_on
+from castles.access import disciplines_of, player_for, require_may_decide_for
 from ratings import levels
+from ratings.approval import Approval, approval_for
 from ratings.engine.disciplines import DESCRIPTIONS
 from ratings.fields import level_field
-from ratings.models import LevelRequest, Source
+from ratings.models import LevelRequest, Source, StartingLevel
 from ratings.online.lookups import start_lookup
+from ratings.views.links import link_to_player
 
 
 def discipline_tabs(request: HttpRequest, viewer: Player | None, player: Player) -> dict[str, Any]:
@@ -28,20 +31,37 @@ def discipline_tabs(request: HttpRequest, viewer: Player | None, player: Player)
             .values_list("discipline", flat=True)
             .first()
         )
-    return {"disciplines": theirs, "discipline": wanted or theirs[0]}
+    discipline = wanted or theirs[0]
+    # A link can ask for one that they do not play. Its tab then says why the page is empty.
+    return {"disciplines": list(dict.fromkeys([*theirs, discipline])), "discipline": discipline}
 
 
 class LevelForm(forms.Form):
-    def __init__(self, data: Any, discipline: str, current: str) -> None:
+    """It sends back what it first showed, so an untouched form never replaces what a look-up has found."""
+
+    def __init__(self, data: Any, discipline: str, current: str, *, has_lookup: bool) -> None:
         has_ranks = DESCRIPTIONS[discipline].has_ranks
         super().__init__(data, initial={"level": "" if has_ranks and current == levels.UNKNOWN else current})
         label = _("Rank") if has_ranks else _("How well do you play?")
-        self.fields["level"] = level_field(discipline, label, required=has_ranks, as_list=True)
-        if not has_ranks:
+        field = level_field(discipline, label, required=has_ranks and not has_lookup, as_list=True)
+        field.show_hidden_initial = True
+        self.fields["level"] = field
+        if isinstance(field, forms.ChoiceField):
+            if current in Source.values:
+                keep = _("Keep it as it is (%(source)s)") % {"source": Source(current).label}
+                field.choices = [(current, keep), *levels.named_choices(discipline)]
             digits = forms.TextInput({"inputmode": "numeric"})
             self.fields["number"] = forms.CharField(
                 label=_("Or type an online rating"), required=False, widget=digits
             )
+
+    def keeps_level(self) -> bool:
+        """Whether it came back as it was drawn, or with the level that there is now."""
+        is_current = self.data.get("level") == self.initial["level"] and not self.data.get("number")
+        return is_current or not self.has_changed()
+
+    def chosen(self) -> str:
+        return str(self.cleaned_data.get("number") or self.cleaned_data["level"] or levels.UNKNOWN)
 
 
 class LookupForm(forms.Form):
@@ -62,29 +82,40 @@ def level(request: HttpRequest, player_id: int) -> HttpResponse:
     tabs = discipline_tabs(request, actor, player)
     discipline = tabs["discipline"]
     change: dict[str, Any] = {"actor": actor, "player": player, "discipline": discipline}
+    approval = levels.approval_for_level(actor, player, discipline)
+    lookup = player.lookups.filter(discipline=discipline).first()
+    stored = player.levels.filter(discipline=discipline).first()
+    asked = player.level_requests.filter(discipline=discipline, is_reset=False).first()
+    # A request left from when there was someone to ask has to be chosen again to take effect.
+    current = levels.name_of(asked if asked and approval.waits else stored)
+
     looks_up = "username" in request.POST
-    form = LevelForm(None if looks_up else posted(request), discipline, levels.level_of(player, discipline))
+    form = LevelForm(None if looks_up else posted(request), discipline, current, has_lookup=bool(lookup))
     lookup_form = LookupForm(request.POST if looks_up else None, discipline)
+    if form.is_bound and form.keeps_level() and (stored or asked or lookup):
+        messages.success(request, _("The level stays as it is."))
+        return _go_on(request, player, discipline)
+    shown = require_fresh(request, _level_facts(stored, asked))
     if form.is_valid():
         with refusals_on(form):
-            waits = levels.choose_level(
-                level=form.cleaned_data.get("number") or form.cleaned_data["level"], **change
-            )
-            return _done(request, player, waits)
+            waiting = levels.choose_level(level=form.chosen(), **change)
+            _say_how_it_went(request, approval, waiting)
+            return _go_on(request, player, discipline)
     if lookup_form.is_valid():
         with refusals_on(lookup_form):
             start_lookup(**change, **lookup_form.cleaned_data)
             return redirect(f"{request.path}?discipline={discipline}")
-    lookup = player.lookups.filter(discipline=discipline).first()
     context = {
         **tabs,
         "player": player,
         "form": form,
+        "shown": shown,
         "lookup_form": lookup_form,
         "lookup": lookup,
-        "stored": player.levels.filter(discipline=discipline).first(),
-        "is_asked": player.level_requests.filter(discipline=discipline).exists(),
-        "needs_approval": player.has_voice and levels.has_played(player, discipline),
+        "stored": stored,
+        "is_asked": asked is not None,
+        "needs_approval": approval.waits,
+        "is_own_approval": approval == Approval.OWN,
     }
     return live_page(
         request, "ratings/level.html", context, lookup and (lookup.pk, lookup.status, lookup.problem)
@@ -95,35 +126,59 @@ def new_rank(request: HttpRequest, player_id: int) -> HttpResponse:
     actor = actor_of(request)
     player = player_for(actor, player_id)
     require_may_decide_for(actor, player)
-    discipline = discipline_tabs(request, actor, player)["discipline"]
+    tabs = discipline_tabs(request, actor, player)
+    discipline = tabs["discipline"]
+    approval = approval_for(actor, player, discipline)
     form = forms.Form(posted(request))
     form.fields["rank"] = forms.CharField(label=_("New rank"), max_length=40)
     if form.is_valid():
         with refusals_on(form):
-            return _done(
-                request,
-                player,
-                levels.declare_rank(actor=actor, player=player, discipline=discipline, **form.cleaned_data),
+            waiting = levels.declare_rank(
+                actor=actor, player=player, discipline=discipline, **form.cleaned_data
             )
+            _say_how_it_went(request, approval, waiting)
+            return _go_on(request, player, discipline)
+    title = _("Declare a new rank")
+    if len(tabs["disciplines"]) > 1:
+        title += f" · {_(DESCRIPTIONS[discipline].label)}"
     intro = _(
-        "For someone who has improved by two grades or more. Once an organizer approves, "
-        "the rating starts again from the new rank today. Earlier games stay as they are."
+        "For someone who has improved by two grades or more, and faster than the rating. "
+        "It starts again from the new rank today. Earlier games stay as they are."
     )
-    return form_page(
-        request, form, title=_("Declare a new rank"), button=_("Declare it"), intro=intro, back=player
-    )
-
-
-def _done(request: HttpRequest, player: Player, waits: LevelRequest | None) -> HttpResponse:
-    if waits and not has_approver(player, castle_ids(player)):
-        messages.warning(request, _("Nobody approves their own level, so this waits for a second organizer."))
-    else:
-        messages.success(request, _("Sent to your organizers to approve.") if waits else _("Level saved."))
-    return redirect("home" if player == actor_of(request) else player)
+    when = _("An organizer has to approve it.") if approval.waits else _("It applies at once, and is logged.")
+    back = link_to_player(player, discipline)
+    return form_page(request, form, title=title, button=_("Declare it"), intro=f"{intro} {when}", back=back)
 
 
 @require_POST
 def answer_level_request(request: HttpRequest, request_id: int, approve: bool) -> HttpResponse:
-    levels.answer_level_request(actor=actor_of(request), request_id=request_id, approve=approve)
-    messages.success(request, _("The level is changed.") if approve else _("The level stays as it was."))
+    with refusals_as_messages(request):
+        levels.answer_level_request(actor=actor_of(request), request_id=request_id, approve=approve)
+        messages.success(request, _("The level is changed.") if approve else _("The level stays as it was."))
     return redirect("inbox")
+
+
+def _level_facts(stored: StartingLevel | None, asked: LevelRequest | None) -> list[str]:
+    def in_words(level: StartingLevel | LevelRequest | None) -> str:
+        return f"{levels.level_in_words(level)} ({level.get_source_display()})" if level else _("none")
+
+    return [
+        _("Starting level: %(level)s") % {"level": in_words(stored)},
+        _("Waiting for an organizer: %(level)s") % {"level": in_words(asked)},
+    ]
+
+
+def _say_how_it_went(request: HttpRequest, approval: Approval, waiting: LevelRequest | None) -> None:
+    if waiting and approval == Approval.NOBODY:
+        messages.warning(request, _("This waits until there is an organizer who can approve it."))
+    elif waiting:
+        messages.success(request, _("Sent to your organizers to approve."))
+    elif approval == Approval.OWN:
+        messages.success(request, _("Level saved. No other organizer could approve it, so it is in the log."))
+    else:
+        messages.success(request, _("Level saved."))
+
+
+def _go_on(request: HttpRequest, player: Player, discipline: str) -> HttpResponse:
+    is_own = player == actor_of(request)
+    return redirect("home" if is_own else link_to_player(player, discipline).path)

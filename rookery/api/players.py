@@ -12,6 +12,7 @@ from accounts.models import Player
 from castles.access import disciplines_of, player_for
 from castles.models import Discipline
 from games import history
+from games.recalculations import recalculations
 from ratings import visibility
 from ratings.models import Cause
 from rookery.api.base import Endpoint, Handler
@@ -57,9 +58,15 @@ class HeadToHeadSerializer(Shape):
 
 class AdjustmentSerializer(Shape):
     at = serializers.DateTimeField()
+    day = serializers.DateField(help_text="At the game's Castle, or else at one of the player's.")
     cause = serializers.ChoiceField(Cause.choices)
-    change = serializers.IntegerField()
-    game = serializers.IntegerField(source="game_id", allow_null=True)
+    text = serializers.CharField(help_text="As the page says it.")
+    change = serializers.IntegerField(
+        allow_null=True, help_text="Null if it left fewer than five counted games, and so no number."
+    )
+    game = serializers.IntegerField(
+        source="game_id", allow_null=True, help_text="Null unless it is about one game that you can open."
+    )
 
 
 class PlayerEndpoint(Endpoint):
@@ -119,4 +126,5 @@ class Adjustments(PlayerEndpoint):
     @in_a_discipline(responses=AdjustmentSerializer(many=True), summary="What corrections did to my rating")
     def get(self, request: Request, player_id: int) -> Response:
         player, discipline = self.about(player_id)
-        return self.paged(AdjustmentSerializer, visibility.adjustments_shown(self.actor, discipline, player))
+        shown = visibility.adjustments_shown(self.actor, discipline, player)
+        return self.paged(AdjustmentSerializer, shown, partial(recalculations, self.actor, player))

@@ -31,6 +31,7 @@ from rookery.api.shapes import (
 )
 
 RANKED_CHOICES = [choice for choice in Discipline.choices if choice[0] in RANKED]
+_BEYOND_HANDICAPS = "Whether these are the largest odds, and the gap is wider still."
 
 
 class TwoRanksSerializer(Shape):
@@ -48,6 +49,7 @@ class CalculationSerializer(Shape):
     weaker_moves_first = serializers.BooleanField()
     chance_even = serializers.FloatField(help_text="The weaker player's, in an even game.")
     chance_with_handicap = serializers.FloatField()
+    is_beyond_handicaps = serializers.BooleanField(help_text=_BEYOND_HANDICAPS)
 
 
 class PairSerializer(DisciplineSerializer):
@@ -59,6 +61,7 @@ class PairSerializer(DisciplineSerializer):
 class SuggestionSerializer(OddsSerializer):
     first = PersonSerializer()
     second = PersonSerializer()
+    is_beyond_handicaps = serializers.BooleanField(help_text=_BEYOND_HANDICAPS)
 
 
 class ResetSerializer(Shape):
@@ -75,7 +78,11 @@ class RungSerializer(Shape):
 
 
 class JoinLadderSerializer(Input):
-    rank = serializers.CharField(default="", max_length=40, help_text="The declared rank, if left out.")
+    rank = serializers.CharField(
+        default="",
+        max_length=40,
+        help_text="The declared rank, if left out. It counts only on first joining.",
+    )
 
 
 class ProgressSerializer(Shape):
@@ -86,6 +93,10 @@ class ProgressSerializer(Shape):
     has_run = serializers.BooleanField()
     games = serializers.IntegerField(help_text="That could be part of a run.")
     was_reset = serializers.BooleanField()
+    calibrated_on = serializers.DateField(
+        allow_null=True, help_text="Set if a calibration on that day keeps earlier strength from counting."
+    )
+    is_suspended = serializers.BooleanField(help_text="If so, the Castle's games show no progress.")
 
 
 class CertificateSerializer(Shape):
@@ -124,7 +135,12 @@ class Suggestion(Endpoint):
         with refusing("bad_terms"):
             suggester = handicaps.Suggester(castle, discipline, pair, asked.get("board_size"))
         first, second, odds = suggester.suggest(*pair)
-        return self.reply(SuggestionSerializer, {"first": first, "second": second, **odds._asdict()})
+        found = {
+            "first": first,
+            "second": second,
+            "is_beyond_handicaps": suggester.is_beyond_handicaps(*pair),
+        }
+        return self.reply(SuggestionSerializer, found | odds._asdict())
 
 
 class Resets(Endpoint):

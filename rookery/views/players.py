@@ -1,3 +1,6 @@
+from collections.abc import Iterable
+from typing import Any
+
 from django.contrib.auth.decorators import login_not_required
 from django.contrib.auth.views import redirect_to_login
 from django.core.paginator import Page
@@ -5,12 +8,15 @@ from django.db.models import QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
 
+from accounts.models import Gone, Player
 from accounts.web import actor_of, page_of, viewer_of
-from castles.access import castles_of, may_decide_for, player_for
-from games.history import Line, games_in_history, head_to_head, lines
+from castles.access import castles_of, is_member, may_decide_for, player_for, players_known_to
+from games.history import HeadToHead, Line, games_in_history, head_to_head, lines
 from games.models import Game
-from ratings.certificates import certificate_discipline
+from games.recalculations import Recalculation, recalculations
+from ratings.certificates import certificate_discipline, certificates_known_to, may_see_progress
 from ratings.chart import draw
+from ratings.engine.disciplines import DESCRIPTIONS
 from ratings.models import Adjustment
 from ratings.views.levels import discipline_tabs
 from ratings.visibility import adjustments_shown, chart_points, shown_ratings
@@ -32,14 +38,14 @@ def player_page(request: HttpRequest, player_id: int) -> HttpResponse:
     discipline = tabs["discipline"]
     page = page_of(request, games_in_history(viewer, player, discipline), _GAMES_A_PAGE)
     adjustments = _among(page, adjustments_shown(viewer, discipline, player))
-    history: list[Line | Adjustment] = [*lines(viewer, player, page), *adjustments]
+    history: list[Line | Recalculation] = [
+        *lines(viewer, player, page),
+        *recalculations(viewer, player, adjustments),
+    ]
     rivals = head_to_head(viewer, player, discipline)
-    chooses = viewer is not None and may_decide_for(viewer, player)
-    castles = castles_of(player) if chooses else []
     context = {
         **tabs,
-        "certifying": [castle for castle in castles if certificate_discipline(castle) == discipline],
-        "suspended": [castle for castle in castles if castle.is_suspended],
+        **(_own_affairs(viewer, player, discipline) if viewer and may_decide_for(viewer, player) else {}),
         "player": player,
         "shown": shown_ratings(viewer, discipline, [player]).get(player.pk),
         "chart": draw(chart_points(viewer, discipline, player), discipline),
@@ -49,8 +55,7 @@ def player_page(request: HttpRequest, player_id: int) -> HttpResponse:
         ),
         "rivals": rivals[:_RIVALS],
         "more_rivals": len(rivals) > _RIVALS,
-        "may_choose_level": chooses,
-        "is_own": viewer is not None and viewer.acts_for(player),
+        "with_pages": _with_pages(viewer, rivals[:_RIVALS]),
     }
     return render(request, "rookery/player.html", context)
 
@@ -58,10 +63,38 @@ def player_page(request: HttpRequest, player_id: int) -> HttpResponse:
 def rivals_page(request: HttpRequest, player_id: int) -> HttpResponse:
     viewer = actor_of(request)
     player = player_for(viewer, player_id)
-    page = page_of(
-        request, head_to_head(viewer, player, discipline_tabs(request, viewer, player)["discipline"])
-    )
-    return render(request, "rookery/rivals.html", {"player": player, "page": page})
+    tabs = discipline_tabs(request, viewer, player)
+    page = page_of(request, head_to_head(viewer, player, tabs["discipline"]))
+    context = {**tabs, "player": player, "page": page, "with_pages": _with_pages(viewer, page)}
+    return render(request, "rookery/rivals.html", context)
+
+
+def _own_affairs(viewer: Player, player: Player, discipline: str) -> dict[str, Any]:
+    """For whoever decides for the player. An organizer is told of no Castle that they are not in."""
+    is_own = viewer.acts_for(player)
+    castles = [castle for castle in castles_of(player) if is_own or is_member(viewer, castle)]
+    certifying = [
+        castle
+        for castle in castles
+        if certificate_discipline(castle) == discipline and may_see_progress(viewer, castle, player)
+    ]
+    awarded = certificates_known_to(viewer).filter(player=player, discipline=discipline)
+    return {
+        "may_choose_level": True,
+        "is_own": is_own,
+        "suspended": [castle for castle in castles if castle.is_suspended],
+        "certifying": certifying,
+        # They stay within reach after leaving the Castle, or after it gives up the game.
+        "other_certificates": awarded.exclude(awarded_at=None).exclude(castle__in=certifying)
+        if DESCRIPTIONS[discipline].has_certificates
+        else [],
+    }
+
+
+def _with_pages(viewer: Player | None, rivals: Iterable[HeadToHead]) -> set[int]:
+    """Return the ids of the opponents whose page the viewer can open."""
+    known = players_known_to(viewer).filter(pk__in=[each.opponent.pk for each in rivals])
+    return set(known.exclude(gone=Gone.MERGED).values_list("pk", flat=True))
 
 
 def _among(page: Page[Game], adjustments: QuerySet[Adjustment]) -> QuerySet[Adjustment]:

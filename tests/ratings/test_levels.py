@@ -1,19 +1,24 @@
 import pytest
-from django.core.exceptions import PermissionDenied
+from django.core.exceptions import PermissionDenied, ValidationError
+from django.db import transaction
 from django.http import Http404
 
-from castles.founding import change_castle
+from accounts.models import Player
+from castles.founding import change_castle, found_castle
+from ratings.engine.disciplines import DESCRIPTIONS
 from ratings.levels import (
     answer_level_request,
     choose_level,
     declare_rank,
     declared_level_in_words,
     level_of,
+    propose_level,
     ranks_to_ask_for,
     with_declared_ranks,
 )
 from ratings.templatetags.disciplines import declared_ranks
 from tests.club import browser, standing, worker_away
+from tests.ratings.pages import fields_of, told, words
 
 pytestmark = pytest.mark.both_databases
 
@@ -45,6 +50,7 @@ def test_after_a_first_game_a_new_level_takes_an_organizer_and_is_logged_and_rep
     assert standing(club.ana)[0] > 1800
     assert standing(club.ben)[0] > 1500
     assert (club.castle.log.first().action, club.castle.log.first().player) == ("level_set", club.ana)
+    assert told(club.ana, "level") == ["approved"]
 
 
 def test_a_confirmed_game_closes_the_choice_before_it_is_rated(club):
@@ -58,9 +64,11 @@ def test_a_declined_level_changes_nothing(club):
     answer_level_request(actor=club.olga, request_id=choose(club.ana, "strong").pk, approve=False)
     assert level_of(club.ana, "chess") == "unknown"
     assert not club.ana.level_requests.exists()
+    assert told(club.ana, "level") == ["declined"]
 
 
-def test_an_organizer_does_not_approve_their_own_level(club):
+def test_an_organizer_does_not_approve_their_own_level_where_another_could(club):
+    club.admit(club.otto, role="organizer")
     club.play(club.olga, club.ben)
     with pytest.raises(Http404):
         answer_level_request(actor=club.olga, request_id=choose(club.olga, "strong").pk, approve=True)
@@ -74,10 +82,89 @@ def test_an_organizer_chooses_only_for_players_without_a_login(club):
             choose(actor, "strong", player)
 
 
-def test_a_sole_organizer_is_told_that_nobody_can_approve(club):
-    club.play(club.olga, club.ben)
-    page = browser(club.olga).post(f"/players/{club.olga.pk}/level/", {"level": "strong"}, follow=True)
-    assert "waits for a second organizer" in page.text
+@pytest.mark.parametrize("whose", ["olga", "kid"])
+def test_a_sole_organizer_mends_their_own_level_or_their_wards_and_it_is_logged(club, whose):
+    player, olga = getattr(club, whose), browser(club.olga)
+    club.kid.guardian = club.olga
+    club.kid.save()
+    club.agree(club.ben, club.enter(player, club.ben, "1/2-1/2"))
+    path = f"/players/{player.pk}/level/"
+    assert "applies at once" in olga.get(path).text
+
+    page = olga.post(path, {"level": "strong"}, follow=True)
+
+    assert "No other organizer could approve it" in page.text
+    assert standing(player)[0] > 1800
+    entry = club.castle.log.first()
+    assert (entry.actor, entry.action, entry.player) == (club.olga, "level_set", player)
+
+
+def test_founding_a_castle_is_no_way_round_the_organizers_of_another(club):
+    club.play(club.ana, club.ben)
+    found_castle(actor=club.ana, name="Mine")
+    assert choose(club.ana, "strong") is not None
+
+
+def test_a_member_with_nobody_to_ask_is_told_that_it_waits(club):
+    club.play(club.ana, club.ben)
+    club.castle.memberships.filter(player=club.ana).update(status="left")
+    page = browser(club.ana).post(f"/players/{club.ana.pk}/level/", {"level": "strong"}, follow=True)
+    assert "waits until there is an organizer" in page.text
+    assert not club.ana.levels.exists()
+
+
+def test_a_player_who_has_just_gone_gets_no_level(club):
+    Player.objects.filter(pk=club.ana.pk).update(gone="erased")
+    with pytest.raises(ValidationError, match="merged or erased"):
+        choose(club.ana, "strong")
+
+
+def find_online(player, discipline, site, number):
+    """What a look-up does when the site answers."""
+    player.lookups.update(status="found")
+    with transaction.atomic():
+        propose_level(player, discipline, DESCRIPTIONS[discipline].read_level(number), site)
+
+
+@pytest.mark.parametrize(("discipline", "site"), [("chess", "lichess"), ("go", "ogs")])
+@pytest.mark.parametrize("has_played", [False, True])
+@pytest.mark.parametrize("is_reloaded", [False, True])
+def test_saving_after_a_look_up_keeps_what_was_found(club, discipline, site, has_played, is_reloaded):
+    club.takes_up(discipline)
+    if has_played:
+        club.play(club.ana, club.ben)
+    ana, path = browser(club.ana), f"/players/{club.ana.pk}/level/"
+    page = ana.post(path, {"site": site, "username": "ana"}, follow=True)
+    find_online(club.ana, discipline, site, "1873")
+
+    page = ana.post(path, fields_of(ana.get(path) if is_reloaded else page), follow=True)
+
+    assert "The level stays as it is" in page.text
+    kept = (club.ana.level_requests if has_played else club.ana.levels).get()
+    assert (kept.source, round(DESCRIPTIONS[discipline].shown(kept.rating))) == (site, 1873)
+
+
+def test_a_choice_on_a_page_older_than_the_level_asks_first(club):
+    ana, path = browser(club.ana), f"/players/{club.ana.pk}/level/"
+    opened = fields_of(ana.get(path))
+    find_online(club.ana, "chess", "lichess", "1873")
+
+    question = ana.post(path, opened | {"level": "casual"})
+
+    assert (question.status_code, level_of(club.ana, "chess")) == (409, "lichess")
+    assert "Starting level: Strong (Lichess)" in question.text
+    assert "1873" not in words(question)
+    ana.post(path, fields_of(question))
+    assert level_of(club.ana, "chess") == "casual"
+
+
+def test_choosing_the_old_level_again_takes_back_a_request(club):
+    choose(club.ana, "casual")
+    club.play(club.ana, club.ben)
+    choose(club.ana, "strong")
+    ana, path = browser(club.ana), f"/players/{club.ana.pk}/level/"
+    ana.post(path, fields_of(ana.get(path)) | {"level": "casual"})
+    assert (level_of(club.ana, "chess"), club.ana.level_requests.count()) == ("casual", 0)
 
 
 def test_a_rank_is_asked_for_only_where_there_is_no_level_and_no_game(club):

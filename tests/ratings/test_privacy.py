@@ -67,10 +67,10 @@ def test_leaving_a_castle_hides_the_rating_from_it(club):
     assert not may_see(club.olga, club.ana)
 
 
-@pytest.mark.parametrize("privacy", ["only_me", "public"])
-def test_a_player_without_login_or_guardian_is_shown_to_their_castles(club, privacy):
+@pytest.mark.parametrize(("privacy", "is_shown"), [("only_me", False), ("castles", True), ("public", True)])
+def test_a_player_without_login_or_guardian_is_shown_to_their_castles_at_most(club, privacy, is_shown):
     set_privacy(club.kid, privacy)
-    assert [may_see(viewer, club.kid) for viewer in (club.ana, club.otto, None)] == [True, False, False]
+    assert [may_see(viewer, club.kid) for viewer in (club.ana, club.otto, None)] == [is_shown, False, False]
 
 
 def test_a_hidden_rating_is_on_no_side_screen(evening, club):

@@ -6,6 +6,7 @@ from datetime import timedelta
 
 import pytest
 import time_machine
+from django.core.exceptions import ValidationError
 
 from games.reporting import report
 from games.terms import Changes
@@ -138,11 +139,16 @@ class GoEvenings(Evenings):
             cancel_reset(actor=self.club.olga, castle=self.club.castle, reset_id=self.resets.popitem()[0])
         elif self.kyu[player] > 2:
             self.kyu[player] -= 2
-            with time_machine.travel(at, tick=False):
-                asked = levels.declare_rank(
-                    actor=player, player=player, discipline="go", rank=f"{self.kyu[player]}k"
-                )
-            levels.answer_level_request(actor=self.club.olga, request_id=asked.pk, approve=True)
+            try:
+                with time_machine.travel(at, tick=False):
+                    asked = levels.declare_rank(
+                        actor=player, player=player, discipline="go", rank=f"{self.kyu[player]}k"
+                    )
+                levels.answer_level_request(actor=self.club.olga, request_id=asked.pk, approve=True)
+            except ValidationError as error:
+                if error.code == "not_a_rise":
+                    return
+                raise
             self.resets[player.resets.latest("pk").pk] = at, player, from_gor(2100 - 100 * self.kyu[player])
 
     def step(self):

@@ -2,7 +2,7 @@
 
 import re
 from abc import ABC, abstractmethod
-from math import floor
+from math import floor, inf
 from typing import NamedTuple
 
 from ratings.engine.ranks import STRONGEST_DAN, WEAKEST_KYU, Rank, read_rank
@@ -35,9 +35,13 @@ class Description(ABC):
     draw = gettext_noop("Draw")
     # What the number on show is called, if it is not simply the rating.
     scale_name = ""
+    # Where the scale ends. A weaker rating is stored as it is, and shown as this.
+    lowest_number: float = -inf
     online_sites: tuple[str, ...] = ()
     named_levels: dict[str, tuple[str, float]] = {}
     handicaps: dict[str, str] = {}
+    # What a form has to say about who gives one.
+    handicap_hint = ""
     # The first is the full board.
     board_sizes: tuple[int, ...] = ()
     has_ranks = has_komi = has_ladder = has_certificates = False
@@ -52,9 +56,13 @@ class Description(ABC):
     def rank_at(self, rating: float) -> Rank | None:
         return None
 
+    def number(self, rating: float) -> int:
+        """Return the number on show. Every change on show is the difference between two of these."""
+        return round(max(self.shown(rating), self.lowest_number))
+
     def number_and_rank(self, rating: float) -> tuple[int, str]:
         """The rank is that of the rounded number, so that the two never disagree at a boundary."""
-        number = round(self.shown(rating))
+        number = self.number(rating)
         # Just under, since rounding can reach the top of a scale that has one.
         return number, str(self.rank_at(self.from_shown(number - 1e-7)) or "")
 
@@ -99,6 +107,10 @@ class Description(ABC):
     def in_words(self, odds: Odds) -> list[str]:
         """Patterns to be translated, then filled in with the odds' fields and the `first` player's name."""
         return []
+
+    def handicap_choice(self, name: str) -> str:
+        """A pattern for a form's choice, to be translated and then filled in with the `handicap`."""
+        return "%(handicap)s"
 
     @abstractmethod
     def _read_handicap(self, typed: str) -> str: ...

@@ -10,6 +10,8 @@ _CEILING, _AT_1500, _STRETCH = 3300, 2200, 7 * 173.7178
 _FIRST_DAN_FROM = 2050
 EVEN_KOMI, HANDICAP_KOMI, MOST_STONES = 6.5, 0.5, 9
 _WIDEST_KOMI = 500
+# The most that is suggested: 100 points for Black, on top of nine stones.
+_LOWEST_SUGGESTED_KOMI = HANDICAP_KOMI - 100
 _POINTS_A_STONE, _POINTS_A_RANK_BEYOND = 12, 10
 _RANKS_A_STONE = {19: 1, 13: 2.5, 9: 5}
 # Tim Hunt's tables: stones and komi by the gap in ranks. One stone is just the first move.
@@ -31,6 +33,8 @@ class Go(Ranked):
     shades = "dark", "light"
     draw = gettext_noop("Jigo")
     scale_name = "GoR"
+    # The middle of 30 kyu, which is the EGF's floor too.
+    lowest_number = -900
     online_sites = ("ogs",)
     beginner = Rank("k", 30)
     handicaps = {str(stones): str(stones) for stones in range(1, MOST_STONES + 1)}
@@ -82,6 +86,8 @@ class Go(Ranked):
         words = [gettext_noop("%(board_size)d×%(board_size)d")] if self.is_small(odds) else []
         if int(odds.handicap or 0) > 1:
             words.append(gettext_noop("%(handicap)s stones"))
+        if (odds.komi or 0) < 0:
+            return [*words, gettext_noop("komi %(komi)g (the points go to Black)")]
         return [*words, gettext_noop("komi %(komi)g")]
 
     def _read_handicap(self, typed: str) -> str:
@@ -92,4 +98,4 @@ class Go(Ranked):
 
 
 def with_stones(stones: int, komi: float, board_size: int | None = 19) -> Odds:
-    return Odds(str(stones) if stones > 1 else "", float(komi), board_size)
+    return Odds(str(stones) if stones > 1 else "", float(max(komi, _LOWEST_SUGGESTED_KOMI)), board_size)

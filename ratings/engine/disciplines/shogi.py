@@ -40,7 +40,9 @@ class Shogi(Ranked):
     name, label = "shogi", gettext_noop("Shogi")
     sides = gettext_noop("Sente"), gettext_noop("Gote")
     shades = "plain", "plain"
+    lowest_number = _BOUNDS[0]
     beginner = Rank("k", 20)
+    handicap_hint = gettext_noop("Whoever gives pieces plays without them and moves first, as Sente.")
     handicaps = {
         "sente": gettext_noop("Sente"),
         "lance": gettext_noop("Lance"),
@@ -78,8 +80,13 @@ class Shogi(Ranked):
 
     def in_words(self, odds: Odds) -> list[str]:
         if odds.handicap == "sente":
-            return [gettext_noop("sente as a handicap")]
+            return [gettext_noop("%(first)s receives: the first move")]
         return [gettext_noop("%(first)s gives: %(handicap)s")] if odds.handicap else []
+
+    def handicap_choice(self, name: str) -> str:
+        if name == "sente":
+            return gettext_noop("Gote gives the first move")
+        return gettext_noop("Sente gives: %(handicap)s")
 
     def _read_handicap(self, typed: str) -> str:
         if name := None if typed.strip().startswith("-") else _NAMES.get(_plain(typed)):
