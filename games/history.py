@@ -15,7 +15,6 @@ from castles.access import players_known_to
 from games.access import games_known_to, known_among
 from games.models import PLAYED, Game, GameQuerySet, Status
 from games.terms import SCORES
-from ratings.bulk import among
 from ratings.engine.rules import REPEAT_LIMIT, REPEAT_WINDOW
 from ratings.visibility import Effect, Rated, may_see, rated_games
 
@@ -172,8 +171,6 @@ class HeadToHead:
     won: int
     drawn: int
     lost: int
-    # Whether the viewer may open the opponent's page.
-    has_page: bool
 
 
 def head_to_head(viewer: Player | None, player: Player, discipline: str) -> list[HeadToHead]:
@@ -183,14 +180,12 @@ def head_to_head(viewer: Player | None, player: Player, discipline: str) -> list
     for first, second, result in games.values_list("first", "second", "result"):
         is_first = first == player.pk
         scores[second if is_first else first][_score(result, is_first=is_first)] += 1
-    known = set(players_known_to(viewer).filter(pk__in=among(scores)).values_list("pk", flat=True))
     opponents = sorted(
         Player.objects.in_bulk(scores).values(),
         key=lambda each: (each != viewer, -scores[each.pk].total(), each.search_name, each.pk),
     )
     return [
-        HeadToHead(each, scores[each.pk][1], scores[each.pk][0.5], scores[each.pk][0], each.pk in known)
-        for each in opponents
+        HeadToHead(each, scores[each.pk][1], scores[each.pk][0.5], scores[each.pk][0]) for each in opponents
     ]
 
 

@@ -126,6 +126,7 @@ def add_own_game(request: HttpRequest, slug: str, player_id: int) -> HttpRespons
         "form": form,
         "board_size": odds.board_size,
         "suggestion": colour and odds_in_words(description, odds, first),
+        "is_beyond_handicaps": colour and suggester.is_beyond_handicaps(player, opponent),
         "is_friendly": description.is_small(odds) and not castle.rates_small_boards,
         "would_repeat": would_repeat(player, opponent, description.name, timezone.now()),
     }

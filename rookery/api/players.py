@@ -62,11 +62,15 @@ class AdjustmentSerializer(Shape):
     cause = serializers.ChoiceField(Cause.choices)
     text = serializers.CharField(help_text="As the page says it.")
     change = serializers.IntegerField(
-        allow_null=True, help_text="Null if it left fewer than five counted games, and so no number."
+        allow_null=True, help_text="Null only with `all`: it left too few counted games for a number."
     )
     game = serializers.IntegerField(
         source="game_id", allow_null=True, help_text="Null unless it is about one game that you can open."
     )
+
+
+class AdjustmentFilterSerializer(DisciplineSerializer):
+    all = serializers.BooleanField(default=False, help_text="Also those that took the number away.")
 
 
 class PlayerEndpoint(Endpoint):
@@ -123,8 +127,15 @@ class HeadToHead(PlayerEndpoint):
 
 
 class Adjustments(PlayerEndpoint):
-    @in_a_discipline(responses=AdjustmentSerializer(many=True), summary="What corrections did to my rating")
+    @extend_schema(
+        parameters=[AdjustmentFilterSerializer],
+        responses=AdjustmentSerializer(many=True),
+        summary="What corrections did to my rating",
+    )
     def get(self, request: Request, player_id: int) -> Response:
         player, discipline = self.about(player_id)
         shown = visibility.adjustments_shown(self.actor, discipline, player)
+        # Programs written for the first release expect every line to have a change.
+        if not self.sent(AdjustmentFilterSerializer, request.query_params)["all"]:
+            shown = shown.exclude(change=None)
         return self.paged(AdjustmentSerializer, shown, partial(recalculations, self.actor, player))

@@ -2,9 +2,10 @@ from django import forms
 from django.contrib import messages
 from django.contrib.auth import logout
 from django.http import HttpRequest, HttpResponse, JsonResponse
-from django.shortcuts import redirect
+from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 
+from accounts.guests import recovery_wait
 from accounts.web import actor_of, form_page, posted, refusals_on
 from castles.access import player_for, require_may_decide_for
 from people import erasure, personal_data
@@ -21,6 +22,10 @@ def erase(request: HttpRequest, player_id: int) -> HttpResponse:
     actor = actor_of(request)
     player = player_for(actor, player_id)
     require_may_decide_for(actor, player)
+    if request.method == "GET" and (wait := recovery_wait(actor) or recovery_wait(player)):
+        return render(
+            request, "accounts/not_yet.html", {"title": _("Erase %s?") % player, "recovery_wait": wait}
+        )
     form = forms.Form(posted(request))
     form.fields["sure"] = forms.BooleanField(label=_("I understand that this cannot be undone"))
     if form.is_valid():

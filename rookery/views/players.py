@@ -8,7 +8,7 @@ from django.db.models import QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
 
-from accounts.models import Gone, Player
+from accounts.models import Player
 from accounts.web import actor_of, page_of, viewer_of
 from castles.access import castles_of, is_member, may_decide_for, player_for, players_known_to
 from games.history import HeadToHead, Line, games_in_history, head_to_head, lines
@@ -94,7 +94,7 @@ def _own_affairs(viewer: Player, player: Player, discipline: str) -> dict[str, A
 def _with_pages(viewer: Player | None, rivals: Iterable[HeadToHead]) -> set[int]:
     """Return the ids of the opponents whose page the viewer can open."""
     known = players_known_to(viewer).filter(pk__in=[each.opponent.pk for each in rivals])
-    return set(known.exclude(gone=Gone.MERGED).values_list("pk", flat=True))
+    return set(known.values_list("pk", flat=True))
 
 
 def _among(page: Page[Game], adjustments: QuerySet[Adjustment]) -> QuerySet[Adjustment]:

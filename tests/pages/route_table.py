@@ -177,6 +177,8 @@ PAGES = {
     "GET own_data": players(200),
     "GET erase": players(200),
     "GET ladder": members(200),
+    "GET leave_ladder": players(200),
+    "GET cancel_reset": organizers(200),
     "POST leave_ladder": players(302),
     "GET handicap_settings": organizers(200),
     "POST cancel_reset": organizers(302),

@@ -29,7 +29,7 @@ def number(player, discipline="chess"):
 
 
 def lines_of(player):
-    return api(player).get(f"/api/v1/players/{player.pk}/adjustments/").data["results"]
+    return api(player).get(f"/api/v1/players/{player.pk}/adjustments/?all=true").data["results"]
 
 
 def summary(player):

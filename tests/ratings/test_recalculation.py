@@ -62,7 +62,8 @@ def test_voiding_the_fifth_game_takes_the_number_away_everywhere(club):
         "rank": "",
     }
     assert ana.get(f"{base}chart/").data["results"] == []
-    assert [line["change"] for line in ana.get(f"{base}adjustments/").data["results"]] == [None]
+    assert ana.get(f"{base}adjustments/").data["results"] == []
+    assert [line["change"] for line in ana.get(f"{base}adjustments/?all=true").data["results"]] == [None]
     assert {
         line["effect"]["change"] for line in ana.get(f"{base}history/").data["results"] if line["effect"]
     } == {None}
