@@ -18,7 +18,7 @@ from castles.models import Castle
 from games.files.records import BadRowsError, LevelRecord, Problem, Record
 from games.models import Game, Import, Statement, Status
 from games.planning import Lookalikes, Plan, Row, plan_import
-from games.roster import Roster, SameAs
+from games.roster import Roster, SameAs, name_key
 from games.terms import SCORES, Terms
 from ratings import levels, pending
 from ratings.bulk import chunks, insert_rows, new_ids
@@ -43,6 +43,8 @@ _STATEMENT = [
     "game_id",
     "kind",
     "key",
+    "first_name_key",
+    "second_name_key",
     "is_open",
     "awaits_first",
     "awaits_second",
@@ -212,6 +214,8 @@ def _enter(batch: Import, roster: Roster, rows: list[Row], rated: dict[str, list
                 game_id,
                 Statement.Kind.IMPORT.value,
                 row.identity,
+                name_key(row.record.first),
+                name_key(row.record.second),
                 waits,
                 *awaits,
                 *signed,

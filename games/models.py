@@ -279,6 +279,9 @@ class Statement(StoredTerms):
     batch = models.ForeignKey(Import, models.PROTECT, null=True, blank=True, related_name="statements")
     # A digest of the request or the imported row that made this, so that a repeat makes nothing.
     key = models.CharField(max_length=64, null=True, blank=True, unique=True)
+    # On an import: the `name_key` of each side as the file wrote it, so that undoing a merge can part them.
+    first_name_key = models.CharField(max_length=64, blank=True, default="", db_default="")
+    second_name_key = models.CharField(max_length=64, blank=True, default="", db_default="")
 
     objects = StatementQuerySet.as_manager()
 
