@@ -1,27 +1,30 @@
 """Enters a file's games as one ruling: all of them, or none."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cache
+from itertools import compress
 from typing import Any
 
-from django.core.exceptions import ValidationError
 from django.db import connection, transaction
 from django.utils.translation import gettext as _
 
 from accounts.models import Player
-from castles.access import require_organizer
+from castles.access import require_open, require_organizer
 from castles.audit import Action, log
-from castles.locks import lock_castle
-from castles.models import Castle
-from games.files.records import BadRowsError, LevelRecord, Problem, Record
+from castles.locks import keep_players, lock_castle
+from castles.models import Castle, Notice
+from castles.notices import notify, readers_for
+from games.files.records import BadRowsError, LevelRecord, Record
+from games.import_rows import Row
 from games.models import Game, Import, Statement, Status
-from games.planning import Lookalikes, Plan, Row, plan_import
+from games.planning import Lookalikes, Plan, plan_import, plan_levels
+from games.recognising import Doubt
 from games.roster import Roster, SameAs, name_key
 from games.terms import SCORES, Terms
 from ratings import levels, pending
-from ratings.bulk import chunks, insert_rows, new_ids
+from ratings.bulk import among, chunks, insert_rows, new_ids
 from ratings.engine.rules import Played, to_micros
 from ratings.models import StartingLevel
 
@@ -45,6 +48,7 @@ _STATEMENT = [
     "key",
     "first_name_key",
     "second_name_key",
+    "is_undated",
     "is_open",
     "awaits_first",
     "awaits_second",
@@ -62,7 +66,9 @@ class Summary:
     rejected: int = 0
     # Among `games`: those that a player has still to accept.
     waiting: int = 0
+    levels: int = 0
     new_players: int = 0
+    doubts: Counter[Doubt] = field(default_factory=Counter)
     warnings: list[str] = field(default_factory=list)
     batch: Import | None = None
 
@@ -78,82 +84,109 @@ def import_games(
     leave_out_rejected: bool = False,
     advance: Callable[[int], None] = lambda count: None,
 ) -> Summary:
-    """With no actor, it is the host on the command line. The ratings follow when bulk changes are drained."""
-    roster = _roster(actor, castle, same_as)
-    plan = plan_import(castle, roster, records, lookalikes)
+    """Enter the new games, for an organizer or, with no actor, the host on the command line.
+
+    The ratings follow when bulk changes are drained. Raises BadRowsError for rejected rows, unless they are
+    to be left out, and ValidationError if the Castle is closed.
+    """
+    roster = _lock_roster(actor, castle, same_as)
+    plan = plan_import(castle, actor, roster, records, lookalikes)
     if plan.rejected and not leave_out_rejected:
         raise BadRowsError(plan.rejected)
-    summary = Summary(
-        len(plan.new), plan.skipped, len(plan.rejected), warnings=list(warnings_of(plan, roster))
-    )
+    summary = Summary(len(plan.new), plan.skipped, len(plan.rejected), doubts=plan.doubts)
+    summary.warnings = [*_left_out(plan), *warnings_of(plan), *_shared_names(roster)]
     advance(len(records) - len(plan.new))
-    if not plan.new and not plan.twins:
+    if not plan.new and not plan.matches:
         return summary
 
     batch = summary.batch = _start_batch(actor, castle, roster, summary)
     summary.warnings += _take_up_disciplines(castle, plan.new)
-    for row, game in plan.twins.items():
-        game.record.create(
-            kind=Statement.Kind.MATCH, by=actor, batch=batch, key=row.identity, **vars(row.terms)
-        )
+    signed = {"kind": Statement.Kind.MATCH, "by": actor, "batch": batch}
+    matches = (
+        Statement(game_id=match.game_id, key=row.identity, **signed, **vars(row.terms))
+        for row, match in plan.matches.items()
+    )
+    Statement.objects.bulk_create(matches, batch_size=1000)
     rated: defaultdict[str, list[Played]] = defaultdict(list)
+    awaited: set[Player] = set()
     for chunk in chunks(plan.new):
-        summary.waiting += _enter(batch, roster, chunk, rated)
+        summary.waiting += _enter(batch, roster, chunk, rated, awaited)
         advance(len(chunk))
     for discipline, games in rated.items():
         pending.games_imported(discipline, games)
+    notify(readers_for(awaited), Notice.Kind.IMPORT, "to_accept", apart_from=actor, castle=castle)
     return summary
 
 
 @transaction.atomic
 def import_levels(
-    *, actor: Player | None, castle: Castle, records: list[LevelRecord], same_as: SameAs | None = None
+    *,
+    actor: Player | None,
+    castle: Castle,
+    records: list[LevelRecord],
+    same_as: SameAs | None = None,
+    leave_out_rejected: bool = False,
 ) -> Summary:
-    roster = _roster(actor, castle, same_as)
-    rows, problems = plan_levels(roster, records)
-    if problems:
-        raise BadRowsError(problems)
-    summary = Summary()
-    batch = summary.batch = _start_batch(actor, castle, roster, summary)
+    """Set the starting levels that are nobody's own choice. It is allowed, and raises, as `import_games`."""
+    roster = _lock_roster(actor, castle, same_as)
+    plan = plan_levels(roster, records)
+    if plan.rejected and not leave_out_rejected:
+        raise BadRowsError(plan.rejected)
     warning = _("The level of %s was not imported: it is theirs to choose, or was chosen already.")
-    for discipline in {record.discipline for _player, record in rows}:
-        wanted = {player: record.level for player, record in rows if record.discipline == discipline}
-        stored = StartingLevel.objects.filter(discipline=discipline, player__memberships__castle=castle)
+    summary = Summary(skipped=plan.skipped, rejected=len(plan.rejected))
+    summary.warnings = [
+        *(warning % player for player, _record in plan.not_ours_to_set),
+        *_shared_names(roster),
+    ]
+    if not plan.new:
+        return summary
+
+    batch = summary.batch = _start_batch(actor, castle, roster, summary)
+    for discipline in {record.discipline for _player, record in plan.new}:
+        wanted = {player: record.level for player, record in plan.new if record.discipline == discipline}
+        stored = StartingLevel.objects.filter(discipline=discipline, player__in=among(p.pk for p in wanted))
         before = {each.player_id: [each.rating, each.rank] for each in stored}
-        summary.warnings += (warning % player for player in levels.import_levels(discipline, wanted))
-        batch.old_levels[discipline] = {player.pk: before.get(player.pk) for player in wanted}
+        changed = wanted.keys() - levels.import_levels(discipline, wanted)
+        batch.old_levels[discipline] = {player.pk: before.get(player.pk) for player in changed}
+        summary.levels += len(changed)
     batch.save()
     return summary
 
 
-def plan_levels(
-    roster: Roster, records: list[LevelRecord]
-) -> tuple[list[tuple[Player, LevelRecord]], list[Problem]]:
-    found: dict[tuple[str, int], tuple[Player, LevelRecord]] = {}
-    problems = []
-    for record in records:
-        try:
-            player = roster.player(record.player)
-            # A new player has no id yet, and the roster gives the same object each time.
-            earlier = found.setdefault((record.discipline, player.pk or -id(player)), (player, record))[1]
-            if earlier.level != record.level:
-                raise ValidationError(_("line %d gives this player another level") % earlier.line)
-        except ValidationError as error:
-            problems.append(Problem(record.line, " ".join(error.messages), record.part))
-    return list(found.values()), problems
+def warnings_of(plan: Plan) -> Iterator[str]:
+    """Yield what both the page and the command say about a file, beyond its counts."""
+    for castle, count in Counter(game.castle for game in plan.elsewhere.values()).items():
+        warning = _(
+            "Games skipped because a player has them at %(castle)s already: %(count)d. "
+            "Ratings span Castles, so they would count twice."
+        )
+        yield warning % {"castle": castle, "count": count}
+    for lookalike in plan.lookalikes.values():
+        if lookalike.is_open:
+            yield _("Game %d was reported live, and is still not confirmed.") % lookalike.game_id
+        elif lookalike.doubt == Doubt.DIFFERS:
+            yield _("Game %d stays as it is. If the file is right, correct the game.") % lookalike.game_id
 
 
-def warnings_of(plan: Plan, roster: Roster) -> Iterator[str]:
+def _left_out(plan: Plan) -> Iterator[str]:
     if plan.not_played:
-        left_out = _(
+        warning = _(
             "Byes, forfeits and games with no result are left out: %(count)d, the first on line %(line)d."
         )
-        yield left_out % {"count": len(plan.not_played), "line": plan.not_played[0].line}
-    for game in plan.twins.values():
-        if not game.is_decided:
-            yield _("Game %d was reported live, and is still not confirmed.") % game.pk
-    for name in roster.shared_names:
-        yield _("Two members are called %s. The file means the one that it meant before.") % name
+        yield warning % {"count": len(plan.not_played), "line": plan.not_played[0].line}
+    if undated := len(plan.lookalikes) - len(plan.matches):
+        warning = _(
+            "Rows with no date that an earlier import had are skipped: %d. "
+            "If they are other games, give --lookalikes add."
+        )
+        yield warning % undated
+
+
+def _shared_names(roster: Roster) -> Iterator[str]:
+    warning = _("Several members are called %(name)s. The file means %(player)s, as it did before.")
+    for shared in roster.shared_names.values():
+        if shared.meant_before:
+            yield warning % {"name": shared.name, "player": shared.meant_before}
 
 
 def count_waiting(importer: Player, roster: Roster, rows: list[Row]) -> int:
@@ -163,10 +196,13 @@ def count_waiting(importer: Player, roster: Roster, rows: list[Row]) -> int:
     )
 
 
-def _roster(actor: Player | None, castle: Castle, same_as: SameAs | None) -> Roster:
+def _lock_roster(actor: Player | None, castle: Castle, same_as: SameAs | None) -> Roster:
     lock_castle(castle)
+    keep_players(castle, *filter(None, [actor]))
+    castle.refresh_from_db(fields=["is_closed", "disciplines"])
     if actor:
         require_organizer(actor, castle)
+    require_open(castle)
     return Roster(castle, same_as)
 
 
@@ -188,8 +224,13 @@ def _take_up_disciplines(castle: Castle, rows: list[Row]) -> Iterator[str]:
             yield _("%(castle)s plays %(game)s too now.") % {"castle": castle, "game": discipline}
 
 
-def _enter(batch: Import, roster: Roster, rows: list[Row], rated: dict[str, list[Played]]) -> int:
-    """Says how many wait to be accepted. It writes plain rows: making models would take most of the time."""
+def _enter(
+    batch: Import, roster: Roster, rows: list[Row], rated: dict[str, list[Played]], awaited: set[Player]
+) -> int:
+    """Add to `rated` and `awaited`, and return how many games wait to be accepted.
+
+    It writes plain rows: making models would take most of the time.
+    """
     stamp, castle = connection.ops.adapt_datetimefield_value, batch.castle
     time_of = cache(lambda moment: (stamp(moment), castle.day_of(moment).isoformat(), to_micros(moment)))
     signed = batch.by_id, stamp(batch.at), batch.pk, ""
@@ -216,13 +257,16 @@ def _enter(batch: Import, roster: Roster, rows: list[Row], rated: dict[str, list
                 row.identity,
                 name_key(row.record.first),
                 name_key(row.record.second),
+                row.record.is_undated,
                 waits,
                 *awaits,
                 *signed,
             )
         )
-        waiting += waits
-        if not waits and not terms.friendly:
+        if waits:
+            waiting += 1
+            awaited.update(compress(terms.players, awaits))
+        elif not terms.friendly:
             played = Played(
                 micros,
                 game_id,

@@ -3,7 +3,8 @@ from dataclasses import fields
 from datetime import timedelta
 
 from django.db import models
-from django.db.models import F, Q
+from django.db.models import Count, F, OuterRef, Q, Subquery
+from django.db.models.functions import Coalesce
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.functional import cached_property
@@ -199,6 +200,14 @@ class Game(StoredTerms):
         )
 
 
+class ImportQuerySet(models.QuerySet["Import"]):
+    def with_waiting(self) -> "ImportQuerySet":
+        """Fill in `waiting` in the same query."""
+        rulings = Statement.objects.filter(batch=OuterRef("pk"), is_open=True).order_by().values("batch")
+        count = Coalesce(Subquery(rulings.annotate(count=Count("pk")).values("count")), 0)
+        return self.annotate(waiting=count)  # type: ignore[no-redef]
+
+
 class Import(models.Model):
     castle = models.ForeignKey(Castle, models.PROTECT, related_name="imports")
     by = models.ForeignKey(Player, models.PROTECT, null=True, blank=True, related_name="+")
@@ -207,19 +216,36 @@ class Import(models.Model):
     # What an undo needs: ids, and by discipline and player the level that was replaced.
     new_players = models.JSONField(default=list)
     old_levels = models.JSONField(default=dict)
+    # The upload that it came from and replaced, so that the upload's page can say what became of it.
+    upload_id = models.BigIntegerField(null=True, blank=True)
+
+    objects = ImportQuerySet.as_manager()
 
     def __str__(self) -> str:
         return f"Import {self.pk}"
 
+    @cached_property
+    def waiting(self) -> int:
+        """How many of its games a player has still to accept."""
+        return self.statements.filter(is_open=True).count()
+
     @property
-    def contents(self) -> str:
-        levels, players = sum(map(len, self.old_levels.values())), len(self.new_players)
+    def settled_contents(self) -> str:
+        """What it brought, apart from the games that wait. It may be empty."""
+        games, players = self.games - self.waiting, len(self.new_players)
+        levels = sum(map(len, self.old_levels.values()))
         parts = (
-            self.games and ngettext("%s game", "%s games", self.games) % f"{self.games:,}",
+            games and ngettext("%s game", "%s games", games) % f"{games:,}",
             levels and ngettext("%s level", "%s levels", levels) % f"{levels:,}",
             players and ngettext("%s new player", "%s new players", players) % f"{players:,}",
         )
-        return ", ".join(map(str, filter(None, parts))) or str(_("No new games"))
+        return ", ".join(map(str, filter(None, parts)))
+
+    @property
+    def contents(self) -> str:
+        waiting = ngettext("%s game waiting to be accepted", "%s games waiting to be accepted", self.waiting)
+        parts = self.settled_contents, waiting % f"{self.waiting:,}" if self.waiting else ""
+        return ", ".join(filter(None, parts)) or str(_("No new games"))
 
 
 class ImportedName(models.Model):
@@ -282,6 +308,8 @@ class Statement(StoredTerms):
     # On an import: the `name_key` of each side as the file wrote it, so that undoing a merge can part them.
     first_name_key = models.CharField(max_length=64, blank=True, default="", db_default="")
     second_name_key = models.CharField(max_length=64, blank=True, default="", db_default="")
+    # On an import: the row had no date, and got the one that the importer gave.
+    is_undated = models.BooleanField(default=False, db_default=False)
 
     objects = StatementQuerySet.as_manager()
 
@@ -289,6 +317,7 @@ class Statement(StoredTerms):
         ordering = ["id"]
         indexes = [
             models.Index(fields=["by"], name="statements_of_author"),
+            models.Index(fields=["batch"], condition=Q(is_open=True), name="awaiting_in_import"),
             models.Index(
                 fields=["first"], condition=Q(is_open=True, awaits_first=True), name="awaiting_first"
             ),

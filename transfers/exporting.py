@@ -2,7 +2,6 @@
 
 import csv
 import io
-from collections import Counter
 from collections.abc import Iterator
 from datetime import time
 
@@ -14,6 +13,8 @@ from accounts.models import Player
 from accounts.names import as_spreadsheet_text, numbered
 from castles.models import Castle, Discipline
 from games.models import Game, Status
+from games.recognising import from_a_file
+from games.roster import Roster
 
 COLUMNS = [
     "played_at",
@@ -57,10 +58,10 @@ def as_xlsx(castle: Castle) -> bytes:
 
 def as_pgn(castle: Castle) -> bytes:
     """The chess games, without moves."""
-    names, text = _names(castle), io.StringIO()
-    for game in _games(castle, discipline=Discipline.CHESS):
+    text = io.StringIO()
+    for game, white, black in _games(castle, discipline=Discipline.CHESS):
         tags = {"Event": game.event or "?", "Site": castle.name, "Date": f"{game.day:%Y.%m.%d}", "Round": "?"}
-        tags |= {"White": names[game.first_id], "Black": names[game.second_id], "Result": game.result}
+        tags |= {"White": white, "Black": black, "Result": game.result}
         if not game.colours_known:
             tags["ColoursKnown"] = "no"
         if game.friendly:
@@ -79,31 +80,29 @@ FORMATS = {
 }
 
 
-def _games(castle: Castle, **which: str) -> Iterator[Game]:
-    return castle.games.filter(status=Status.CONFIRMED, **which).order_by("played_at", "pk").iterator()
+def _games(castle: Castle, **which: str) -> Iterator[tuple[Game, str, str]]:
+    """Yield each game with its players' names. Any that could mean someone else gets the player's number."""
+    ambiguous = Roster(castle).ambiguous_ids()
 
+    def name_of(player: Player) -> str:
+        # Every erased player has the same name, here and in whichever Castle reads the file.
+        return numbered(player.name, player.pk) if player.gone or player.pk in ambiguous else player.name
 
-def _names(castle: Castle) -> dict[int, str]:
-    """Namesakes get their number, or they would come back as one player."""
-    names = dict(
-        Player.objects.filter(memberships__castle=castle, merged__moved__isnull=True).values_list(
-            "pk", "name"
-        )
-    )
-    counts = Counter(name.casefold() for name in names.values())
-    return {pk: name if counts[name.casefold()] == 1 else numbered(name, pk) for pk, name in names.items()}
+    games = castle.games.filter(status=Status.CONFIRMED, **which).annotate(is_imported=from_a_file())
+    for game in games.select_related("first", "second").order_by("played_at", "pk").iterator():
+        yield game, name_of(game.first), name_of(game.second)
 
 
 def _rows(castle: Castle) -> Iterator[list[object]]:
     yield list(COLUMNS)
-    names, zone = _names(castle), castle.zone
-    for game in _games(castle):
+    zone = castle.zone
+    for game, *players in _games(castle):
         local = game.played_at.astimezone(zone)
-        played_at = (local.date() if local.time() == time(12) else local).isoformat()
+        # A game reported live keeps its time even at noon, since an import knows it by that alone.
+        is_bare_date = local.time() == time(12) and getattr(game, "is_imported", False)
         odds, flags = (game.handicap, game.komi, game.board_size), (game.friendly, game.colours_known)
-        players = names[game.first_id], names[game.second_id]
         yield [
-            played_at,
+            (local.date() if is_bare_date else local).isoformat(),
             *players,
             game.result,
             game.discipline,

@@ -6,8 +6,10 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from castles.models import Discipline
+from games.recognising import Doubt
 from games.terms import PLAYED_RESULTS
 from transfers.models import Upload
+from transfers.previewing import answers_to_doubts
 
 _ROLES = {
     "": gettext_lazy("Ignore"),
@@ -29,6 +31,16 @@ _ROLES = {
     "komi": gettext_lazy("Komi"),
     "board_size": gettext_lazy("Board size"),
 }
+_SKIP = "skip", gettext_lazy("The same games: skip them")
+_ADD = "add", gettext_lazy("Other games: add them")
+_DOUBTS = {
+    Doubt.SAME_DAY: (gettext_lazy("Rows that look like games here on the same day"), [_SKIP, _ADD]),
+    Doubt.DIFFERS: (
+        gettext_lazy("Rows with an imported game's names and date, but another result, handicap or event"),
+        [("ask", gettext_lazy("Not said: reject these rows")), _SKIP, _ADD],
+    ),
+    Doubt.UNDATED: (gettext_lazy("Rows with no date that an earlier import had"), [_SKIP, _ADD]),
+}
 
 
 class FileForm(forms.Form):
@@ -47,7 +59,7 @@ class AnswersForm(forms.Form):
     day = forms.DateField(
         label=gettext_lazy("Date, for games that have none"),
         required=False,
-        widget=forms.DateInput({"type": "date"}),
+        widget=forms.DateInput({"type": "date"}, format="%Y-%m-%d"),
     )
     date_order = forms.ChoiceField(
         label=gettext_lazy("03/04 is"),
@@ -61,45 +73,57 @@ class AnswersForm(forms.Form):
 
     def __init__(self, data: Any, upload: Upload) -> None:
         said, preview = upload.answers, upload.preview
-        initial = {"discipline": upload.castle.main_discipline, **said}
-        initial["day"] = said.get("day") and date.fromisoformat(said["day"])
+        initial = {
+            "discipline": said.get("discipline") or upload.castle.main_discipline,
+            "day": said.get("day") and date.fromisoformat(said["day"]),
+            "date_order": said.get("date_order"),
+        }
         super().__init__(data, initial=initial)
         self.said = said
-        self.pressing = {*preview.get("to_ask", []), "lookalikes"}
-        self.odd_results = [*said.get("results", {}), *preview.get("odd_results", [])]
+        self.pressing = {*preview.get("to_ask", []), *Doubt}
+        self.odd_results = list(dict.fromkeys([*said.get("results", {}), *preview.get("odd_results", [])]))
         for index, written in enumerate(self.odd_results):
             label = _("The result %(written)r means") % {"written": written}
-            self._ask(
-                f"result_{index}",
-                label,
-                [("", _("Reject these rows")), *PLAYED_RESULTS],
-                said.get("results", {}).get(written),
-            )
-        if preview.get("lookalikes") or said.get("lookalikes") == "add":
-            choices = [("skip", _("The same games: skip them")), ("add", _("Other games: add them"))]
-            self._ask("lookalikes", _("Rows that look like games reported live"), choices, "skip")
-        sample: tuple[list[list[str]], dict[str, int]] = preview.get("sample") or ([], {})
-        self.columns, self.guessed = sample
-        by_index = {index: role for role, index in self.guessed.items()}
-        for index, cells in enumerate(self.columns):
-            self._ask(
-                f"column_{index}",
-                cells[0] or _("Column %d") % (index + 1),
-                list(_ROLES.items()),
-                by_index.get(index),
-            )
+            choices = [("", _("Reject these rows")), *PLAYED_RESULTS]
+            self._ask(f"result_{index}", label, choices, said.get("results", {}).get(written))
+        for doubt, answer in answers_to_doubts(upload).items():
+            if preview.get(doubt):
+                question, answers = _DOUBTS[doubt]
+                self._ask(doubt.value, str(question), answers, answer)
+        self._ask_about_columns(*preview.get("sample") or ([], {}))
+        self._ask_about_names(preview)
+
+    def _ask_about_columns(self, columns: list[list[str]], guessed: dict[str, int]) -> None:
+        self.columns = columns
+        self.guessed = {role: index for role, index in guessed.items() if index < len(columns)}
+        by_index = {index: role for role, index in guessed.items()}
+        for index, cells in enumerate(columns):
+            label = cells[0] or _("Column %d") % (index + 1)
+            self._ask(f"column_{index}", label, list(_ROLES.items()), by_index.get(index))
             self.fields[f"column_{index}"].help_text = ", ".join(filter(None, cells[1:]))
-        self.names = {
-            key: (name, choices) for key, name, choices in [*said.get("asked", []), *preview.get("names", [])]
-        }
+
+    def _ask_about_names(self, preview: dict[str, Any]) -> None:
+        answers = self.said.get("names", {})
+        self.namesakes = {}
+        for key, name, players, meant_before in preview.get("namesakes", []):
+            self.namesakes[key] = name, players
+            unsaid = [] if meant_before else [("", _("Not said: reject these rows"))]
+            label = _("Several members are called %s. This one is") % name
+            self._ask(f"namesake_{key}", label, [*unsaid, *players], answers.get(key, meant_before))
+        asked = [*preview.get("names", []), *self.said.get("asked", [])]
+        self.names = {key: (name, choices) for key, name, choices in asked if key not in self.namesakes}
         for key, (name, choices) in self.names.items():
-            same = [(str(value), _("The same as %s") % label) for value, label in choices]
-            self._ask(f"name_{key}", name, [("", _("Someone new")), *same], said.get("names", {}).get(key))
+            same = [(value, _("The same as %s") % label) for value, label in choices]
+            self._ask(f"name_{key}", name, [("", _("Someone new")), *same], answers.get(key))
 
     def _ask(self, name: str, label: str, choices: list[Any], initial: object) -> None:
-        # As text, since has_changed() compares it with what the browser sends.
-        text = str(initial or "")
-        self.fields[name] = forms.ChoiceField(label=label, choices=choices, required=False, initial=text)
+        # `has_changed` compares the initial value with what a browser sends: text, and one of the choices.
+        values = [str(value) for value, _label in choices]
+        shown = str(initial) if str(initial) in values else values[0]
+        self.fields[name] = forms.ChoiceField(label=label, choices=choices, required=False, initial=shown)
+
+    def changed_questions(self) -> list[str]:
+        return [str(self[name].label) for name in self.changed_data]
 
     def group(self, prefix: str) -> list[forms.BoundField]:
         return [field for field in self if field.name.startswith(prefix)]
@@ -112,7 +136,8 @@ class AnswersForm(forms.Form):
 
     def pressing_fields(self) -> list[forms.BoundField]:
         """Those on which it depends whether rows are taken."""
-        return [field for field in self if field.name in self.pressing] + self.group("result_")
+        pressing = [field for field in self if field.name in self.pressing]
+        return pressing + self.group("result_") + self.group("namesake_")
 
     def other_fields(self) -> list[forms.BoundField]:
         return [self[name] for name in self.base_fields if name not in self.pressing]
@@ -123,21 +148,24 @@ class AnswersForm(forms.Form):
             data[f"column_{index}"]: index for index in range(len(self.columns)) if data[f"column_{index}"]
         }
         results = {written: data[f"result_{index}"] for index, written in enumerate(self.odd_results)}
-        names = {
-            key: value
-            for key, (_name, choices) in self.names.items()
-            for value, _label in choices
-            if str(value) == data[f"name_{key}"]
-        }
+        names = self._players_chosen("name_", self.names)
         return {
             "discipline": data["discipline"],
             "day": data["day"] and data["day"].isoformat(),
             "date_order": data["date_order"],
-            "lookalikes": data.get("lookalikes") or "skip",
+            **{doubt.value: data.get(doubt) or self.said.get(doubt) for doubt in Doubt},
             # Only a layout that differs from the guess is forced on the file's other sheets too.
             "columns": self.said.get("columns", {}) if columns == self.guessed else columns,
             "results": {written: result for written, result in results.items() if result},
-            "names": names,
+            "names": names | self._players_chosen("namesake_", self.namesakes),
             # A name that has been answered is no longer new, yet its question must stay on the page.
             "asked": [[key, *self.names[key]] for key in names],
+        }
+
+    def _players_chosen(self, prefix: str, questions: dict[str, Any]) -> dict[str, int | str]:
+        return {
+            key: value
+            for key, (_name, choices) in questions.items()
+            for value, _label in choices
+            if str(value) == self.cleaned_data[prefix + key]
         }

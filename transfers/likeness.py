@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from difflib import SequenceMatcher
 from functools import lru_cache
 
@@ -25,6 +25,11 @@ def likely_same(names: Iterable[str], candidates: Iterable[str]) -> dict[str, li
         if alike := sorted(each for each in near if _alike(_words(name), _words(each))):
             found[name] = alike[:_MOST_SUGGESTIONS]
     return found
+
+
+def best_spelling_first(names: list[str], uses: Callable[[str], int]) -> list[str]:
+    """The commonest, then the one with most words written out, then the earliest. Length is no merit."""
+    return sorted(names, key=lambda name: (-uses(name), -sum(len(word) > 1 for word in _words(name))))
 
 
 @lru_cache(maxsize=10_000)

@@ -8,5 +8,6 @@ from transfers import undoing, uploads
 def work_off_imports() -> None:
     with exclusive("imports", wait=False) as held:
         if held:
-            uploads.work_off()
+            # Undos go first, or a file sent again straight after its undo would read as here already.
             undoing.work_off()
+            uploads.work_off()

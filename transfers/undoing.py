@@ -1,19 +1,23 @@
 """Takes an import out again, so that the ratings are exactly as if it had never been."""
 
-from contextlib import suppress
-
 from django.core.exceptions import ValidationError
 from django.db import transaction
-from django.db.models import ProtectedError
+from django.db.models import Exists, OuterRef, QuerySet
 from django.utils.translation import gettext as _
 
-from accounts.models import Player
+from accounts.models import Gone, Player
 from castles.access import require_organizer
 from castles.audit import Action, log
-from games.models import Game, Import, Statement
+from castles.locks import keep_players, lock_castle
+from castles.models import Notice
+from castles.notices import notify, readers_for
+from games.models import Game, Import, Statement, Status
+from games.queues import awaiting_acceptance
 from ratings import levels, pending, worker
 from ratings.bulk import among, chunks
+from ratings.models import Adjustment
 from transfers.models import Merge, Undo
+from transfers.unused_players import delete_unused_players
 
 
 def merges_in_the_way(batch: Import) -> list[Merge]:
@@ -22,44 +26,87 @@ def merges_in_the_way(batch: Import) -> list[Merge]:
     return list(done.select_related("kept", "duplicate"))
 
 
+def count_changed_games(batch: Import) -> int:
+    """Return how many of its games have a later statement of someone's, which an undo deletes with them."""
+    return _games_of(batch).filter(Exists(Statement.objects.filter(game=OuterRef("pk"), batch=None))).count()
+
+
+@transaction.atomic
 def ask_to_undo(*, actor: Player, batch: Import) -> None:
-    require_organizer(actor, batch.castle)
+    """Queue the undo, for an organizer, and tell the players who lose games. Asking again changes nothing.
+
+    Raises ValidationError if one of its players has been merged away since.
+    """
+    castle = batch.castle
+    lock_castle(castle)
+    keep_players(castle, actor)
+    require_organizer(actor, castle)
+    if not Import.objects.filter(pk=batch.pk, undo=None).exists():
+        return
     if merges := merges_in_the_way(batch):
         message = _("%s has been merged since. Undo the merge first.") % merges[0].duplicate
         raise ValidationError(message, code="merged")
-    if Undo.objects.get_or_create(batch=batch)[1]:
-        log(batch.castle, actor, Action.IMPORT_UNDONE)
+    Undo.objects.create(batch=batch)
+    log(castle, actor, Action.IMPORT_UNDONE)
+    lost = _games_of(batch).exclude(status=Status.VOID)
+    ids = lost.values_list("first").union(lost.values_list("second"))
+    players = Player.objects.filter(pk__in=among(pk for (pk,) in ids)).select_related("guardian")
+    notify(readers_for(players), Notice.Kind.IMPORT, "undone", apart_from=actor, castle=castle)
 
 
 def work_off() -> None:
     """Each step can be repeated, so a worker that dies half-way is simply followed by another."""
-    for undo in Undo.objects.select_related("batch__castle"):
+    for undo in Undo.objects.select_related("batch__castle").order_by("pk"):
         batch = undo.batch
-        entered = Game.objects.filter(record__batch=batch, record__kind=Statement.Kind.IMPORT)
-        # Newest first, so that each batch leaves little after it to replay.
-        for chunk in chunks(list(entered.order_by("-played_at", "-pk").values_list("pk", flat=True)), 2000):
-            with transaction.atomic():
-                games = list(
-                    Game.objects.filter(pk__in=chunk).select_for_update().values_list("discipline", "pk")
-                )
-                pending.games_removed(games)
-                Game.objects.filter(pk__in=chunk).delete()
-        batch.statements.all().delete()
-        _restore_levels(batch)
-        # A later import may rely on an answer about a name.
-        if not batch.castle.imports.filter(pk__gt=batch.pk).exists():
-            batch.learned_names.all().delete()
+        # Newest first, so that each chunk leaves little after it to replay.
+        newest_first = _games_of(batch).order_by("-played_at", "-pk").values_list("pk", flat=True)
+        for chunk in chunks(list(newest_first), 2000):
+            _delete_games(batch, chunk)
+        _undo_levels_and_answers(batch)
         # The ledger has to let go of the players before they can be deleted.
         worker.drain(bulk=True, wait=True)
-        _delete_unused_players(batch)
-        _hand_over_players(batch)
-        batch.delete()
+        _unlink_deleted_games()
+        _close_notices(batch)
+        for chunk in chunks(batch.new_players, 500):
+            delete_unused_players(batch.castle, chunk)
+        _delete_batch(batch)
+
+
+def _games_of(batch: Import) -> QuerySet[Game]:
+    return Game.objects.filter(record__batch=batch, record__kind=Statement.Kind.IMPORT)
+
+
+def _lock(batch: Import) -> None:
+    """Keep out imports, merges and erasures, and read again what they may have changed in the batch."""
+    lock_castle(batch.castle)
+    keep_players(batch.castle)
+    batch.refresh_from_db(fields=["new_players", "old_levels"])
 
 
 @transaction.atomic
-def _restore_levels(batch: Import) -> None:
+def _delete_games(batch: Import, ids: list[int]) -> None:
+    _lock(batch)
+    games = Game.objects.filter(pk__in=ids)
+    # This waits for any report or correction, so the delete sees the rows that it added. The order is the
+    # one in which accepting games locks them: any other could deadlock.
+    pending.games_removed(list(games.select_for_update().order_by("pk").values_list("discipline", "pk")))
+    games.delete()
+
+
+@transaction.atomic
+def _undo_levels_and_answers(batch: Import) -> None:
+    _lock(batch)
+    batch.statements.all().delete()
+    later_imports = list(batch.castle.imports.filter(pk__gt=batch.pk).order_by("pk"))
+    _restore_levels(batch, later_imports)
+    # A later import may rely on an answer about a name. An erased name that is forgotten could come back.
+    if not later_imports:
+        batch.learned_names.exclude(player__gone=Gone.ERASED).delete()
+
+
+def _restore_levels(batch: Import, later_imports: list[Import]) -> None:
     """A level that a later import set stays. That import's undo then goes back past this one."""
-    for later in batch.castle.imports.filter(pk__gt=batch.pk).order_by("pk"):
+    for later in later_imports:
         for discipline, old in batch.old_levels.items():
             for player in old.keys() & later.old_levels.get(discipline, {}).keys():
                 later.old_levels[discipline][player] = old.pop(player)
@@ -69,22 +116,31 @@ def _restore_levels(batch: Import) -> None:
         levels.restore_imported(discipline, {int(player): level for player, level in old.items()})
 
 
-def _delete_unused_players(batch: Import) -> None:
-    for chunk in chunks(batch.new_players, 500):
-        players = Player.objects.filter(
-            pk__in=chunk, user=None, guardian=None, attendance=None, levels=None, resets=None
-        )
-        try:
-            players.delete()
-        except ProtectedError:
-            for player in players:
-                with suppress(ProtectedError):
-                    player.delete()
+def _unlink_deleted_games() -> None:
+    """The line about an earlier correction stays in a player's history, but its game's page is gone."""
+    linked = Adjustment.objects.filter(game_id__isnull=False)
+    linked.exclude(Exists(Game.objects.filter(pk=OuterRef("game_id")))).update(game_id=None)
+
+
+def _close_notices(batch: Import) -> None:
+    """Stop asking people to accept imported games, if none is left for them."""
+    castle = batch.castle
+    asking = Notice.objects.filter(castle=castle, kind=Notice.Kind.IMPORT, outcome="to_accept", is_seen=False)
+    for notice in asking.select_related("to"):
+        if not awaiting_acceptance(notice.to).filter(batch__castle=castle).exists():
+            asking.filter(pk=notice.pk).update(is_seen=True)
 
 
 def _given_levels(batch: Import) -> set[int]:
-    """The ids of the players whose levels it named."""
+    """The ids of the players whose levels it set."""
     return {int(player) for old in batch.old_levels.values() for player in old}
+
+
+@transaction.atomic
+def _delete_batch(batch: Import) -> None:
+    _lock(batch)
+    _hand_over_players(batch)
+    batch.delete()
 
 
 def _hand_over_players(batch: Import) -> None:

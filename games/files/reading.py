@@ -13,6 +13,7 @@ from games.files.formats import egd, fesa, kif, members, opengotha, pgn, results
 from games.files.records import (
     BadFileError,
     BadRowsError,
+    GameRecord,
     Hints,
     LevelRecord,
     NoResultsError,
@@ -50,7 +51,7 @@ def read_records(data: bytes, hints: Hints, warn: Warn) -> list[Record]:
     parts, unread = list(_parts(data, warn)), []
     for part, content in parts:
         try:
-            records += (replace(each, part=part) if part else each for each in _read_part(content, hints))
+            records += (_with_origin(each, part, hints) for each in _read_part(content, hints))
         except BadRowsError as error:
             records += (replace(each, part=part) for each in error.problems)
         except NoResultsError as error:
@@ -75,6 +76,13 @@ def read_levels(
         if (levels := members.read(rows, discipline)) is not None:
             return levels
     raise BadFileError("it needs a header row with the columns player,level")
+
+
+def _with_origin(record: Record, part: str, hints: Hints) -> Record:
+    # Every reader dates through `Dates.read`, which returns the hint itself where the file has no date.
+    if isinstance(record, GameRecord) and record.played_at is hints.day:
+        return replace(record, part=part, is_undated=True)
+    return replace(record, part=part) if part else record
 
 
 def _read_part(content: str | list[Row], hints: Hints) -> list[Record]:

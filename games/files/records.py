@@ -43,6 +43,8 @@ class GameRecord:
     odds: Odds = _EVEN
     # The sheet, or the file in a zip.
     part: str = ""
+    # The file gave no date, so `played_at` is the user's.
+    is_undated: bool = False
 
 
 @dataclass(frozen=True, slots=True)

@@ -33,3 +33,26 @@ def test_an_organizer_moves_a_workbook_in_and_undoes_it(club, phone, tmp_path):
     assert counted(john) == 0
     for path in "/c/rooks/merge/", f"/players/{club.olga.pk}/erase/":
         olga.open(path).check()
+
+
+def test_the_answer_about_dates_survives_the_tap_on_import(club, phone):
+    for _namesake in range(2):
+        club.admit(Player.objects.create(name="Pat"))
+    olga = phone(club.olga, locale="en-GB").open("/c/rooks/import/")
+    olga.page.get_by_label("Or paste cells").fill("White,Black,Result\nPat,Kid,1-0\nOlga,Ana,0-1\n")
+    olga.tap("Read it")
+    in_thread(work_off_imports).result()
+    olga.sees("0 to add + 0 skipped + 2 rejected").page.get_by_label("Date, for games").fill("2026-03-04")
+    olga.tap("Use these answers")
+    in_thread(work_off_imports).result()
+    olga.sees("1 to add + 0 skipped + 1 rejected").check()
+    assert olga.page.get_by_label("Date, for games").input_value() == "2026-03-04"
+
+    olga.page.get_by_label("Several members are called Pat").select_option(index=2)
+    olga.tap("Import one row").sees("Nothing is imported yet, because you changed an answer")
+    in_thread(work_off_imports).result()
+    olga.sees("2 to add").check().tap("Import 2 rows").sees("Importing")
+    in_thread(work_off_imports).result()
+
+    olga.sees("Imported: 1 game. 1 game waits for a player to accept it").check()
+    assert {str(game.day) for game in club.castle.games.all()} == {"2026-03-04"}

@@ -1,3 +1,7 @@
+from html.parser import HTMLParser
+
+from django.urls import resolve
+
 from tests.club import browser
 from transfers.models import Upload
 from transfers.tasks import work_off_imports
@@ -5,29 +9,59 @@ from transfers.tasks import work_off_imports
 HEADER = "Date\tWhite\tBlack\tResult\n"
 
 
+class DrawnFields(HTMLParser):
+    """`values` is what a browser would send from a page's inputs and selects."""
+
+    def __init__(self, html):
+        super().__init__()
+        self.values, self._select = {}, None
+        self.feed(html)
+
+    def handle_starttag(self, tag, attrs):
+        attrs = dict(attrs)
+        if tag == "input" and "name" in attrs:
+            self.values[attrs["name"]] = attrs.get("value", "")
+        elif tag == "select":
+            self._select = attrs["name"]
+        elif tag == "option" and ("selected" in attrs or self._select not in self.values):
+            self.values[self._select] = attrs["value"]
+
+
 class Page:
     """An organizer at the import page."""
 
-    def __init__(self, club, cells):
+    def __init__(self, club, cells, castle="rooks"):
         self.client = browser(club.olga)
-        self.path = self.client.post("/c/rooks/import/", {"cells": cells}).url
+        self.path = self.client.post(f"/c/{castle}/import/", {"cells": cells}).url
         work_off_imports()
 
     @property
     def preview(self):
-        return Upload.objects.get().preview
+        return Upload.objects.get(pk=resolve(self.path).kwargs["upload_id"]).preview
 
     @property
     def counts(self):
         return [self.preview[name] for name in ("read", "added", "skipped", "rejected")]
 
-    def send(self, labelled=(), **fields):
-        form = self.client.get(self.path).context["form"]
-        shown = {field.name: field.value() or "" for field in form}
+    @property
+    def text(self):
+        return self.client.get(self.path, follow=True).text
+
+    def filled_in(self, labelled=(), **fields):
+        """What a browser would send from the page as it is drawn now."""
+        page = self.client.get(self.path)
         by_label = {
-            field.name: dict(labelled)[field.label] for field in form if field.label in dict(labelled)
+            field.name: dict(labelled)[field.label]
+            for field in page.context["form"]
+            if field.label in dict(labelled)
         }
-        self.client.post(self.path, {**shown, **by_label, **fields})
+        return {**DrawnFields(page.text).values, **by_label, **fields}
+
+    def post(self, fields):
+        return self.client.post(self.path, fields, follow=True).text
+
+    def send(self, labelled=(), **fields):
+        self.client.post(self.path, self.filled_in(labelled, **fields))
         work_off_imports()
         return self
 

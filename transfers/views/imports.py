@@ -3,10 +3,15 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.http import content_disposition_header
 from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
 
+from accounts.form_guard import initial_facts, require_fresh
+from accounts.models import Player
 from accounts.web import actor_of, is_poll, live_page, posted, refusals_as_messages, refusals_on
 from castles.access import castle_for_organizer
+from castles.models import Castle
 from games.files.reading import LARGEST_FILE
+from games.models import Import
 from ratings.models import PendingChange
 from transfers import exporting, undoing, uploads
 from transfers.forms import AnswersForm, FileForm
@@ -22,11 +27,15 @@ def imports(request: HttpRequest, slug: str) -> HttpResponse:
             file = form.cleaned_data["file"]
             data = file.read(LARGEST_FILE + 1) if file else form.cleaned_data["cells"].encode()
             return redirect(uploads.start_upload(actor=actor, castle=castle, data=data))
-    batches = list(castle.imports.select_related("by", "undo").order_by("-pk")[:30])
+    batches = list(castle.imports.with_waiting().select_related("by", "undo").order_by("-pk")[:30])
     to_rate = PendingChange.objects.filter(bulk=True).count()
     drafts = list(castle.uploads.defer("data", "preview").order_by("pk"))
     context = {"castle": castle, "form": form, "batches": batches, "to_rate": to_rate, "drafts": drafts}
-    news = [(each.pk, hasattr(each, "undo")) for each in batches], to_rate, [each.pk for each in drafts]
+    news = (
+        [(each.pk, each.waiting, hasattr(each, "undo")) for each in batches],
+        [(each.pk, each.stage) for each in drafts],
+        to_rate,
+    )
     return live_page(request, "transfers/imports.html", context, news)
 
 
@@ -34,35 +43,96 @@ def upload(request: HttpRequest, slug: str, upload_id: int) -> HttpResponse:
     actor = actor_of(request)
     castle = castle_for_organizer(actor, slug)
     draft = castle.uploads.defer("data").filter(pk=upload_id).first()
-    if draft and "discard" in request.POST:
-        draft.delete()
-    if draft is None and not is_poll(request) and (contents := uploads.what_it_brought(castle, upload_id)):
-        messages.success(request, _("Imported: %s.") % contents)
-    if draft is None or "discard" in request.POST:
+    if draft and "discard" in request.POST and uploads.discard(actor=actor, upload=draft):
+        messages.success(request, _("The file is discarded. Nothing was imported from it."))
         return redirect("imports", slug)
+    if draft is None or "discard" in request.POST:
+        if not is_poll(request):
+            _say_what_became_of(request, castle, upload_id)
+        return redirect("imports", slug)
+
     form = AnswersForm(posted(request), draft)
+    if form.is_bound and draft.stage != Upload.Stage.READ:
+        _say_it_is_busy(request)
+        return redirect(draft)
+    shown = require_fresh(request, [*initial_facts(form), *_counts_of(draft)])
     if form.is_valid():
-        # Nothing is imported under answers whose preview has not been seen.
-        if "import" in request.POST and not form.has_changed() and draft.preview.get("added"):
-            uploads.commit(actor=actor, upload=draft)
-        else:
-            uploads.answer(actor=actor, upload=draft, answers=form.answers())
+        with refusals_as_messages(request):
+            _answer_or_import(request, actor, draft, form)
         return redirect(draft)
     done = uploads.rows_done(draft) if draft.stage == Upload.Stage.TO_IMPORT else 0
     context = {"castle": castle, "upload": draft, "preview": draft.preview, "form": form, "done": done}
-    return live_page(request, "transfers/upload.html", context, (draft.stage, done))
+    return live_page(request, "transfers/upload.html", {**context, "shown": shown}, (draft.stage, done))
+
+
+def _counts_of(draft: Upload) -> list[str]:
+    counts = _("%(added)d to add + %(skipped)d skipped + %(rejected)d rejected")
+    return [counts % draft.preview] if "added" in draft.preview else []
+
+
+def _answer_or_import(request: HttpRequest, actor: Player, draft: Upload, form: AnswersForm) -> None:
+    """Nothing is imported under answers whose preview has not been seen."""
+    wants_import, changed = "import" in request.POST, form.changed_questions()
+    if wants_import and not changed and draft.preview.get("added"):
+        if not uploads.commit(actor=actor, upload=draft):
+            _say_it_is_busy(request)
+    elif not uploads.answer(actor=actor, upload=draft, answers=form.answers()):
+        _say_it_is_busy(request)
+    elif wants_import and changed:
+        why = _(
+            "Nothing is imported yet, because you changed an answer: %s. Check the new preview, then import."
+        )
+        messages.warning(request, why % "; ".join(f"“{question}”" for question in changed))
+    elif wants_import:
+        messages.warning(request, _("Nothing was imported: the file has nothing to add."))
+
+
+def _say_it_is_busy(request: HttpRequest) -> None:
+    messages.warning(request, _("Nothing was changed: this file was being read or imported already."))
+
+
+def _say_what_became_of(request: HttpRequest, castle: Castle, upload_id: int) -> None:
+    batch = castle.imports.filter(upload_id=upload_id, undo=None).first()
+    if batch is None:
+        messages.warning(request, _("That file is gone: it was discarded or deleted, or its import undone."))
+        return
+    if "discard" in request.POST:
+        messages.warning(request, _("That file had been imported already. You can undo the import below."))
+    brought = _("Imported: %s.") % batch.settled_contents if batch.settled_contents else ""
+    waiting = ngettext(
+        "%s game waits for a player to accept it, and counts only then.",
+        "%s games wait for their players to accept them, and count only then.",
+        batch.waiting,
+    )
+    sentences = brought, waiting % f"{batch.waiting:,}" if batch.waiting else ""
+    messages.success(request, " ".join(filter(None, sentences)))
 
 
 def undo(request: HttpRequest, slug: str, import_id: int) -> HttpResponse:
     actor = actor_of(request)
     batch = get_object_or_404(castle_for_organizer(actor, slug).imports, pk=import_id)
+    if hasattr(batch, "undo"):
+        messages.success(request, _("That import is being undone already."))
+        return redirect("imports", slug)
+    since = _changes_since(batch)
+    shown = require_fresh(request, since)
     if request.method == "POST":
         with refusals_as_messages(request):
             undoing.ask_to_undo(actor=actor, batch=batch)
-            messages.success(request, _("The import is being taken out."))
+            messages.success(request, _("The import is being undone."))
         return redirect("imports", slug)
     context = {"castle": batch.castle, "batch": batch, "in_the_way": undoing.merges_in_the_way(batch)}
-    return render(request, "transfers/undo.html", context)
+    return render(request, "transfers/undo.html", {**context, "since": since, "shown": shown})
+
+
+def _changes_since(batch: Import) -> list[str]:
+    count = undoing.count_changed_games(batch)
+    fact = ngettext(
+        "%s of its games has been accepted, corrected or written about since.",
+        "%s of its games have been accepted, corrected or written about since.",
+        count,
+    )
+    return [fact % f"{count:,}"] if count else []
 
 
 def export(request: HttpRequest, slug: str, kind: str) -> HttpResponse:

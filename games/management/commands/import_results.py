@@ -18,8 +18,13 @@ from games import importing
 from games.file_options import add_file_arguments, contents, disciplines_in, read_file
 from games.files import reading
 from games.files.records import BadFileError, BadRowsError
+from games.planning import Lookalikes
+from games.recognising import Doubt
 from ratings import worker
 from ratings.models import PendingChange
+
+# A script that imports its undated sheet each night, with that night's date, must get through.
+_WITHOUT_AN_ANSWER: Lookalikes = {Doubt.SAME_DAY: "ask", Doubt.DIFFERS: "ask", Doubt.UNDATED: "skip"}
 
 
 class Command(DatabaseCommand):
@@ -34,7 +39,7 @@ class Command(DatabaseCommand):
         add(
             "--lookalikes",
             choices=["skip", "add"],
-            help="what to do with rows that look like games reported live",
+            help="what to do with rows that look like games that the Castle has",
         )
         add("--dry-run", action="store_true", help="check and count, and change nothing")
         add("--json", action="store_true", help="print the counts as JSON")
@@ -56,10 +61,11 @@ class Command(DatabaseCommand):
                     actor=actor,
                     castle=castle,
                     records=records,
-                    lookalikes=options["lookalikes"] or "ask",
+                    lookalikes=options["lookalikes"] or _WITHOUT_AN_ANSWER,
                     advance=advance,
                 )
             summary.new_players += levels.new_players
+            summary.levels = levels.levels
             summary.warnings += levels.warnings
             transaction.set_rollback(options["dry_run"])
         if not options["dry_run"]:
@@ -123,3 +129,5 @@ class Command(DatabaseCommand):
         )
         if summary.waiting:
             self.stdout.write(f"Games that wait for a player to accept them: {summary.waiting:,}.")
+        if summary.levels:
+            self.stdout.write(f"Levels set: {summary.levels:,}.")
