@@ -41,7 +41,7 @@ def test_an_import_its_undo_and_an_erasure_go_through_a_real_worker(database_url
             "/api/v1/castles/", json={"name": "Rooks"}
         )
         olga = site.client()
-        submit(olga, "/accounts/login/", login="olga", password=PASSWORD)
+        submit(olga, "/sign-in/", login="olga", password=PASSWORD)
 
         def value(query):
             return database.execute(query).fetchone()[0]
