@@ -5,9 +5,9 @@ from benchmarks.services import Redis, environment, eventually
 from tests.club import PASSWORD
 from tests.processes import program, run, serving, submit
 from tests.stack.test_real_worker import celery
-from tests.transfers.import_page import DrawnFields
 
 HEADER = "date,white,black,result,event\n"
+COLUMNS = {f"column_{n}": role for n, role in enumerate(["played_at", "white", "black", "result", "event"])}
 KEPT = HEADER + "2020-03-03,Zebulon,Quin,1-0,Ladder\n2020-03-10,Quin,Zebulon,1/2-1/2,Ladder\n"
 MISTAKE = HEADER + "2019-03-03,Zebulon,Rasputin,0-1,\n2019-03-10,Quin,Rasputin,1-0,\n"
 
@@ -53,7 +53,7 @@ def test_an_import_its_undo_and_an_erasure_go_through_a_real_worker(database_url
 
         def import_and_rate(cells):
             path = preview(cells)
-            submit(olga, path, **DrawnFields(olga.get(path).text).values, **{"import": ""})
+            submit(olga, path, discipline="chess", **COLUMNS, **{"import": ""})
             eventually(lambda: "Imported: 2 games" in olga.get(path).text)
             return ratings()
 
@@ -76,7 +76,7 @@ def test_an_import_its_undo_and_an_erasure_go_through_a_real_worker(database_url
         assert "Erased" in submit(olga, f"/players/{zebulon}/erase/", sure="on").text
 
         assert (ratings(), tables_holding(database, "Zebulon")) == (before, set())
-        assert "Former player" in olga.get("/c/rooks/games.csv").text
+        assert f"Former player #{zebulon}" in olga.get("/c/rooks/games.csv").text
 
     assert run("verify_ratings", env=env).returncode == 0
     assert "Traceback" not in (tmp_path / "celery.log").read_text()

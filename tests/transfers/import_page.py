@@ -1,30 +1,11 @@
-from html.parser import HTMLParser
-
 from django.urls import resolve
 
 from tests.club import browser
+from tests.forms import form_in
 from transfers.models import Upload
 from transfers.tasks import work_off_imports
 
 HEADER = "Date\tWhite\tBlack\tResult\n"
-
-
-class DrawnFields(HTMLParser):
-    """`values` is what a browser would send from a page's inputs and selects."""
-
-    def __init__(self, html):
-        super().__init__()
-        self.values, self._select = {}, None
-        self.feed(html)
-
-    def handle_starttag(self, tag, attrs):
-        attrs = dict(attrs)
-        if tag == "input" and "name" in attrs:
-            self.values[attrs["name"]] = attrs.get("value", "")
-        elif tag == "select":
-            self._select = attrs["name"]
-        elif tag == "option" and ("selected" in attrs or self._select not in self.values):
-            self.values[self._select] = attrs["value"]
 
 
 class Page:
@@ -55,7 +36,7 @@ class Page:
             for field in page.context["form"]
             if field.label in dict(labelled)
         }
-        return {**DrawnFields(page.text).values, **by_label, **fields}
+        return {**form_in(page, "Discard").fields, **by_label, **fields}
 
     def post(self, fields):
         return self.client.post(self.path, fields, follow=True).text
