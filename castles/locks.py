@@ -31,7 +31,8 @@ def keep_players(castle: Castle, *players: Player) -> None:
     Any number of changes can hold it at once. Call it before reading who is a member or who plays whom.
     """
     _advisory_lock("pg_advisory_xact_lock_shared", castle)
-    if players and Player.objects.filter(pk__in=[each.pk for each in players]).exclude(gone="").exists():
+    ids = {each.pk for each in players}
+    if ids and Player.objects.filter(pk__in=ids, gone="").count() < len(ids):
         raise _player_gone()
 
 
@@ -51,7 +52,10 @@ def lock_everything_of(*players: Player, also: Iterable[Castle] = ()) -> None:
         lock_castle(castle)
         _advisory_lock("pg_advisory_xact_lock", castle)
     for player in sorted(players, key=lambda each: each.pk):
-        player.refresh_from_db(from_queryset=Player.objects.select_for_update(no_key=True))
+        try:
+            player.refresh_from_db(from_queryset=Player.objects.select_for_update(no_key=True))
+        except Player.DoesNotExist:
+            raise _player_gone() from None
 
 
 def _advisory_lock(function: str, castle: Castle) -> None:

@@ -109,7 +109,13 @@ def accept_games(*, actor: Player, up_to: int | None = None) -> int:
     accepted = 0
     for ruling in rulings.filter(pk__lte=up_to) if up_to else rulings:
         game = ruling.game
-        lock(game, actor)
+        try:
+            lock(game, actor)
+        except ValidationError as refusal:
+            # Its import is being undone, which is no reason to refuse the others.
+            if refusal.code == "game_gone":
+                continue
+            raise
         for side in ruling.awaited:
             if ruling in game.claims and actor.acts_for(side) and not game.word_of(side):
                 _give_word(actor, game, side, ruling.terms)

@@ -40,7 +40,7 @@ def combine_players(*, kept: Player, duplicate: Player) -> Journal:
     """
     require_one_person(kept, duplicate)
     journal = Journal(guardian=duplicate.guardian_id)
-    Merge.objects.filter(Q(kept=duplicate) | Q(duplicate=duplicate), moved=None).delete()
+    Merge.objects.filter(Q(kept=duplicate) | Q(duplicate=duplicate), moved__isnull=True).delete()
     _leave_one_board(kept, duplicate)
     # What is left between the two is void, or was never played.
     journal.delete(Game.objects.between(kept, duplicate))

@@ -33,7 +33,7 @@ def remove_mentions(player: Player, aliases: Sequence[Player]) -> None:
         if mention.search(reason):
             Statement.objects.filter(pk=pk).update(reason=mention.sub("…", reason))
     _remove_from_events(castles, mention)
-    _discard_uploads(castles, names, player)
+    _discard_uploads(castles, names, mention, player)
     _remove_from_json(castles, {each.pk for each in (player, *aliases)}, mention)
 
 
@@ -49,17 +49,19 @@ def _remove_from_events(castles: list[Castle], mention: re.Pattern[str]) -> None
                 pending.game_stands(game.discipline, game.as_played(), Cause.CORRECTED)
 
 
-def _discard_uploads(castles: list[Castle], names: list[str], player: Player) -> None:
+def _discard_uploads(
+    castles: list[Castle], names: list[str], mention: re.Pattern[str], player: Player
+) -> None:
     """A file cannot be edited, so one that may name the player is deleted, and its uploader is told."""
     words = {word for name in names for word in re.findall(r"\w+", f"{name.casefold()} {search_form(name)}")}
     for upload in Upload.objects.filter(castle__in=castles).select_related("by", "castle"):
         try:
-            text = (
-                f"{decode(bytes(upload.data))[0]} {upload.answers} {upload.preview.get('names')}".casefold()
-            )
+            text = decode(bytes(upload.data))[0].casefold()
         except BadFileError:
             text = None
-        if text is None or words & set(re.findall(r"\w+", text)):
+        # The preview names the members that the file's own spellings were matched to.
+        is_shown = mention.search(json.dumps([upload.answers, upload.preview], ensure_ascii=False))
+        if text is None or is_shown or words & set(re.findall(r"\w+", text)):
             notify([upload.by], Notice.Kind.IMPORT, "discarded", apart_from=player, castle=upload.castle)
             upload.delete()
 

@@ -35,7 +35,7 @@ def propose_merge(
     """
     lock_everything_of(kept, duplicate, also=[castle])
     check_merge(actor, castle, kept, duplicate)
-    Merge.objects.filter(duplicate=duplicate, moved=None).delete()
+    Merge.objects.filter(duplicate=duplicate, moved__isnull=True).delete()
     merge = castle.merges.create(
         kept=kept, duplicate=duplicate, proposed_by=actor, same_games=list(same_games)
     )
