@@ -143,8 +143,13 @@ def _merge_if_agreed(actor: Player, merge: Merge) -> None:
     # So that a file which names the duplicate finds the kept player, and an undo can give its rows back.
     castle.imported_names.get_or_create(key=name_key(duplicate.name), defaults={"player": duplicate})
     readers = readers_for([kept, duplicate]) - {duplicate}
+    # No longer a proposal: `combine_players` deletes those of the duplicate.
+    Merge.objects.filter(pk=merge.pk).update(moved=asdict(Journal()))
     journal = combine_players(kept=kept, duplicate=duplicate)
     User.objects.filter(player=duplicate).update(is_active=False)
+    # The duplicate may be the last to agree, and nothing new may name them.
+    actor = kept if actor == duplicate else actor
+    merge.refresh_from_db(fields=["proposed_by"])
     for game in doubles:
         journal.voided[str(game.pk)] = game.result
         game.refresh_from_db()

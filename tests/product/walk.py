@@ -1,5 +1,6 @@
 """Takes one step in a World, once, twice or late, and then checks every invariant."""
 
+import re
 from contextlib import contextmanager
 from datetime import UTC, datetime, timedelta
 from random import Random
@@ -9,6 +10,7 @@ import time_machine
 from django.core.cache import cache
 from django.core.management import call_command
 
+from accounts.models import Player
 from tests.product.invariants import check_all
 from tests.product.steps import STEPS, NothingToDoError
 from tests.product.world import World, stored_rows
@@ -51,7 +53,11 @@ def take_step(world, name, seed, manner="once"):
         elif manner == "again":
             tap._replace(fields={**tap.fields, "form_key": f"{tap.fields['form_key']}-again"}).send()
     if world.held_back and manner != "late" and dice.random() < 0.3:
-        world.held_back.pop(0).send()
+        late = world.held_back.pop(0)
+        # Nothing can stop someone from typing an erased name again.
+        living = {*Player.objects.values_list("name", flat=True)}
+        if all(name in living for name in re.findall(r"Pat Quill\d+x", str(late.fields.get("reason")))):
+            late.send()
 
     world.run_workers()
     world.castle.refresh_from_db()

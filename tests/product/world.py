@@ -14,7 +14,7 @@ from castles.hosting import make_host
 from games.tasks import rebuild_owed
 from nights.tasks import tend
 from ratings.worker import drain
-from tests.club import Club, browser, person
+from tests.club import Club, ago, browser, person
 from transfers.tasks import work_off_imports
 
 
@@ -48,6 +48,8 @@ class World:
         Player.objects.filter(pk=club.ana.pk).update(privacy="only_me")
         club.season(club.ana, 5, opponents=[club.ben, ward, club.kid])
         club.season(ward, 3, opponents=[club.ben])
+        # From before Cat joined, so it waits to be accepted.
+        club.enter(club.cat, club.kid, at=ago(days=900))
         club.night(club.ana, club.ben, club.cat, club.kid, ward)
 
         # What the invariants hold the product to.
