@@ -36,11 +36,16 @@ class Night(models.Model):
         ]
 
     def __str__(self) -> str:
-        which = f" ({self.get_discipline_display()})" if len(self.castle.disciplines) > 1 else ""
+        which = f" ({self.discipline_label})" if self.discipline_label else ""
         return f"{self.castle}{which}, {date_format(self.day, 'D j M')}"
 
     def get_absolute_url(self) -> str:
         return reverse("lobby", args=[self.pk])
+
+    @property
+    def discipline_label(self) -> str:
+        """Empty where the Castle plays nothing else."""
+        return "" if self.castle.disciplines == [self.discipline] else self.get_discipline_display()
 
     @property
     def description(self) -> Description:
@@ -76,18 +81,32 @@ class Attendance(models.Model):
 
 
 class Board(models.Model):
-    """A pairing. It is in play until anyone says anything of its game."""
+    """A pairing. It is in play until anyone says anything of its game, or it is called off."""
+
+    class Reason(models.TextChoices):
+        LEFT = "left"
+        NOT_AT_BOARD = "not_at_board"
+        REARRANGED = "rearranged"
 
     night = models.ForeignKey(Night, models.CASCADE, related_name="boards")
     game = models.OneToOneField(Game, models.CASCADE, related_name="board")
     number = models.PositiveIntegerField()
     round = models.PositiveIntegerField()
+    why_called_off = models.CharField(max_length=12, choices=Reason, blank=True)
+    # Which player had left or was not at the board. A side and not a player, so that a merge need not know.
+    first_was_absent = models.BooleanField(null=True, blank=True)
 
     class Meta:
         ordering = ["id"]
 
     def __str__(self) -> str:
         return f"Board {self.number}"
+
+    @property
+    def absentee(self) -> Player | None:
+        if self.first_was_absent is None:
+            return None
+        return self.game.first if self.first_was_absent else self.game.second
 
     @property
     def shows_sides(self) -> bool:

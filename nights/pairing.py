@@ -1,27 +1,28 @@
 """Putting people on boards: gathers what the matching needs, and stores what it decides."""
 
 import secrets
-from collections import Counter, defaultdict
 from datetime import timedelta
 from itertools import combinations, count
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
-from django.db.models import F, Q, Sum
+from django.db.models import F, Sum
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from accounts.models import Player
 from castles import news
 from castles.access import require_organizer
-from games.models import PLAYED, Game
+from castles.notice_texts import NoticeKind
+from castles.notices import notify_player
+from games.models import Game, Statement
 from games.settling import lock
 from games.terms import Terms
 from nights.access import lock_open
 from nights.matching import Entrant, Pair, match
+from nights.meetings import LATELY, Meetings, pair_of
 from nights.models import Attendance, Board, Night, State
 from nights.room import Person, Room
-from ratings.engine.rules import REPEAT_LIMIT, REPEAT_WINDOW
 from ratings.handicaps import Suggester
 from ratings.visibility import strengths_for_pairing
 
@@ -30,19 +31,18 @@ GATHER_FOR = timedelta(seconds=30)
 MEET_AGAIN_AFTER = timedelta(minutes=2)
 # A handicap evens a game out, so a fresh opponent then counts for more than a close one.
 _GAP_LEFT_BY_A_HANDICAP = 0.4
-_LATELY = timedelta(weeks=6)
 
 
 @transaction.atomic
 def pair_waiting(*, actor: Player, night: Night) -> list[Board]:
     """The next round or, in the middle of one, whoever has arrived since."""
     require_organizer(actor, night.castle)
-    lock_open(night)
-    room = Room(night)
+    room = lock_room(night)
     pairs = _best_pairs(room, room.waiting, in_a_hurry=True)
     if not pairs:
         message = _(
-            "No two of those waiting can be paired: they just met, or are kept apart. Pair them by hand."
+            "No two of those waiting can be paired: they just met, have had their three games in 12 hours, "
+            "or are kept apart. Pair them by hand."
         )
         raise ValidationError(
             message if len(room.waiting) > 1 else _("Fewer than two are waiting."), code="no_pairs"
@@ -58,8 +58,7 @@ def pair_waiting(*, actor: Player, night: Night) -> list[Board]:
 @transaction.atomic
 def pair_by_itself(night: Night) -> None:
     """Rematches that both have asked for and, when pairing is continuous, whoever has waited long enough."""
-    lock_open(night, is_news=False)
-    room = Room(night)
+    room = lock_room(night, is_news=False)
     asking = {each.player: each for each in room.waiting if each.state == State.REMATCH and each.boards}
     games = {each.boards[-1].game for each in asking.values()}
     rematches = [
@@ -93,18 +92,63 @@ def swap(*, actor: Player, night: Night, first: Player, second: Player) -> None:
     _rearrange(room, [first, second], pairs, [board.number for board in boards])
 
 
-def cancel(board: Board) -> None:
-    """Both go back to waiting, keeping their place in the queue."""
-    Game.objects.filter(pk=board.game_id).update(is_called_off=True)
+@transaction.atomic
+def cancel(board: Board, reason: str = "", absentee: Player | None = None) -> bool:
+    """Call a board off, unless its game has just been reported, and return whether that was done.
+
+    Both go back to waiting, keeping their place in the queue. The game stays, and still takes a result.
+    """
+    game = Game.objects.filter(pk=board.game_id)
+    list(game.select_for_update(no_key=True).values("pk"))
+    if Statement.objects.filter(game=board.game_id).exists():
+        return False
+    game.update(is_called_off=True)
+    board.why_called_off = reason
+    board.first_was_absent = absentee == board.game.first if absentee else None
+    board.save(update_fields=["why_called_off", "first_was_absent"])
     board.night.attendance.filter(player__in=board.game.players, state=State.PLAYING).update(
         state=State.READY
+    )
+    news.announce(board.night.castle_id)
+    return True
+
+
+def lock_room(night: Night, *players: Player, is_news: bool = True) -> Room:
+    """Take `lock_open`, and return the room with no board left stranded."""
+    lock_open(night, *players, is_news=is_news)
+    return call_off_stranded(night)
+
+
+def call_off_stranded(night: Night) -> Room:
+    """Call off each board that cannot go on, tell whoever is left at it, and return the room afterwards."""
+    room = Room(night)
+    present = {person.player for person in room.present}
+    for board in room.stranded:
+        if cancel(board, board.why_called_off, board.absentee) and board.absentee and night.is_open:
+            for player in present.intersection(board.game.players):
+                notify_player(player, NoticeKind.NIGHT, "opponent_left", castle=night.castle)
+    if room.stranded:
+        # One of their players may be at a newer board, and `cancel` has put them in the queue.
+        seated = [player for board in room.in_play for player in board.game.players]
+        night.attendance.filter(player__in=seated, state=State.READY).update(state=State.PLAYING)
+    return Room(night) if room.stranded else room
+
+
+def nobody_can_be_paired(room: Room) -> bool:
+    """Whether two or more are waiting, and the matching would never pair any two of them."""
+    if len(room.waiting) < 2:
+        return False
+    meetings = Meetings(room.night, [person.player.pk for person in room.waiting])
+    kept_apart = _kept_apart(room.night)
+    return all(
+        pair_of(one, other) in kept_apart or meetings.obstacle_between(one, other)
+        for one, other in combinations(room.waiting, 2)
     )
 
 
 def _room_to_rearrange(actor: Player, night: Night, first: Player, second: Player) -> Room:
     require_organizer(actor, night.castle)
-    lock_open(night)
-    room = Room(night)
+    room = lock_room(night, first, second)
     if first == second:
         raise ValidationError(_("Choose two different players."), code="same_player")
     for player in {first, second} - {person.player for person in room.present}:
@@ -121,8 +165,11 @@ def _rearrange(
             message = _("%(first)s and %(second)s are kept apart.") % {"first": first, "second": second}
             raise ValidationError(message, code="kept_apart")
     for board in set(filter(None, map(room.board_of, moved))):
-        cancel(board)
+        cancel(board, Board.Reason.REARRANGED)
     _seat(room.night, pairs, numbers)
+    # Being moved to another board does not cancel "Break after this".
+    resting_next = [person.player for person in room.present if person.breaks_after_game]
+    room.night.attendance.filter(player__in=resting_next).update(state=State.BREAK)
 
 
 def _seat(night: Night, pairs: list[tuple[Player, Player]], numbers: list[int] | None = None) -> list[Board]:
@@ -167,26 +214,26 @@ def _put_back(called_off: Board | None, game: Game) -> Game:
 def _best_pairs(room: Room, people: list[Person], *, in_a_hurry: bool) -> list[tuple[Player, Player]]:
     night, now = room.night, timezone.now()
     players = {person.player.pk: person.player for person in people}
-    past = _Past(night, list(players))
-    forbidden = _kept_apart(night) | past.capped
+    past, meetings = _Past(night, list(players)), Meetings(night, list(players))
+    forbidden = _kept_apart(night)
     for one, other in combinations(people, 2):
-        pair = frozenset((one.player.pk, other.player.pk))
-        met_tonight = 0 in past.met.get(pair, ())
-        just_met = met_tonight and one.last_opponent == other.player and other.last_opponent == one.player
-        too_soon = met_tonight and not in_a_hurry and now - max(one.since, other.since) < MEET_AGAIN_AFTER
-        if just_met or too_soon or (night.juniors_apart and one.is_junior != other.is_junior):
-            forbidden.add(pair)
+        too_soon = not in_a_hurry and now - max(one.since, other.since) < MEET_AGAIN_AFTER
+        if meetings.obstacle_between(one, other) or (too_soon and meetings.met_tonight(one, other)):
+            forbidden.add(pair_of(one, other))
 
     strengths = strengths_for_pairing(night.discipline, list(players))
     if night.with_handicaps:
         strengths = {player: strength * _GAP_LEFT_BY_A_HANDICAP for player, strength in strengths.items()}
     entrants = [
         Entrant(
-            each.player.pk, strengths[each.player.pk], _turn(night, each, past), past.colours[each.player.pk]
+            each.player.pk,
+            strengths[each.player.pk],
+            _turn(night, each, past),
+            meetings.colours[each.player.pk],
         )
         for each in people
     ]
-    pairs = match(entrants, met=past.met, forbidden=forbidden, dice=secrets.SystemRandom())
+    pairs = match(entrants, met=meetings.days_ago, forbidden=forbidden, dice=secrets.SystemRandom())
     return [(players[first], players[second]) for first, second in pairs]
 
 
@@ -202,32 +249,16 @@ def _kept_apart(night: Night) -> set[Pair]:
 
 
 class _Past:
-    """What the last weeks say of the people about to be paired."""
+    """Who among the people about to be paired has been here before, and who has sat out lately."""
 
     def __init__(self, night: Night, ids: list[int]) -> None:
-        now = timezone.now()
-        self.met: defaultdict[Pair, list[int]] = defaultdict(list)
-        self.colours: Counter[int] = Counter()
-        in_window: Counter[Pair] = Counter()
-        played = Q(status__in=PLAYED, discipline=night.discipline)
-        games = Game.objects.filter(played, Q(first__in=ids) | Q(second__in=ids), played_at__gt=now - _LATELY)
-        for game in games.only("first", "second", "day", "played_at", "colours_known", "friendly"):
-            pair = frozenset((game.first_id, game.second_id))
-            self.met[pair].append(max(0, (night.day - game.day).days))
-            in_window[pair] += not game.friendly and now - game.played_at < timedelta(
-                microseconds=REPEAT_WINDOW
-            )
-            if game.colours_known:
-                self.colours.update({game.first_id: 1, game.second_id: -1})
-        self.capped = {pair for pair, games in in_window.items() if games >= REPEAT_LIMIT}
-
         earlier = night.castle.games.filter(day__lt=night.day)
         firsts, seconds = (
             earlier.filter(**{f"{side}__in": ids}).values_list(side, flat=True)
             for side in ("first", "second")
         )
         self.regulars = set(firsts.union(seconds))
-        lately = Attendance.objects.filter(player__in=ids, night__day__range=(night.day - _LATELY, night.day))
+        lately = Attendance.objects.filter(player__in=ids, night__day__range=(night.day - LATELY, night.day))
         self.sat_out: dict[int, int] = dict(
             lately.values("player").annotate(times=Sum("sat_out")).values_list("player", "times")
         )

@@ -7,12 +7,14 @@ from typing import cast
 
 from django.core.cache import cache
 from django.forms import model_to_dict
+from django.utils.translation import gettext as _
 
 from accounts.models import Player
 from accounts.tokens import digest
 from castles import news
 from games.models import Statement
 from nights.models import Attendance, Board, Night, State
+from nights.results import unreported
 from ratings.bulk import among
 
 _SHARED_SECONDS = 10
@@ -24,8 +26,10 @@ class Person:
     state: str
     since: datetime
     is_junior: bool
-    # Tonight's, oldest first.
+    # Tonight's, oldest first, without those that were called off and never reported.
     boards: list[Board]
+    # Of those called off: the one that they were on last, and any that may still need its result.
+    called_off: list[Board]
 
     @property
     def player(self) -> Player:
@@ -36,8 +40,12 @@ class Person:
         return self.state in (State.READY, State.REMATCH)
 
     @property
+    def breaks_after_game(self) -> bool:
+        return self.state == State.PLAYING and self.attendance.state == State.BREAK
+
+    @property
     def state_in_words(self) -> str:
-        return str(State(self.state).label)
+        return _("Playing, then a break") if self.breaks_after_game else str(State(self.state).label)
 
     @property
     def last_game_id(self) -> int | None:
@@ -47,49 +55,80 @@ class Person:
     def last_opponent(self) -> Player | None:
         return self.boards[-1].game.opponent_of(self.player) if self.boards else None
 
+    def can_rematch(self, other: "Person") -> bool:
+        """Whether the last game of both was against each other."""
+        return self.last_game_id is not None and self.last_game_id == other.last_game_id
+
 
 class Room:
-    """`people` are the admitted members who have checked in, by id and in order of name."""
+    """`people` are the admitted members who have checked in, by id and in order of name.
+
+    `stranded` are boards that cannot go on, but are not yet stored as called off: a player has left the
+    night or the Castle, or has a newer board. The room treats them as called off already, and
+    `pairing.lock_room` stores that.
+    """
 
     def __init__(self, night: Night) -> None:
         self.night = night
         attendance = list(night.attendance.select_related("player").order_by("player__search_name", "player"))
         players = [each.player for each in attendance]
+        members = night.castle.memberships.admitted().filter(player__in=among(each.pk for each in players))
+        is_junior = dict(members.values_list("player", "is_junior"))
+        attendance = [each for each in attendance if each.player_id in is_junior]
+
         every = list(night.boards.select_related("game"))
         said = Statement.objects.filter(game__in=among(board.game_id for board in every))
         # Newest first, so that each game is left with its first statement.
         self._ended: dict[int, datetime] = dict(said.order_by("-at").values_list("game", "at"))
-        self.boards = [each for each in every if each.game_id in self._ended or not each.game.is_called_off]
-        self.in_play = sorted(
-            (b for b in self.boards if b.game_id not in self._ended), key=lambda b: b.number
-        )
-
         boards_of: defaultdict[int, list[Board]] = defaultdict(list)
-        for board in self.boards:
+        for board in every:
             board.game.castle = night.castle
             board.game.recognise(players)
             if board.game_id not in self._ended:
                 board.game.claims = []
             boards_of[board.game.first_id].append(board)
             boards_of[board.game.second_id].append(board)
-        members = night.castle.memberships.admitted().filter(player__in=among(each.pk for each in players))
-        is_junior = dict(members.values_list("player", "is_junior"))
+
+        unplayed = [board for board in every if board.game_id not in self._ended]
+        self.in_play, self.stranded = _find_stranded(
+            [board for board in unplayed if not board.game.is_called_off],
+            here={each.player_id for each in attendance if each.state != State.LEFT},
+        )
+        self._off = set(unplayed) - set(self.in_play)
+        self.boards = [board for board in every if board not in self._off]
+        was_left = any(board.why_called_off == Board.Reason.LEFT for board in self._off)
+        self._unreported = set(unreported(night).values_list("pk", flat=True)) if was_left else set()
         self.people = {
             each.player_id: self._person(each, is_junior[each.player_id], boards_of[each.player_id])
             for each in attendance
-            if each.player_id in is_junior
         }
 
-    def _person(self, attendance: Attendance, is_junior: bool, boards: list[Board]) -> Person:
+    def _person(self, attendance: Attendance, is_junior: bool, every: list[Board]) -> Person:
+        boards = sorted(
+            (board for board in every if board not in self._off),
+            key=lambda board: board.game_id not in self._ended,
+        )
+        called_off = [
+            board
+            for board in every
+            if board in self._off
+            and (
+                board.game_id in self._unreported
+                if board.why_called_off == Board.Reason.LEFT
+                else board == every[-1]
+            )
+        ]
         state, since = attendance.state, attendance.since
-        if state != State.LEFT and any(board.game_id not in self._ended for board in boards):
+        if boards and boards[-1].game_id not in self._ended:
             state = State.PLAYING
+        elif state == State.PLAYING and every and every[-1] in self._off:
+            state = State.READY
         elif state == State.PLAYING:
             # Someone with no phone cannot tap "Play again", and in rounds nobody has to.
             goes_on = self.night.mode == Night.Mode.ROUNDS or not attendance.player.has_login
             state = State.READY if goes_on else State.FINISHED
             since = self._ended[boards[-1].game_id] if boards else since
-        return Person(attendance, state, since, is_junior, boards)
+        return Person(attendance, state, since, is_junior, boards, called_off)
 
     @property
     def present(self) -> list[Person]:
@@ -112,13 +151,36 @@ class Room:
     def version(self) -> str:
         night = self.night
         return digest(
-            (night.mode, night.round, night.is_open, night.with_handicaps),
+            (night.mode, night.round, night.is_open, night.with_handicaps, night.juniors_apart),
             [
                 (board.pk, board.game.played_at, board.game.status, board.game.open_since)
                 for board in self.boards
             ],
-            [(person.player.name, person.state) for person in self.people.values()],
+            [
+                (
+                    str(person.player),
+                    person.state,
+                    person.breaks_after_game,
+                    [b.pk for b in person.called_off],
+                )
+                for person in self.people.values()
+            ],
         )
+
+
+def _find_stranded(boards: list[Board], here: set[int]) -> tuple[list[Board], list[Board]]:
+    """Return the boards that can go on, by number, and those that cannot, each marked with who has left."""
+    in_play, stranded, free = [], [], set(here)
+    for board in reversed(boards):
+        players = {board.game.first_id, board.game.second_id}
+        if players <= free:
+            free -= players
+            in_play.append(board)
+            continue
+        if not players <= here:
+            board.why_called_off, board.first_was_absent = Board.Reason.LEFT, board.game.first_id not in here
+        stranded.append(board)
+    return sorted(in_play, key=lambda board: board.number), stranded
 
 
 def polled_room(night: Night) -> Room:

@@ -11,15 +11,18 @@ from django.utils.translation import gettext as _
 
 from accounts.models import Player
 from castles import news
-from castles.access import require_organizer, require_played_at
+from castles.access import require_open, require_organizer, require_played_at
 from castles.audit import Action, log
-from castles.locks import lock_castle
+from castles.locks import keep_players, lock_castle
 from castles.models import Castle, Invitation
 from games.access import is_involved, require_members
-from games.models import Game, GameQuerySet, Status
+from games.models import Game, Status
 from games.rulings import uphold
 from games.settling import lock
+from nights.access import lock_evening
 from nights.models import KeepApart, Night, Screen
+from nights.results import unfinished
+from nights.room import Room
 from ratings.engine.disciplines import Odds
 from ratings.levels import refusing
 
@@ -33,9 +36,11 @@ class Habits(TypedDict, total=False):
 
 @transaction.atomic
 def open_night(*, actor: Player, castle: Castle, discipline: str | None = None) -> Night:
-    """Today's, paired as the last one was. Opening it twice is harmless."""
+    """Today's, paired as the last one was. Opening it twice is harmless. A closed Castle refuses."""
     require_organizer(actor, castle)
     lock_castle(castle)
+    castle.refresh_from_db(fields=["is_closed"])
+    require_open(castle)
     discipline, today = require_played_at(castle, discipline), castle.day_of(timezone.now())
     nights = castle.nights.filter(discipline=discipline)
     nights.filter(closed_at=None).exclude(day=today).update(closed_at=timezone.now())
@@ -52,35 +57,37 @@ def open_night(*, actor: Player, castle: Castle, discipline: str | None = None) 
     return night
 
 
+@transaction.atomic
 def change_night(*, actor: Player, night: Night, **changes: Unpack[Habits]) -> None:
-    """Boards in play stay as they are."""
+    """Change how a night is paired. Boards in play stay as they are, and so does the queue."""
     require_organizer(actor, night.castle)
     if changes.get("with_handicaps") and not night.description.handicaps:
         raise ValidationError(_("This game has no handicaps."), code="bad_terms")
     with refusing("bad_terms"):
         night.description.checked(Odds(board_size=changes.get("board_size")))
+    lock_evening(night)
+    if changes.get("mode", night.mode) != night.mode:
+        _store_queue(night)
     for name, value in changes.items():
         setattr(night, name, value)
     night.save(update_fields=list(changes))
     news.announce(night.castle_id)
 
 
-def games_of(night: Night) -> GameQuerySet:
-    """Paired or added by the players themselves."""
-    return night.castle.games.filter(discipline=night.discipline, day=night.day)
-
-
-def unfinished(night: Night) -> GameQuerySet:
-    on_a_board = games_of(night).filter(status=Status.UNREPORTED, board__isnull=False, is_called_off=False)
-    unsettled = games_of(night).filter(status__in=[Status.WAITING, Status.DISPUTED], open_since__isnull=False)
-    return (on_a_board | unsettled).with_claims().order_by("pk")
+def _store_queue(night: Night) -> None:
+    """Whether someone waits after a game is worked out from the mode, so a new mode would drop them."""
+    for person in Room(night).waiting:
+        if person.attendance.state != person.state:
+            night.attendance.filter(player=person.player).update(state=person.state, since=person.since)
 
 
 @transaction.atomic
 def close_night(*, actor: Player, night: Night, claims: Collection[int] = ()) -> int:
     """Rule for the one-sided reports among `claims`, and say how many. One that has changed since is left."""
     require_organizer(actor, night.castle)
+    lock_evening(night)
     if Night.objects.filter(pk=night.pk, closed_at=None).update(closed_at=timezone.now()):
+        news.announce(night.castle_id)
         log(night.castle, actor, Action.NIGHT_CLOSED)
     night.refresh_from_db()
     accepted = 0
@@ -101,8 +108,10 @@ def close_forgotten(night: Night) -> None:
     Night.objects.filter(pk=night.pk, closed_at=None).update(closed_at=night.castle.end_of(night.day))
 
 
+@transaction.atomic
 def keep_apart(*, actor: Player, castle: Castle, first: Player, second: Player) -> KeepApart:
     require_organizer(actor, castle)
+    keep_players(castle, first, second)
     require_members(castle, [first, second])
     if first == second:
         raise ValidationError(_("Choose two different players."), code="same_player")

@@ -2,19 +2,33 @@ from contextlib import suppress
 
 from celery import shared_task
 from django.core.exceptions import ValidationError
+from django.db.models import Exists, OuterRef
 
+from castles.models import Membership
 from nights.access import open_nights
-from nights.models import Night
+from nights.models import Board, Night
 from nights.pairing import pair_by_itself
 from nights.running import close_forgotten
 
 
 @shared_task
 def tend() -> None:
+    """Close the nights whose day has ended, pair the continuous ones, and call off former members' boards."""
+    with_former_members = _nights_with_former_members_at_boards()
     for night in open_nights():
         if not night.is_open:
             close_forgotten(night)
-        elif night.mode == Night.Mode.CONTINUOUS:
+        elif night.mode == Night.Mode.CONTINUOUS or night.pk in with_former_members:
             # An organizer may close it at this very moment.
             with suppress(ValidationError):
                 pair_by_itself(night)
+
+
+def _nights_with_former_members_at_boards() -> set[int]:
+    """`castles` cannot call `nights`, so the end of a membership is noticed here."""
+    members = Membership.objects.admitted().filter(castle=OuterRef("night__castle"))
+    first_is_in, second_is_in = (
+        Exists(members.filter(player=OuterRef(side))) for side in ("game__first", "game__second")
+    )
+    in_play = Board.objects.filter(night__closed_at=None, game__is_called_off=False, game__record=None)
+    return set(in_play.filter(~first_is_in | ~second_is_in).values_list("night", flat=True))

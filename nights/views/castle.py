@@ -10,6 +10,7 @@ from castles.access import castle_for_organizer, members_of
 from castles.forms import TwoPlayersForm
 from nights import reviews, running
 from nights.models import Screen
+from nights.turnouts import turnouts
 
 
 def keep_apart(request: HttpRequest, slug: str) -> HttpResponse:
@@ -47,11 +48,18 @@ def screen(request: HttpRequest, slug: str) -> HttpResponse:
 def insights(request: HttpRequest, slug: str) -> HttpResponse:
     actor = actor_of(request)
     castle = castle_for_organizer(actor, slug)
-    turnouts = reviews.turnouts(castle)
+    every = [part for day in turnouts(castle) for part in day.by_discipline]
+    # A discipline that the Castle has given up keeps its past.
+    disciplines = list(dict.fromkeys([*castle.disciplines, *(each.discipline for each in every)]))
+    wanted = request.GET.get("discipline")
+    discipline = wanted if wanted in disciplines else castle.main_discipline
+    shown = [each for each in every if each.discipline == discipline]
     context = {
         "castle": castle,
-        "turnouts": turnouts,
-        "most": max((each.people for each in turnouts), default=0),
-        "hints": reviews.farming_hints(actor, castle),
+        "disciplines": disciplines,
+        "discipline": discipline,
+        "turnouts": shown,
+        "most": max((each.people for each in shown), default=0),
+        "hints": [hint for hint in reviews.farming_hints(actor, castle) if hint.discipline == discipline],
     }
     return render(request, "nights/insights.html", context)

@@ -1,5 +1,6 @@
 """A night from the organizer's side."""
 
+from functools import partial
 from typing import Any
 
 from django import forms
@@ -12,6 +13,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy, ngettext
 from django.views.decorators.http import require_POST
 
+from accounts.form_guard import initial_facts, require_fresh, stamp
 from accounts.models import Player
 from accounts.web import (
     actor_of,
@@ -29,8 +31,9 @@ from castles.membership import add_player
 from games.access import is_involved
 from games.models import Status
 from nights import attending, pairing, running
-from nights.access import night_for_organizer
+from nights.access import lock_evening, night_for_organizer
 from nights.models import Night, State
+from nights.results import unfinished
 from nights.room import Room
 from ratings.fields import board_size_field, level_field
 from ratings.levels import UNKNOWN, choose_level
@@ -59,7 +62,9 @@ def open_night(request: HttpRequest, slug: str) -> HttpResponse:
     actor = actor_of(request)
     castle = castle_for_organizer(actor, slug)
     discipline = discipline_at(castle, request.POST.get("discipline"))
-    return redirect("desk", running.open_night(actor=actor, castle=castle, discipline=discipline).pk)
+    with refusals_as_messages(request):
+        return redirect("desk", running.open_night(actor=actor, castle=castle, discipline=discipline).pk)
+    return redirect("home")
 
 
 def desk(request: HttpRequest, night_id: int) -> HttpResponse:
@@ -70,9 +75,17 @@ def desk(request: HttpRequest, night_id: int) -> HttpResponse:
     applicants = list(
         with_namesakes(applicants_for(actor)).filter(castle=night.castle).annotate(is_here=is_here)
     )
-    reported = running.unfinished(night).exclude(status=Status.UNREPORTED)
+    reported = unfinished(night).exclude(status=Status.UNREPORTED)
     cases = [game for game in reported if not is_involved(actor, game)]
-    context = {"night": night, "room": room, "applicants": applicants, "cases": cases, "is_organizer": True}
+    context = {
+        "night": night,
+        "room": room,
+        "applicants": applicants,
+        "cases": cases,
+        "is_organizer": True,
+        "pairing_stamp": stamp(_pairing_facts(room)),
+        "is_stuck": partial(pairing.nobody_can_be_paired, room),
+    }
     news = (
         room.version,
         [(each.pk, each.is_here) for each in applicants],
@@ -84,25 +97,45 @@ def desk(request: HttpRequest, night_id: int) -> HttpResponse:
 @require_POST
 def pair(request: HttpRequest, night_id: int) -> HttpResponse:
     actor = actor_of(request)
-    with refusals_as_messages(request):
-        boards = len(pairing.pair_waiting(actor=actor, night=night_for_organizer(actor, night_id)))
+    night = night_for_organizer(actor, night_id)
+    with refusals_as_messages(request), transaction.atomic():
+        require_fresh(request, _pairing_facts(pairing.lock_room(night)))
+        boards = len(pairing.pair_waiting(actor=actor, night=night))
         messages.success(request, ngettext("%d board paired.", "%d boards paired.", boards) % boards)
     return redirect("desk", night_id)
+
+
+def _pairing_facts(room: Room) -> list[str]:
+    """What the Pair button would do. Who is waiting changes all the time, and is no reason to ask."""
+    night = room.night
+    if night.mode == Night.Mode.CONTINUOUS:
+        return [_("People are paired continuously.")]
+    if room.starts_new_round:
+        return [_("Pairing now starts round %(round)d.") % {"round": night.round + 1}]
+    return [_("Round %(round)d has been paired, and is being played.") % {"round": night.round}]
+
+
+def _seating_fact(room: Room, player: Player) -> str:
+    if board := room.board_of(player):
+        names = {"name": player, "number": board.number, "game": board.game}
+        return _("%(name)s is at board %(number)d: %(game)s.") % names
+    return _("%(name)s is not at a board.") % {"name": player}
 
 
 def rearrange(request: HttpRequest, night_id: int, swaps: bool) -> HttpResponse:
     actor = actor_of(request)
     night = night_for_organizer(actor, night_id)
-    present = Player.objects.filter(pk__in=[each.player.pk for each in Room(night).present]).order_by(
-        "search_name"
-    )
+    room = Room(night)
+    present = Player.objects.filter(pk__in=[each.player.pk for each in room.present]).order_by("search_name")
     form = TwoPlayersForm(
         posted(request),
         present,
         (_("Swap"), _("With")) if swaps else (_(night.description.sides[0]), _(night.description.sides[1])),
     )
     if form.is_valid():
-        with refusals_on(form):
+        with refusals_on(form), transaction.atomic():
+            room = pairing.lock_room(night)
+            require_fresh(request, [_seating_fact(room, each) for each in form.cleaned_data.values()])
             (pairing.swap if swaps else pairing.pair_by_hand)(actor=actor, night=night, **form.cleaned_data)
             return redirect("desk", night_id)
     if swaps:
@@ -114,7 +147,9 @@ def rearrange(request: HttpRequest, night_id: int, swaps: bool) -> HttpResponse:
         title, intro = _("Pair by hand"), _("Whoever they are playing now goes back to waiting.")
     if night.with_handicaps:
         intro += " " + _("Where there is a handicap, it decides who moves first.")
-    return form_page(request, form, title=title, button=title, intro=intro)
+    # The page cannot know which two will be chosen, so it records where everyone is.
+    shown = stamp(_seating_fact(room, each.player) for each in room.present)
+    return form_page(request, form, title=title, button=title, intro=intro, shown=shown)
 
 
 def night_settings(request: HttpRequest, night_id: int) -> HttpResponse:
@@ -122,14 +157,18 @@ def night_settings(request: HttpRequest, night_id: int) -> HttpResponse:
     night = night_for_organizer(actor, night_id)
     form = NightForm(posted(request), night)
     if form.is_valid():
-        running.change_night(actor=actor, night=night, **form.cleaned_data)
-        return redirect("desk", night_id)
+        with refusals_on(form), transaction.atomic():
+            lock_evening(night)
+            require_fresh(request, initial_facts(NightForm(None, night)))
+            running.change_night(actor=actor, night=night, **form.cleaned_data)
+            return redirect("desk", night_id)
     return form_page(
         request,
         form,
         title=_("How to pair"),
         button=_("Save"),
         intro=_("The next night starts the same way."),
+        shown=stamp(initial_facts(form)),
     )
 
 
@@ -176,7 +215,7 @@ def close(request: HttpRequest, night_id: int) -> HttpResponse:
         closed = _("The night is closed.")
         messages.success(request, f"{closed} {count}" if accepted else closed)
         return redirect("recap", night_id)
-    games = list(running.unfinished(night))
+    games = list(unfinished(night))
     one_sided = [game for game in games if running.can_accept(actor, game)]
     context = {
         "night": night,

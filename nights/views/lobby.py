@@ -1,88 +1,53 @@
 """A night from a player's phone."""
 
-from dataclasses import dataclass
 from functools import partial
 
 from django.contrib import messages
-from django.http import HttpRequest, HttpResponse
-from django.shortcuts import render
+from django.http import HttpRequest, HttpResponse, QueryDict
+from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
-from accounts.models import Player
 from accounts.web import actor_of, go_back, is_poll, live_page, refusals_as_messages
-from castles.access import family_places, is_organizer, player_for
-from castles.models import Membership
-from games.models import Game, Status
+from castles.access import is_organizer, player_for
+from games.models import PLAYED, Status
 from games.queues import open_games_of
 from games.views.seats import Seat, lazy_repeats
 from nights import attending
-from nights.access import night_at_the_door, night_for
-from nights.models import Board, Night, State
-from nights.reviews import recap
-from nights.room import Person, Room, polled_room
-from nights.running import games_of
-
-
-@dataclass(frozen=True)
-class Place:
-    """One of the viewer's own players tonight."""
-
-    player: Player
-    person: Person | None
-    # Boards that still lack this player's word, oldest first: new ones must not shift the buttons.
-    to_report: list[tuple[Board, Seat]]
-    rematch_offered: bool
-    opponent_has_left: bool
-
-
-def own_players(viewer: Player, night: Night) -> list[Player]:
-    admitted = (
-        each
-        for each in family_places(viewer)
-        if each.castle_id == night.castle_id and each.status == Membership.Status.ADMITTED
-    )
-    return sorted((each.player for each in admitted), key=lambda player: player != viewer)
+from nights.access import night_at_the_door, night_for, nights_known_to, own_players
+from nights.models import State
+from nights.recaps import recap
+from nights.results import games_of
+from nights.room import Room, polled_room
+from nights.turnouts import count_people
+from nights.views.door import door_page
+from nights.views.places import places_of
 
 
 def lobby(request: HttpRequest, night_id: int) -> HttpResponse:
     viewer = actor_of(request)
-    if at_the_door := night_at_the_door(viewer, night_id):
-        return live_page(request, "nights/at_the_door.html", {"night": at_the_door}, "at the door")
-    night = night_for(viewer, night_id)
+    night = nights_known_to(viewer).filter(pk=night_id).first()
+    if night is None:
+        return door_page(request, viewer, night_at_the_door(viewer, night_id))
     room = polled_room(night) if is_poll(request) else Room(night)
-    players = own_players(viewer, night)
     waiting = open_games_of(viewer).filter(castle=night.castle)
     # Most phones have none, and asking takes half as long as fetching nothing.
     open_games = waiting.in_bulk() if waiting.exists() else {}
-    places = [_place(viewer, player, room, open_games) for player in players]
-    on_boards = {board.game_id for place in places for board, _seat in place.to_report}
+    places = places_of(viewer, room, open_games)
+    at_boards = [seat for place in places for _board, seat in place.to_report]
+    on_boards = {seat.game.pk for seat in at_boards}
     seats = [Seat.of(viewer, game) for game in open_games.values() if game.pk not in on_boards]
     context = {
         "night": night,
         "room": room,
         "places": places,
         "seats": seats,
-        "likely_repeats": lazy_repeats(
-            seats + [seat for place in places for _board, seat in place.to_report]
-        ),
+        "likely_repeats": lazy_repeats(seats + at_boards),
         "is_organizer": partial(is_organizer, viewer, night.castle),
     }
-    news = room.version, players, [claim.pk for seat in seats for claim in seat.game.claims]
+    claims = [claim.pk for seat in seats for claim in seat.game.claims]
+    news = room.version, [place.player.pk for place in places], claims
     return live_page(request, "nights/lobby.html", context, news)
-
-
-def _place(viewer: Player, player: Player, room: Room, open_games: dict[int, Game]) -> Place:
-    person = room.people.get(player.pk)
-    seats = [
-        (board, Seat.of(viewer, open_games.get(board.game_id, board.game)))
-        for board in (person.boards if person else [])
-        if board.game.status in (Status.UNREPORTED, Status.WAITING)
-    ]
-    to_report = [(board, seat) for board, seat in seats if seat.side == player and not seat.own]
-    opponent = room.people.get(person.last_opponent.pk) if person and person.last_opponent else None
-    offered = opponent is not None and opponent.state == State.REMATCH and opponent.last_opponent == player
-    return Place(player, person, to_report, offered, opponent is not None and opponent.state == State.LEFT)
 
 
 @require_POST
@@ -91,35 +56,52 @@ def set_state(request: HttpRequest, night_id: int, player_id: int) -> HttpRespon
     night = night_for(actor, night_id)
     with refusals_as_messages(request):
         player, state = player_for(actor, player_id), request.POST.get("state", "")
+        board = Room(night).board_of(player) if state == State.LEFT else None
         attending.set_state(actor=actor, night=night, player=player, state=state)
-        if state == State.BREAK and Room(night).board_of(player):
-            messages.success(request, _("The break starts after this game."))
-    # For a guest the session is the account, so each club night renews it.
-    request.session.modified = True
+        if board:
+            message = _("Board %(number)d is called off. If the game was played, it still takes its result.")
+            messages.success(request, message % {"number": board.number})
     return go_back(request, night)
 
 
-@require_POST
 def opponent_not_here(request: HttpRequest, night_id: int, player_id: int) -> HttpResponse:
+    """GET asks first, because the link lies just under "I lost"."""
     actor = actor_of(request)
-    night = night_for(actor, night_id)
+    night, player = night_for(actor, night_id), player_for(actor, player_id)
+    if request.method == "POST":
+        with refusals_as_messages(request):
+            attending.opponent_not_here(
+                actor=actor, night=night, player=player, game_id=_game_id(request.POST)
+            )
+        return go_back(request, night)
+    attending.require_may_move(actor, night, player)
     with refusals_as_messages(request):
-        game = request.POST.get("game", "")
-        game_id = int(game) if game.isdecimal() and len(game) < 19 else 0
-        attending.opponent_not_here(
-            actor=actor, night=night, player=player_for(actor, player_id), game_id=game_id
-        )
-    return go_back(request, night)
+        board = attending.board_in_play(Room(night), player, _game_id(request.GET))
+        context = {
+            "night": night,
+            "player": player,
+            "board": board,
+            "opponent": board.game.opponent_of(player),
+        }
+        return render(request, "nights/not_here.html", context)
+    return redirect(night)
+
+
+def _game_id(data: QueryDict) -> int:
+    game = data.get("game", "")
+    return int(game) if game.isdecimal() and len(game) < 19 else 0
 
 
 def recap_page(request: HttpRequest, night_id: int) -> HttpResponse:
     viewer = actor_of(request)
     night = night_for(viewer, night_id)
     recaps = [recap(viewer, player, night) for player in own_players(viewer, night)]
+    statuses = list(games_of(night).filter(status__in=PLAYED).values_list("status", flat=True))
     context = {
         "night": night,
-        "recaps": [each for each in recaps if each.lines] or recaps[:1],
-        "people": len(Room(night).people),
-        "games": games_of(night).filter(status=Status.CONFIRMED).count(),
+        "recaps": [each for each in recaps if each.lines or each.unreported] or recaps[:1],
+        "people": count_people(night),
+        "games": len(statuses),
+        "unconfirmed": len(statuses) - statuses.count(Status.CONFIRMED),
     }
     return render(request, "nights/recap.html", context)

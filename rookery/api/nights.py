@@ -10,10 +10,13 @@ from rest_framework.response import Response
 from castles.access import castle_for_member, castle_for_organizer, player_for
 from castles.models import Discipline
 from games.models import Status
-from nights import attending, pairing, reviews, running
-from nights.access import night_for, night_for_organizer, nights_open_at, screen_with
+from nights import attending, pairing, running
+from nights.access import night_for, night_for_organizer, nights_open_at, own_players, screen_with
+from nights.explaining import explain_call_off, explain_wait
 from nights.models import Night, State
-from nights.room import Room
+from nights.recaps import recap
+from nights.results import unfinished
+from nights.room import Person, Room
 from rookery.api.base import Endpoint
 from rookery.api.game_shapes import AcceptedSerializer, GameSerializer
 from rookery.api.games import GameEndpoint
@@ -56,12 +59,28 @@ class BoardSerializer(Shape):
 class PresenceSerializer(Shape):
     player = PersonSerializer()
     state = serializers.ChoiceField(State.choices)
+    breaks_after_game = serializers.BooleanField(help_text="Choosing `ready` cancels it.")
 
 
 class RoomSerializer(Shape):
     night = NightSerializer()
     boards = BoardSerializer(many=True, source="in_play", help_text="Those in play.")
     people = PresenceSerializer(many=True, source="present")
+
+
+class CalledOffSerializer(Shape):
+    game = serializers.IntegerField(help_text="It still takes a result, if it was played.")
+    why = serializers.CharField()
+
+
+class OwnPlaceSerializer(Shape):
+    player = PersonSerializer()
+    why_waiting = serializers.ListField(child=serializers.CharField(), help_text="Sentences to show.")
+    called_off = CalledOffSerializer(many=True)
+
+
+class LobbySerializer(RoomSerializer):
+    own = OwnPlaceSerializer(many=True, help_text="Me and the players I look after, once checked in.")
 
 
 class TvSerializer(Shape):
@@ -86,7 +105,10 @@ class NotHereSerializer(Input):
 
 
 class StateSerializer(Input):
-    state = serializers.ChoiceField(attending.CHOSEN_STATES, help_text="`ready` checks in, or plays again.")
+    state = serializers.ChoiceField(
+        attending.CHOSEN_STATES,
+        help_text="`ready` checks in, or plays again. `left` calls off a board in play.",
+    )
 
 
 class TwoPlayersSerializer(Input):
@@ -100,19 +122,38 @@ class CloseSerializer(Input):
     )
 
 
+class SpanSerializer(Shape):
+    start = serializers.IntegerField()
+    end = serializers.IntegerField()
+    starts_at_first_number = serializers.BooleanField(help_text="The fifth game was played on this night.")
+
+
 class RecapSerializer(Shape):
     games = LineSerializer(many=True, source="lines")
     won = serializers.IntegerField()
     drawn = serializers.IntegerField()
     lost = serializers.IntegerField()
-    change = serializers.IntegerField(allow_null=True)
+    change = serializers.IntegerField(allow_null=True, help_text="From the start of `span` to its end.")
+    span = SpanSerializer(
+        allow_null=True, help_text="Two shown numbers, if nothing but this night's games lies between them."
+    )
     rating = RatingSerializer(allow_null=True, help_text="As it is now.")
     new_opponents = PersonSerializer(many=True)
 
 
+def _own_place(room: Room, person: Person) -> dict[str, Any]:
+    called_off = [
+        {"game": each.game_id, "why": explain_call_off(each, person.player)} for each in person.called_off
+    ]
+    return {"player": person.player, "why_waiting": explain_wait(room, person), "called_off": called_off}
+
+
 class NightEndpoint(Endpoint):
     def room(self, night: Night, status: int = 200) -> Response:
-        return self.reply(RoomSerializer, Room(night), status)
+        room = Room(night)
+        own = [room.people[each.pk] for each in own_players(self.actor, night) if each.pk in room.people]
+        lobby = {"night": night, "in_play": room.in_play, "present": room.present}
+        return self.reply(LobbySerializer, {**lobby, "own": [_own_place(room, each) for each in own]}, status)
 
     def about(self, night_id: int, player_id: int) -> dict[str, Any]:
         return {
@@ -127,7 +168,7 @@ class Nights(NightEndpoint):
     def get(self, request: Request, slug: str) -> Response:
         return self.paged(NightSerializer, castle_for_member(self.actor, slug).nights.all())
 
-    @extend_schema(request=OpenNightSerializer, responses=RoomSerializer, summary="Open today's night")
+    @extend_schema(request=OpenNightSerializer, responses=LobbySerializer, summary="Open today's night")
     def post(self, request: Request, slug: str) -> Response:
         return self.room(
             running.open_night(
@@ -139,12 +180,12 @@ class Nights(NightEndpoint):
 
 
 class OneNight(NightEndpoint):
-    @extend_schema(responses=RoomSerializer, summary="The lobby")
+    @extend_schema(responses=LobbySerializer, summary="The lobby")
     def get(self, request: Request, night_id: int) -> Response:
         return self.room(night_for(self.actor, night_id))
 
     @extend_schema(
-        request=NightChangeSerializer, responses=RoomSerializer, summary="Change how a night is paired"
+        request=NightChangeSerializer, responses=LobbySerializer, summary="Change how a night is paired"
     )
     def patch(self, request: Request, night_id: int) -> Response:
         night = night_for(self.actor, night_id)
@@ -154,7 +195,7 @@ class OneNight(NightEndpoint):
 
 class Presence(NightEndpoint):
     @extend_schema(
-        request=StateSerializer, responses=RoomSerializer, summary="Check in, play again, rest or leave"
+        request=StateSerializer, responses=LobbySerializer, summary="Check in, play again, rest or leave"
     )
     def put(self, request: Request, night_id: int, player_id: int) -> Response:
         about = self.about(night_id, player_id)
@@ -165,7 +206,7 @@ class Presence(NightEndpoint):
 class NotHere(NightEndpoint):
     @extend_schema(
         request=NotHereSerializer,
-        responses=RoomSerializer,
+        responses=LobbySerializer,
         summary="This player's opponent has not turned up",
     )
     def post(self, request: Request, night_id: int, player_id: int) -> Response:
@@ -180,11 +221,11 @@ class PlayersRecap(NightEndpoint):
         about = self.about(night_id, player_id)
         if not self.actor.acts_for(about["player"]):
             raise PermissionDenied
-        return self.reply(RecapSerializer, reviews.recap(self.actor, about["player"], about["night"]))
+        return self.reply(RecapSerializer, recap(self.actor, about["player"], about["night"]))
 
 
 class Pair(NightEndpoint):
-    @extend_schema(request=None, responses=RoomSerializer, summary="Pair those who are waiting")
+    @extend_schema(request=None, responses=LobbySerializer, summary="Pair those who are waiting")
     def post(self, request: Request, night_id: int) -> Response:
         night = night_for(self.actor, night_id)
         pairing.pair_waiting(actor=self.actor, night=night)
@@ -192,7 +233,7 @@ class Pair(NightEndpoint):
 
 
 class PairByHand(NightEndpoint):
-    @extend_schema(request=TwoPlayersSerializer, responses=RoomSerializer, summary="Pair two players")
+    @extend_schema(request=TwoPlayersSerializer, responses=LobbySerializer, summary="Pair two players")
     def post(self, request: Request, night_id: int) -> Response:
         night = night_for(self.actor, night_id)
         pairing.pair_by_hand(actor=self.actor, night=night, **self.sent(TwoPlayersSerializer))
@@ -201,7 +242,7 @@ class PairByHand(NightEndpoint):
 
 class Swap(NightEndpoint):
     @extend_schema(
-        request=TwoPlayersSerializer, responses=RoomSerializer, summary="Have two players change places"
+        request=TwoPlayersSerializer, responses=LobbySerializer, summary="Have two players change places"
     )
     def post(self, request: Request, night_id: int) -> Response:
         night = night_for(self.actor, night_id)
@@ -212,7 +253,7 @@ class Swap(NightEndpoint):
 class Unfinished(GameEndpoint):
     @extend_schema(responses=GameSerializer(many=True), summary="A night's games that are not settled")
     def get(self, request: Request, night_id: int) -> Response:
-        return self.many(running.unfinished(night_for_organizer(self.actor, night_id)))
+        return self.many(unfinished(night_for_organizer(self.actor, night_id)))
 
 
 class Close(Endpoint):

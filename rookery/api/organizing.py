@@ -7,7 +7,9 @@ from rest_framework.response import Response
 
 from accounts.web import shareable_url
 from castles.access import castle_for_organizer
+from castles.models import Discipline
 from nights import reviews, running
+from nights.turnouts import turnouts
 from rookery.api.base import Endpoint
 from rookery.api.me import LinkSerializer
 from rookery.api.nights import TwoPlayersSerializer
@@ -20,15 +22,24 @@ class KeptApartSerializer(Shape):
     second = PersonSerializer(source="other")
 
 
+class DisciplineTurnoutSerializer(Shape):
+    discipline = serializers.ChoiceField(Discipline.choices)
+    people = serializers.IntegerField()
+    newcomers = serializers.IntegerField(help_text="New to this discipline at the Castle.")
+    games = serializers.IntegerField()
+
+
 class TurnoutSerializer(Shape):
     day = serializers.DateField()
-    people = serializers.IntegerField()
+    people = serializers.IntegerField(help_text="In all disciplines, each person once.")
     newcomers = serializers.IntegerField()
     games = serializers.IntegerField()
+    by_discipline = DisciplineTurnoutSerializer(many=True)
 
 
 class HintSerializer(Shape):
     player = PersonSerializer()
+    discipline = serializers.ChoiceField(Discipline.choices)
     kind = serializers.ChoiceField(reviews.HintKind.choices)
     opponents = PersonSerializer(many=True)
     wins = serializers.IntegerField(help_text="Against those opponents, in the last 90 days.")
@@ -76,7 +87,7 @@ class TvLink(Endpoint):
 class Turnouts(Endpoint):
     @extend_schema(responses=TurnoutSerializer(many=True), summary="Attendance on the last 52 club days")
     def get(self, request: Request, slug: str) -> Response:
-        return self.paged(TurnoutSerializer, reviews.turnouts(castle_for_organizer(self.actor, slug)))
+        return self.paged(TurnoutSerializer, turnouts(castle_for_organizer(self.actor, slug)))
 
 
 class Hints(Endpoint):

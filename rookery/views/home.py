@@ -12,21 +12,23 @@ from django_htmx.http import HttpResponseClientRefresh
 from accounts.hosting import has_host
 from accounts.models import Player
 from accounts.web import is_poll, live_page, viewer_of
-from castles.access import castles_run_by, family_ids, memberships_of
-from castles.models import Membership
+from castles.access import castles_run_by, family_places
+from castles.models import Castle, Membership
 from games.history import lines
 from games.models import Game, Status
 from games.queues import awaiting_acceptance, games_to_witness, open_games_of
 from games.views.seats import Seat, lazy_repeats
 from nights.access import nights_known_to
 from nights.models import Night, Screen
+from nights.recaps import nights_to_recap
 from nights.room import Room, polled_room
-from nights.views.lobby import own_players
+from nights.views.door import refusals_of
+from nights.views.places import Place, places_of
 from people.merging import merges_to_answer
 from rookery import demo
 from rookery.navigation import inbox_count
 
-_RECAP_LASTS = timedelta(days=3)
+_REFUSAL_SHOWN_FOR = timedelta(days=3)
 _RECENT_GAMES = 5
 _GAMES_TO_WITNESS = 10
 
@@ -41,49 +43,67 @@ def home(request: HttpRequest) -> HttpResponse:
             {"cast": demo.CAST, "screen": Screen.objects.order_by("pk").first()} if settings.DEMO else {}
         )
         return render(request, "rookery/welcome.html", {**demonstrated, "has_host": has_host()})
-    context, news = _games(viewer)
-    tonight, nightly_news = _nights(viewer, polled_room if is_poll(request) else Room)
-    return live_page(request, "rookery/home.html", context | tonight, (news, nightly_news))
-
-
-def _nights(viewer: Player, room_of: Callable[[Night], Room]) -> tuple[dict[str, Any], object]:
-    nights = nights_known_to(viewer)
-    rooms = [room_of(night) for night in nights.filter(closed_at=None) if night.is_open]
-    run = castles_run_by(viewer)
-    cards = [
-        {
-            "night": room.night,
-            "person": room.people.get(viewer.pk),
-            "board": room.board_of(viewer),
-            "plays": viewer in own_players(viewer, room.night),
-            "runs": room.night.castle in run,
-        }
-        for room in rooms
-    ]
-    lately = nights.filter(
-        closed_at__gt=timezone.now() - _RECAP_LASTS, attendance__player__in=family_ids(viewer)
-    )
-    context = {
-        "night_cards": cards,
-        "to_open": [
-            (castle, discipline)
-            for castle in run
-            for discipline in castle.disciplines
-            if all((room.night.castle, room.night.discipline) != (castle, discipline) for room in rooms)
-        ],
-        "recap": lately.first(),
-    }
-    return context, ([room.version for room in rooms], context["to_open"], context["recap"])
-
-
-def _games(viewer: Player) -> tuple[dict[str, Any], object]:
     seats = [Seat.of(viewer, game) for game in open_games_of(viewer)]
+    context, news = _games(viewer, seats)
+    tonight, nightly_news = _nights(viewer, polled_room if is_poll(request) else Room, seats)
+    castles, castle_news = _castles(viewer)
+    return live_page(
+        request, "rookery/home.html", context | tonight | castles, (news, nightly_news, castle_news)
+    )
+
+
+def _nights(
+    viewer: Player, room_of: Callable[[Night], Room], seats: list[Seat]
+) -> tuple[dict[str, Any], object]:
+    rooms = [room_of(night) for night in nights_known_to(viewer).filter(closed_at=None) if night.is_open]
+    run = castles_run_by(viewer)
+    open_games = {seat.game.pk: seat.game for seat in seats}
+    cards = [_night_card(room.night, places_of(viewer, room, open_games), run) for room in rooms]
+    are_open = {(room.night.castle, room.night.discipline) for room in rooms}
+    to_open = [
+        (castle, discipline)
+        for castle in run
+        for discipline in castle.disciplines
+        if not castle.is_closed and (castle, discipline) not in are_open
+    ]
+    recaps = list(nights_to_recap(viewer))
+    context = {"night_cards": cards, "to_open": to_open, "recaps": recaps}
+    return context, ([room.version for room in rooms], to_open, recaps)
+
+
+def _night_card(night: Night, places: list[Place], run: list[Castle]) -> dict[str, Any]:
+    return {
+        "night": night,
+        "places": places,
+        "runs": night.castle in run,
+        "is_attended": any(place.is_here for place in places),
+        # Someone who has left may still have a result to give.
+        "has_lobby": any(place.is_here or place.to_report or place.called_off for place in places),
+    }
+
+
+def _castles(viewer: Player) -> tuple[dict[str, Any], object]:
+    """Where the viewer and those they look after stand with their Castles."""
+    places = family_places(viewer)
+    refusals = refusals_of(viewer, is_seen=False, at__gt=timezone.now() - _REFUSAL_SHOWN_FOR)
+    admitted = [each for each in places if each.status == Membership.Status.ADMITTED]
+    context = {
+        "wards": viewer.wards.order_by("pk"),
+        "asked": [each for each in places if each.status == Membership.Status.ASKED],
+        "refusals": refusals,
+        "has_castle": bool(admitted),
+        "can_add": any(not each.castle.is_closed for each in admitted),
+    }
+    news = [(each.pk, each.status, each.role, each.castle.is_closed) for each in places]
+    return context, (news, [each.pk for each in refusals])
+
+
+def _games(viewer: Player, seats: list[Seat]) -> tuple[dict[str, Any], object]:
     to_witness = [Seat.of(viewer, game) for game in games_to_witness(viewer)[:_GAMES_TO_WITNESS]]
     decided = (
         Game.objects.of(viewer).filter(status=Status.CONFIRMED).select_related("first", "second", "castle")
     )
     recent = lines(viewer, viewer, decided.newest_first()[:_RECENT_GAMES])
-    memberships = memberships_of(viewer)
     counts = {"to_accept": awaiting_acceptance(viewer).count(), "to_rule": inbox_count(viewer)}
     merges = list(merges_to_answer(viewer))
     context = {
@@ -93,15 +113,11 @@ def _games(viewer: Player) -> tuple[dict[str, Any], object]:
         "to_wait_for": [seat for seat in seats if seat.own or not seat.to_answer],
         "to_witness": to_witness,
         "recent": recent,
-        "wards": viewer.wards.order_by("pk"),
-        "asked": [each for each in memberships if each.status == Membership.Status.ASKED],
-        "is_member": any(each.status == Membership.Status.ADMITTED for each in memberships),
         **counts,
     }
     news = (
         [(claim.pk, seat.game.open_since) for seat in seats + to_witness for claim in seat.game.claims],
         [(line.played_at, line.score, line.counting, line.effect) for line in recent],
-        [(each.pk, each.status, each.role) for each in memberships],
         counts,
         merges,
     )

@@ -4,36 +4,18 @@ import pytest
 from django.core.exceptions import ValidationError
 
 from games.reporting import report
-from games.rulings import rule
 from games.terms import Changes
 from nights import attending, pairing, tasks
 from nights.room import Room
 from nights.running import keep_apart
 from tests.club import ago, at_once, browser, person
+from tests.nights.steps import choose, finish, tables, waiting
 
 pytestmark = pytest.mark.both_databases
 
 
 def pair(club, night):
     return pairing.pair_waiting(actor=club.olga, night=night)
-
-
-def finish(club, night):
-    for board in Room(night).in_play:
-        rule(actor=club.olga, game=board.game, changes=Changes("1/2-1/2"))
-
-
-def tables(night):
-    return {frozenset(board.game.players) for board in Room(night).in_play}
-
-
-def waiting(night):
-    return {each.player for each in Room(night).waiting}
-
-
-def choose(night, state, *players):
-    for player in players:
-        attending.set_state(actor=player, night=night, player=player, state=state)
 
 
 def test_in_four_rounds_four_different_people_wait_and_no_newcomer(club):
@@ -231,6 +213,6 @@ def test_a_swap_does_not_bring_back_someone_who_has_gone_home(club):
     pair(club, night)
     choose(night, "ready", club.cat)
     choose(night, "left", club.ana)
-    assert "Ana has gone home" in browser(club.ben).get(night.get_absolute_url()).text
-    pairing.swap(actor=club.olga, night=night, first=club.ben, second=club.cat)
+    with pytest.raises(ValidationError, match="Neither of them is at a board"):
+        pairing.swap(actor=club.olga, night=night, first=club.ben, second=club.cat)
     assert Room(night).people[club.ana.pk].state == "left"

@@ -8,8 +8,10 @@ from games.reporting import report
 from games.terms import Changes
 from nights import reviews, tasks
 from nights.pairing import pair_by_hand, pair_waiting
+from nights.recaps import recap
 from nights.room import Room
 from nights.running import make_screen, open_night
+from nights.turnouts import turnouts
 from ratings.models import Rating
 from tests.club import PASSWORD, ago, api, browser, counted, person
 
@@ -205,10 +207,10 @@ def test_a_recap_adds_up_the_night(club):
     for opponent, result in (club.ben, "1-0"), (club.cat, "0-1"), (club.dan, "1/2-1/2"):
         club.play(club.ana, opponent, result)
 
-    recap = reviews.recap(club.ana, club.ana, night)
+    hers = recap(club.ana, club.ana, night)
 
-    assert (recap.won, recap.drawn, recap.lost, recap.new_opponents) == (1, 1, 1, [club.cat, club.dan])
-    assert before + recap.change == recap.rating.number
+    assert (hers.won, hers.drawn, hers.lost, hers.new_opponents) == (1, 1, 1, [club.cat, club.dan])
+    assert before + hers.change == hers.rating.number
 
 
 @pytest.mark.both_databases
@@ -216,7 +218,7 @@ def test_attendance_counts_those_who_checked_in_or_played(club):
     club.enter(club.ana, club.ben, at=ago(weeks=1))
     club.night(club.ana, club.cat)
     club.play(club.ana, club.dan)
-    assert [(each.people, each.newcomers, each.games) for each in reviews.turnouts(club.castle)] == [
+    assert [(each.people, each.newcomers, each.games) for each in turnouts(club.castle)] == [
         (3, 2, 1),
         (2, 2, 1),
     ]

@@ -1,0 +1,106 @@
+"""How a night went for one player."""
+
+from collections import Counter
+from dataclasses import dataclass
+from datetime import timedelta
+from itertools import pairwise
+
+from django.db.models import Exists, OuterRef, QuerySet
+from django.utils import timezone
+
+from accounts.models import Player
+from castles.access import family_ids
+from games.access import own_games
+from games.history import Counting, Line, lines
+from games.models import PLAYED, Game, Status
+from nights.access import nights_known_to
+from nights.models import Attendance, Night
+from nights.results import games_of, unreported
+from ratings.visibility import Shown, shown_ratings
+
+_OFFERED_FOR = timedelta(days=3)
+
+
+@dataclass(frozen=True)
+class Span:
+    """Two numbers that the player was shown, with nothing between them but the night's games."""
+
+    start: int
+    end: int
+    # They came with tally marks, so `start` is the number that their fifth game gave them.
+    starts_at_first_number: bool
+
+
+@dataclass(frozen=True)
+class Recap:
+    player: Player
+    lines: list[Line]
+    won: int
+    drawn: int
+    lost: int
+    span: Span | None
+    rating: Shown | None
+    new_opponents: list[Player]
+    unreported: list[Game]
+
+    @property
+    def change(self) -> int | None:
+        return self.span.end - self.span.start if self.span else None
+
+
+def recap(viewer: Player, player: Player, night: Night) -> Recap:
+    games = games_of(night).of(player).exclude(status=Status.UNREPORTED)
+    played = lines(
+        viewer, player, games.select_related("first", "second", "castle").order_by("played_at", "pk")
+    )
+    scores = Counter(line.score for line in played)
+    earlier = Game.objects.of(player).filter(day__lt=night.day, status=Status.CONFIRMED)
+    known = {each for pair in earlier.values_list("first", "second").distinct() for each in pair}
+    opponents = dict.fromkeys(line.opponent for line in played if line.score is not None)
+    return Recap(
+        player=player,
+        lines=played,
+        won=scores[1],
+        drawn=scores[0.5],
+        lost=scores[0],
+        span=_span_of(played),
+        rating=shown_ratings(viewer, night.discipline, [player]).get(player.pk),
+        new_opponents=[each for each in opponents if each and each.pk not in known],
+        unreported=list(unreported(night).of(player).select_related("first", "second").order_by("pk")),
+    )
+
+
+def _span_of(played: list[Line]) -> Span | None:
+    """Return None wherever the difference between two shown numbers would not be the night's own doing."""
+    rated = [line for line in played if line.counting in (Counting.COUNTED, Counting.PENDING)]
+    effects = [line.effect for line in rated if line.effect]
+    # A game that is still being rated, or whose effect is hidden from the viewer, has none.
+    if len(effects) < len(rated):
+        return None
+    steps = [
+        (effect.after.number - effect.change, effect.after.number)
+        for effect in effects
+        if effect.after.number is not None and effect.change is not None
+    ]
+    played_elsewhere = any(one.after.games + 1 != other.after.games for one, other in pairwise(effects))
+    was_reset = any(
+        other.change is not None and one.after.number != (other.after.number or 0) - other.change
+        for one, other in pairwise(effects)
+    )
+    if not steps or played_elsewhere or was_reset:
+        return None
+    return Span(steps[0][0], steps[-1][1], starts_at_first_number=len(steps) < len(effects))
+
+
+def nights_to_recap(viewer: Player) -> QuerySet[Night]:
+    """The last days' closed nights at which the viewer, or a player they look after, checked in or played."""
+    checked_in = Attendance.objects.filter(night=OuterRef("pk"), player__in=family_ids(viewer))
+    played = Game.objects.filter(
+        own_games(viewer),
+        castle=OuterRef("castle"),
+        discipline=OuterRef("discipline"),
+        day=OuterRef("day"),
+        status__in=PLAYED,
+    )
+    lately = nights_known_to(viewer).filter(closed_at__gt=timezone.now() - _OFFERED_FOR)
+    return lately.filter(Exists(checked_in) | Exists(played))
