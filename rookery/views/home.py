@@ -67,7 +67,12 @@ def _nights(
         if not castle.is_closed and (castle, discipline) not in are_open
     ]
     recaps = list(nights_to_recap(viewer))
-    context = {"night_cards": cards, "to_open": to_open, "recaps": recaps}
+    context = {
+        "night_cards": cards,
+        "is_at_a_night": any(card["is_attended"] for card in cards),
+        "to_open": to_open,
+        "recaps": recaps,
+    }
     return context, ([room.version for room in rooms], to_open, recaps)
 
 

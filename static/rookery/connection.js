@@ -17,10 +17,11 @@ async function isReachable() {
 // On the window, so that the outbox has had its turn at the document.
 addEventListener("submit", async (event) => {
   const { target: form, submitter } = event;
+  warning.hidden = true;
   if (event.defaultPrevented || form === checked || form.getAttribute("method") !== "post") return;
   event.preventDefault();
   if (isChecking) return;
-  isChecking = warning.hidden = true;
+  isChecking = true;
   warning.hidden = Boolean(await isReachable());
   isChecking = false;
   if (!warning.hidden) return;

@@ -106,7 +106,7 @@ async function sendAll(justTapped, { evenRefused }) {
     if (entry.version === justTapped && outcome === "sent") return location.assign(next);
     if (entry.version === justTapped && outcome === "look") return look(entry);
     if (outcome === "sent") {
-      await writeReceipt(entry, next);
+      await Promise.all([writeReceipt(entry, next), refreshBoards()]);
       isOutOfDate ||= Boolean(offlinePage || document.querySelector(`[data-outbox="${entry.id}"]`));
     }
   }
@@ -220,7 +220,6 @@ function takeBoardsFrom(page) {
 
 // Any other page, such as the game's own, may show that a kept board is over. Home is asked, as by a poll.
 async function refreshBoards() {
-  takeBoardsFrom(document);
   if (keptBoards().every((board) => speaksFor(document, board))) return;
   const home = await fetchPage(`${list.dataset.home}?version=boards`);
   if (home?.body.dataset.player === me) takeBoardsFrom(home);
@@ -253,8 +252,12 @@ async function leaveWhenOnline() {
   if (reply?.ok && !entries().length && location.pathname !== offlinePage.dataset.path) location.reload();
 }
 
-if (offlinePage) setInterval(leaveWhenOnline, RETRY_MS);
-else refreshBoards();
+if (offlinePage) {
+  setInterval(leaveWhenOnline, RETRY_MS);
+} else {
+  takeBoardsFrom(document);
+  refreshBoards();
+}
 // An earlier version kept a board under this name, with no date.
 localStorage.removeItem("rookery.board");
 document.addEventListener("submit", onSubmit);

@@ -6,7 +6,7 @@ from castles.membership import ask_to_join, end_membership
 from castles.notices import notify_player
 from nights.running import close_night
 from tests.club import browser, person
-from tests.nights.steps import give_guardian, seat, waiting
+from tests.nights.steps import give_guardian, open_go_night, seat, waiting
 
 
 def links_on(page):
@@ -74,3 +74,11 @@ def test_someone_who_left_by_themselves_is_not_said_to_be_turned_away(club):
     night = club.night(club.ana)
     end_membership(actor=club.ana, membership=club.membership(club.ana))
     assert "You are not in Rooks" in browser(club.ana).get(night.get_absolute_url()).text
+
+
+def test_home_names_the_discipline_of_each_game_in_a_castle_of_two(club):
+    open_go_night(club)
+    club.add(club.ana, club.ben, discipline="go")
+    club.add(club.cat, club.kid, discipline="chess")
+    home = browser(club.ana).get("/").text
+    assert all(words in home for words in ("Go · It waits for Ben", "Chess · Kid has no login"))
