@@ -133,7 +133,7 @@ def test_with_no_service_worker_a_game_outlives_lost_replies_and_a_wifi_portal(e
     def bad_wifi(route):
         (troubles.pop(0) if troubles and route.request.method == "POST" else type(route).continue_)(route)
 
-    ana.context.route("**/add/*/", bad_wifi)
+    ana.context.route("**/add/**", bad_wifi)
     ana.tap("I won", stays=True).sees("Not sent yet")
     assert not Game.objects.exists()
     ana.open("/settings/").sees("Not sent yet")

@@ -3,7 +3,6 @@ from html import unescape
 
 from accounts.models import Player
 from castles.membership import ask_to_join, end_membership
-from castles.notices import notify_player
 from nights.running import close_night
 from tests.club import browser, person
 from tests.nights.steps import give_guardian, open_go_night, seat, waiting
@@ -16,7 +15,6 @@ def links_on(page):
 
 def turn_away(club, player):
     end_membership(actor=club.olga, membership=club.membership(player))
-    notify_player(player, "membership", "turned_away", castle=club.castle)
 
 
 def test_a_parent_who_is_no_member_checks_the_child_in_and_sees_the_board(club):

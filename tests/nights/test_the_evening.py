@@ -141,9 +141,9 @@ def test_paper_slips_fill_in_boards_and_only_doubtful_rows_come_back(club):
     paired, live = board(club, night, club.ana, club.ben), club.play(club.cat, club.dan)
     rows = [
         ("ben", "Ana", "1-0"),
-        ("ki", "be", "0-1"),
-        ("ki", "be", "0-1"),
-        ("a", "Kid", "1-0"),
+        ("kid", "ben", "0-1"),
+        ("kid", "ben", "0-1"),
+        ("An", "Kid", "1-0"),
         ("Cat", "Dan", "1-0"),
     ]
     pile = {
@@ -155,9 +155,7 @@ def test_paper_slips_fill_in_boards_and_only_doubtful_rows_come_back(club):
 
     pages = [browser(club.olga).post("/c/rooks/slips/", pile) for _ in range(2)]
 
-    assert all(
-        words in pages[1].text for words in ("3 games entered", "Several members fit", "that day already")
-    )
+    assert all(words in pages[1].text for words in ("3 games entered", "Ana?", "that day already"))
     assert (Game.objects.get(pk=paired.pk).terms.winner, counted(club.ben), counted(club.cat)) == (
         club.ben,
         3,
