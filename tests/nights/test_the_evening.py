@@ -8,8 +8,10 @@ from games.reporting import report
 from games.terms import Changes
 from nights import reviews, tasks
 from nights.pairing import pair_by_hand, pair_waiting
+from nights.recaps import recap
 from nights.room import Room
 from nights.running import make_screen, open_night
+from nights.turnouts import turnouts
 from ratings.models import Rating
 from tests.club import PASSWORD, ago, api, browser, counted, person
 
@@ -139,9 +141,9 @@ def test_paper_slips_fill_in_boards_and_only_doubtful_rows_come_back(club):
     paired, live = board(club, night, club.ana, club.ben), club.play(club.cat, club.dan)
     rows = [
         ("ben", "Ana", "1-0"),
-        ("ki", "be", "0-1"),
-        ("ki", "be", "0-1"),
-        ("a", "Kid", "1-0"),
+        ("kid", "ben", "0-1"),
+        ("kid", "ben", "0-1"),
+        ("An", "Kid", "1-0"),
         ("Cat", "Dan", "1-0"),
     ]
     pile = {
@@ -153,9 +155,7 @@ def test_paper_slips_fill_in_boards_and_only_doubtful_rows_come_back(club):
 
     pages = [browser(club.olga).post("/c/rooks/slips/", pile) for _ in range(2)]
 
-    assert all(
-        words in pages[1].text for words in ("3 games entered", "Several members fit", "that day already")
-    )
+    assert all(words in pages[1].text for words in ("3 games entered", "Ana?", "that day already"))
     assert (Game.objects.get(pk=paired.pk).terms.winner, counted(club.ben), counted(club.cat)) == (
         club.ben,
         3,
@@ -205,10 +205,10 @@ def test_a_recap_adds_up_the_night(club):
     for opponent, result in (club.ben, "1-0"), (club.cat, "0-1"), (club.dan, "1/2-1/2"):
         club.play(club.ana, opponent, result)
 
-    recap = reviews.recap(club.ana, club.ana, night)
+    hers = recap(club.ana, club.ana, night)
 
-    assert (recap.won, recap.drawn, recap.lost, recap.new_opponents) == (1, 1, 1, [club.cat, club.dan])
-    assert before + recap.change == recap.rating.number
+    assert (hers.won, hers.drawn, hers.lost, hers.new_opponents) == (1, 1, 1, [club.cat, club.dan])
+    assert before + hers.change == hers.rating.number
 
 
 @pytest.mark.both_databases
@@ -216,7 +216,7 @@ def test_attendance_counts_those_who_checked_in_or_played(club):
     club.enter(club.ana, club.ben, at=ago(weeks=1))
     club.night(club.ana, club.cat)
     club.play(club.ana, club.dan)
-    assert [(each.people, each.newcomers, each.games) for each in reviews.turnouts(club.castle)] == [
+    assert [(each.people, each.newcomers, each.games) for each in turnouts(club.castle)] == [
         (3, 2, 1),
         (2, 2, 1),
     ]
