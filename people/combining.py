@@ -9,8 +9,8 @@ from castles.models import Membership
 from games.models import PLAYED, Game, ImportedName, Statement
 from games.roster import name_key
 from games.settling import close, lock, settle
-from nights.models import Attendance, State
-from people.boards import boards_in_play, call_off
+from nights import pairing
+from nights.models import Attendance, Board, State
 from people.journal import Journal
 from people.references import DELETE, MOVE, REFERENCES
 from ratings import pending
@@ -80,15 +80,18 @@ def separate_players(*, kept: Player, duplicate: Player, journal: Journal) -> No
     _take_back_levels(journal, kept, duplicate)
     mark_namesakes(kept.search_name, duplicate.search_name)
     for player in kept, duplicate:
-        call_off(boards_in_play(player)[:-1])
+        _leave_one_board(player)
     _rate_again(journal, games, kept, duplicate)
 
 
-def _leave_one_board(kept: Player, duplicate: Player) -> None:
-    """A late result for the board that is called off is still taken."""
-    boards = sorted({*boards_in_play(kept), *boards_in_play(duplicate)}, key=lambda board: board.pk)
-    against_each_other = [each for each in boards if {*each.game.players} == {kept, duplicate}]
-    call_off(against_each_other or boards[:-1])
+def _leave_one_board(*players: Player) -> None:
+    """Call off all but the newest of these players' boards. A late result for one is still taken."""
+    theirs = Board.objects.filter(Q(game__first__in=players) | Q(game__second__in=players))
+    in_play = theirs.filter(night__closed_at=None, game__is_called_off=False, game__record=None)
+    boards = list(in_play.select_related("game", "night"))
+    against_each_other = [each for each in boards if {*each.game.players} == {*players}]
+    for board in against_each_other or boards[:-1]:
+        pairing.cancel(board, Board.Reason.REARRANGED)
 
 
 def _close_words_of_outsiders(kept: Player, duplicate: Player) -> None:

@@ -22,7 +22,7 @@ from games.models import Statement
 from games.reporting import report
 from games.terms import Changes, Result
 from nights.models import State
-from people.boards import boards_in_play, call_off
+from nights.pairing import call_off_stranded
 from people.mentions import ERASED_NAME, remove_mentions
 from people.references import CLEAR, DELETE, REFERENCES
 
@@ -67,8 +67,10 @@ def _decline_awaited_games(actor: Player, player: Player) -> None:
 def _forget(player: Player) -> None:
     """Take away the name, the login and whatever else is not needed for the ratings."""
     aliases = list(player.duplicates.all())
-    call_off(boards_in_play(player))
-    player.attendance.filter(night__closed_at=None).update(state=State.LEFT)
+    for attendance in player.attendance.filter(night__closed_at=None).select_related("night__castle"):
+        attendance.state = State.LEFT
+        attendance.save(update_fields=["state"])
+        call_off_stranded(attendance.night)
     player.memberships.exclude(status=Membership.Status.LEFT).update(
         status=Membership.Status.LEFT, left_at=timezone.now()
     )

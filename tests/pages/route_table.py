@@ -155,6 +155,7 @@ PAGES = {
     "GET lobby": members(200),
     "GET recap": members(200),
     "POST set_state": player_or_organizer(302),
+    "GET opponent_not_here": player_or_organizer(302),
     "POST opponent_not_here": player_or_organizer(302),
     "GET desk": organizers(200),
     "POST pair": organizers(302),
