@@ -5,7 +5,7 @@ from dataclasses import asdict
 
 from django.core.exceptions import PermissionDenied, ValidationError
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
 
@@ -13,7 +13,7 @@ from accounts.models import Player, User
 from castles.access import family_ids, is_organizer, require_organizer
 from castles.audit import Action, log
 from castles.locks import lock_everything_of
-from castles.models import Castle, Notice
+from castles.models import Castle, Membership, Notice
 from castles.notices import notify, notify_player, readers_for
 from games.access import require_members
 from games.models import Game, Status
@@ -47,11 +47,11 @@ def propose_merge(
 
 
 def merges_to_answer(person: Player) -> QuerySet[Merge]:
-    return (
-        Merge.objects.filter(awaited__in=family_ids(person))
-        .distinct()
-        .select_related("kept", "duplicate", "castle")
-    )
+    """A proposal is not put to anyone while one of its two players is out of the Castle."""
+    members = Membership.objects.admitted().filter(castle=OuterRef("castle"))
+    both_are_in = (Exists(members.filter(player=OuterRef(side))) for side in ("kept", "duplicate"))
+    proposals = Merge.objects.filter(*both_are_in, awaited__in=family_ids(person))
+    return proposals.distinct().select_related("kept", "duplicate", "castle")
 
 
 @transaction.atomic

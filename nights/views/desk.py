@@ -36,7 +36,7 @@ from nights.models import Night, State
 from nights.results import unfinished
 from nights.room import Room
 from ratings.fields import board_size_field, level_field
-from ratings.levels import UNKNOWN, choose_level
+from ratings.levels import UNKNOWN, choose_level, with_declared_ranks
 
 
 class NightForm(forms.Form):
@@ -73,7 +73,9 @@ def desk(request: HttpRequest, night_id: int) -> HttpResponse:
     room = Room(night)
     is_here = Exists(night.attendance.filter(player=OuterRef("player")))
     applicants = list(
-        with_namesakes(applicants_for(actor)).filter(castle=night.castle).annotate(is_here=is_here)
+        with_declared_ranks(with_namesakes(applicants_for(actor)))
+        .filter(castle=night.castle)
+        .annotate(is_here=is_here)
     )
     reported = unfinished(night).exclude(status=Status.UNREPORTED)
     cases = [game for game in reported if not is_involved(actor, game)]
