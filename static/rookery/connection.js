@@ -8,7 +8,9 @@ let checked = null;
 
 async function isReachable() {
   const began = Date.now();
-  const options = { method: "HEAD", cache: "no-store", signal: AbortSignal.timeout?.(PATIENCE_MS) };
+  // Without cookies: a first tap may have just replaced the session, and the reply would then delete its cookie.
+  const signal = AbortSignal.timeout?.(PATIENCE_MS);
+  const options = { method: "HEAD", cache: "no-store", credentials: "omit", signal };
   const reply = await fetch(warning.dataset.probe, options).catch(() => null);
   // A pub's Wi-Fi portal answers too, but not with a manifest. A phone that fell asleep answers too late.
   return reply?.headers.get("Content-Type")?.includes("manifest") && Date.now() - began < PATIENCE_MS;

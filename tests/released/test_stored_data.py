@@ -54,7 +54,11 @@ def test_the_first_releases_data_opens_whole_and_its_stray_game_is_mended(way, t
         restored = run("restore", FIRST / "backup.gz", env=env)
         assert restored.returncode == 0, restored.stderr
 
-    assert run("export_ratings", env=env).stdout == (FIRST / "ratings.csv").read_text()
+    # Twin was merged away, and had a rating only through the stray game.
+    released = [
+        line for line in (FIRST / "ratings.csv").read_text().splitlines() if not line.startswith("Twin,")
+    ]
+    assert run("export_ratings", env=env).stdout.splitlines() == released
     looked = run("shell", "--no-imports", "--command", LOOK_AND_UNDO, env=env)
     assert looked.returncode == 0, looked.stderr
     assert json.loads(looked.stdout) == {
