@@ -29,14 +29,17 @@ def user_of(request: HttpRequest) -> User:
 
 
 def actor_of(request: HttpRequest) -> Player:
-    player = user_of(request).player
-    if request.method == "GET":
-        start_remembering(player)
-    return player
+    if player := viewer_of(request):
+        return player
+    raise PermissionDenied
 
 
 def viewer_of(request: HttpRequest) -> Player | None:
-    return actor_of(request) if request.user.is_authenticated else None
+    # A login has no player if it was erased after this request read it.
+    player: Player | None = getattr(request.user, "player", None)
+    if player and request.method == "GET":
+        start_remembering(player)
+    return player
 
 
 def posted(request: HttpRequest) -> QueryDict | None:

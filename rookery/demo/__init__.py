@@ -15,6 +15,7 @@ CAST = [
     ("priya", _("Priya, a player"), _("A game waits for her to confirm it.")),
     ("marta", _("Marta, the organizer"), _("She runs the night, and has a dispute to rule on.")),
     ("sam", _("Sam, a newcomer"), _("He is at a board in tonight's first round.")),
+    ("dara", _("Dara, a parent"), _("She is no member, and answers for Little Mo.")),
     (
         "kenji",
         _("Kenji, who plays go and shogi"),

@@ -40,10 +40,11 @@ def populate() -> None:
     with transaction.atomic():
         people = {name.split()[0]: with_login(name) for name in [*_REGULARS, "Sam Whitlock"]}
         marta, castle = people["Marta"], old_castle("Made-Up Rooks", ["chess"], list(people.values()))
-        add_player(actor=marta, castle=castle, name="Little Mo")
+        mo = add_player(actor=marta, castle=castle, name="Little Mo").player
         ask_to_join(actor=with_login("Yusuf Demir"), invitation=castle.invitations.get())
         Player.objects.filter(pk=people["Noor"].pk).update(privacy=Privacy.ONLY_ME)
         import_games(actor=None, castle=castle, records=_season(castle))
+        Player.objects.filter(pk=mo.pk).update(guardian=with_login("Dara Quinlan"))
     worker.drain(bulk=True, wait=True)
     _this_week(castle, people)
     playing = members_of(castle).exclude(pk__in=[marta.pk, people["Priya"].pk])

@@ -12,6 +12,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 from django.views.decorators.http import require_POST
 
+from accounts.form_guard import initial_facts, require_fresh
 from accounts.hosting import logins_for, opens_setup, require_host
 from accounts.web import actor_of, go_back, page_of, posted, shareable_url, user_of
 from castles import hosting
@@ -63,12 +64,14 @@ def host(request: HttpRequest) -> HttpResponse:
     actor = actor_of(request)
     require_host(actor)
     form = FoundingForm(posted(request), initial={"anyone": anyone_may_found()})
+    shown = require_fresh(request, initial_facts(form))
     if form.is_valid():
         hosting.set_who_may_found(actor=actor, **form.cleaned_data)
         messages.success(request, _("Saved."))
         return redirect(request.path)
     lately = AuditEntry.objects.filter(castle=None).select_related("actor", "player")[:10]
-    return render(request, "rookery/host.html", {"form": form, "health": Health.now(), "entries": lately})
+    context = {"form": form, "shown": shown, "health": Health.now(), "entries": lately}
+    return render(request, "rookery/host.html", context)
 
 
 def logins(request: HttpRequest) -> HttpResponse:

@@ -7,6 +7,7 @@ const KEPT = [
   "{% static 'rookery/rookery.css' %}",
   "{% static 'rookery/rookery.js' %}",
   "{% static 'rookery/outbox.js' %}",
+  "{% static 'rookery/connection.js' %}",
   "{% static 'rookery/icons.svg' %}",
 ];
 const PROBE = "{% url 'health' %}";

@@ -28,7 +28,7 @@ def test_every_step_can_change_something():
     idle, dice = set(STEPS) - {"let_time_pass"}, Random(0)
     for _attempt in range(6):
         with new_world() as world:
-            for name in 2 * list(STEPS) if idle else ():
-                if name != "let_time_pass" and take_step(world, name, dice.random()):
+            for name in 2 * [each for each in STEPS if each != "let_time_pass"]:
+                if idle and take_step(world, name, dice.random()):
                     idle.discard(name)
     assert idle == set()

@@ -1,6 +1,7 @@
 """A Castle of chess and go whose people act through the real pages. `steps.py` has what they can do."""
 
 import secrets
+from copy import deepcopy
 from itertools import count
 from typing import NamedTuple
 
@@ -27,6 +28,12 @@ class Tap(NamedTuple):
 
     def send(self):
         return self.client.post(self.path, self.fields)
+
+    def in_a_copy_of_its_browser(self):
+        """A test client cannot be shared between threads."""
+        copy = Client()
+        copy.cookies = deepcopy(self.client.cookies)
+        return self._replace(client=copy)
 
 
 class World:

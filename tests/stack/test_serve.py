@@ -38,6 +38,7 @@ def test_the_demo_is_apart_from_real_data(tmp_path):
     nowhere = f"postgres://127.0.0.1:{free_port()}/real"
     with serving(tmp_path, "--demo", DATABASE_URL=nowhere) as site:
         assert "Confirm" in submit(site.client(), "/", "/demo/priya/").text
+        assert "Little Mo" in submit(site.client(), "/", "/demo/dara/").text
         marta = site.client()
         submit(marta, "/", "/demo/marta/")
         assert "Dispute" in marta.get("/inbox/").text
