@@ -6,12 +6,15 @@ first answer. `shown` records the facts that the page showed, so a view can tell
 
 import time
 from collections.abc import Callable, Iterable
+from hashlib import sha256
 from typing import Any, NamedTuple
 
 from django import forms
 from django.conf import settings
 from django.contrib import messages
 from django.core.cache import cache
+from django.core.exceptions import ValidationError
+from django.core.files.uploadedfile import UploadedFile
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.crypto import salted_hmac
@@ -62,11 +65,17 @@ def _is_guarded(request: HttpRequest) -> bool:
 
 def _slot_of(request: HttpRequest) -> str:
     """Keyed with the site's secret, because the fields may hold a password."""
-    files = [
-        (name, file.name, file.size) for name, file in request.FILES.items() if not isinstance(file, list)
-    ]
+    files = [(name, _digest_of(file)) for name, uploads in request.FILES.lists() for file in uploads]
     sent = digest(request.get_full_path(), sorted(request.POST.lists()), files, "X-Outbox" in request.headers)
     return f"form:{salted_hmac('rookery.form', sent, algorithm='sha256').hexdigest()}"
+
+
+def _digest_of(file: UploadedFile) -> str:
+    found = sha256()
+    for chunk in file.chunks():
+        found.update(chunk)
+    file.seek(0)
+    return found.hexdigest()
 
 
 def _sender(cookies: dict[str, str]) -> str:
@@ -127,12 +136,20 @@ class AskAboutStaleForms(MiddlewareMixin):
         if isinstance(error, StaleFormError):
             context = {"news": error.news, "shown": error.shown, "back": page_before(request)}
             return render(request, "stale_form.html", {**context, "sent": fields_sent(request)}, status=409)
+        # Any change can be refused because its player has just been merged or erased.
+        if isinstance(error, ValidationError) and request.method == "POST":
+            return _refuse(request, " ".join(error.messages))
         if isinstance(error, Http404) and _is_guarded(request) and request.user.is_authenticated:
             gone = _("Nothing was changed: that has been dealt with or removed since you opened the page.")
-            messages.warning(request, with_unsaved_text(request, gone))
-            back = page_before(request)
-            return redirect("home" if back == request.get_full_path() else back)
+            return _refuse(request, gone)
         return None
+
+
+def _refuse(request: HttpRequest, why: str) -> HttpResponse:
+    messages.error(request, with_unsaved_text(request, why))
+    back = page_before(request)
+    # The form's own page may be what has gone.
+    return redirect("home" if back == request.get_full_path() else back)
 
 
 def fields_sent(request: HttpRequest, *apart_from: str) -> list[tuple[str, str]]:

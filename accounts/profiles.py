@@ -2,7 +2,7 @@ from django.core.exceptions import PermissionDenied
 from django.utils.translation import gettext as _
 
 from accounts.guests import require_not_newly_recovered
-from accounts.models import Player, Privacy
+from accounts.models import Player, stricter_privacy
 from accounts.names import clean_name
 
 
@@ -17,7 +17,7 @@ def update_profile(
 ) -> None:
     if not actor.acts_for(player):
         raise PermissionDenied(_("Only the player or their guardian can change this."))
-    if privacy not in (None, player.privacy) and player.privacy == Privacy.ONLY_ME:
+    if privacy and stricter_privacy(privacy, player.privacy) != privacy:
         _require_settled_access(actor, player)
     if name is not None:
         player.name = clean_name(name)

@@ -128,6 +128,12 @@ def current_memberships(castle: Castle) -> QuerySet[Membership]:
     )
 
 
+def removed_without_login(castle: Castle) -> QuerySet[Membership]:
+    """Former members for whom only an organizer can act."""
+    former = castle.memberships.filter(status=Membership.Status.LEFT, joined_at__isnull=False)
+    return former.filter(player__user=None, player__guardian=None, player__gone="").select_related("player")
+
+
 def memberships_of(player: Player) -> list[Membership]:
     """Where they are a member, or have asked to be."""
     return [each for each in family_places(player) if each.player_id == player.pk]

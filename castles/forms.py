@@ -10,7 +10,8 @@ from django.utils.translation import gettext_lazy as _
 from accounts.forms import NameField
 from accounts.models import Player
 from castles.founding import time_zones
-from castles.models import Discipline, only_chess
+from castles.membership import removed_namesake
+from castles.models import Castle, Discipline, only_chess
 
 
 def _zone_choices() -> list[tuple[str, str]]:
@@ -55,6 +56,26 @@ class NewCastleForm(CastleForm):
 
 class PlayerNameForm(forms.Form):
     name = NameField(label=_("Name"))
+
+
+class NewPlayerForm(PlayerNameForm):
+    """The name of someone who was removed brings them back, so it asks whether that is who this is."""
+
+    def __init__(self, data: Any, castle: Castle) -> None:
+        super().__init__(data)
+        if removed := data and removed_namesake(castle, " ".join(data.get("name", "").split())):
+            names = {"name": removed.player}
+            self.fields["is_back"] = forms.BooleanField(
+                label=_("Yes, bring %(name)s back, with their games") % names,
+                error_messages={
+                    "required": _(
+                        "%(name)s was removed from this Castle. If this is someone else, add an initial."
+                    )
+                    % names
+                },
+            )
+            # Changing the name is an answer too, so the browser must not insist on the tick.
+            self.use_required_attribute = False
 
 
 def choose_player(label: Any, players: QuerySet[Player] | None = None, **options: Any) -> forms.Field:

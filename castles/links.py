@@ -31,9 +31,9 @@ LASTS: dict[str, timedelta] = {
 def why_not(actor: Player, player: Player, kind: str) -> str | None:
     """What stands in the way of this link. It is asked again when the link is used."""
     is_ward = player.guardian_id is not None and not player.has_login
+    if kind != Kind.RECOVERY and (player.is_newly_recovered or (is_ward and actor.is_newly_recovered)):
+        return _("This has to wait until 7 days after a link from an organizer was used.")
     if is_ward and kind != Kind.RECOVERY:
-        if actor.is_newly_recovered or player.is_newly_recovered:
-            return _("This has to wait until 7 days after a link from an organizer was used.")
         if player.guardian_id == actor.pk:
             return None
         if kind == Kind.CLAIM:
@@ -57,11 +57,11 @@ def why_not(actor: Player, player: Player, kind: str) -> str | None:
 
 @transaction.atomic
 def issue_link(*, actor: Player, player: Player, kind: str) -> tuple[AccessLink, str]:
-    """The link, and its path. It replaces any earlier one of its kind."""
+    """The link, and its path. It replaces any unused one of its kind."""
     _lock(player)
     if cause := why_not(actor, player, kind):
         raise PermissionDenied(cause)
-    player.links.filter(kind=kind).delete()
+    player.links.filter(kind=kind, used_at=None).delete()
     secret = secrets.token_urlsafe(24)
     link = player.links.create(
         kind=kind, issued_by=actor, digest=digest(secret), expires_at=timezone.now() + LASTS[kind]

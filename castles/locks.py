@@ -1,7 +1,7 @@
 """Keeps ordinary changes apart from a merge or an erasure, which rewrites who a Castle's players are.
 
-Take locks in this order: `lock_castle`, `keep_players`, then rows. SQLite has one writer at a time, so there
-only the checks matter.
+Take locks in this order: `lock_castle`, `keep_players`, then rows; and Castles in the order of their ids.
+SQLite has one writer at a time, so there only the checks matter.
 """
 
 from collections.abc import Iterable

@@ -1,4 +1,4 @@
-"""Who belongs to a Castle. Each function is one change, with its permission check and its log entry."""
+"""Who belongs to a Castle. Each function is one change, with its permission check."""
 
 from django.core.exceptions import PermissionDenied, ValidationError
 from django.db import transaction
@@ -7,10 +7,10 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from accounts.models import Player
-from accounts.names import clean_name
-from castles.access import members_of, require_open, require_organizer
+from accounts.names import clean_name, search_form
+from castles.access import members_of, removed_without_login, require_open, require_organizer
 from castles.audit import Action, log
-from castles.locks import keep_players, lock_castle
+from castles.locks import lock_castle, lock_player
 from castles.models import Castle, Invitation, Membership, Notice
 from castles.notices import notify_player
 
@@ -38,7 +38,7 @@ def ask_to_join(*, actor: Player, invitation: Invitation, player: Player | None 
     if not actor.acts_for(player):
         raise PermissionDenied(_("People join by their own act, or their guardian's."))
     lock_castle(invitation.castle)
-    keep_players(invitation.castle, actor, player)
+    lock_player(player)
     membership, _created = Membership.objects.get_or_create(
         castle=invitation.castle, player=player, defaults={"status": Status.LEFT}
     )
@@ -72,7 +72,10 @@ def end_membership(*, actor: Player, membership: Membership) -> None:
         require_organizer(actor, membership.castle)
     if membership.status == Status.LEFT:
         return
-    if not membership.castle.is_closed:
+    successors = (
+        membership.castle.memberships.admitted().filter(player__user__isnull=False).exclude(pk=membership.pk)
+    )
+    if not membership.castle.is_closed or successors.exists():
         _keep_an_organizer(membership)
     _notify(actor, membership, "removed" if membership.status == Status.ADMITTED else "turned_away")
     if membership.status == Status.ADMITTED:
@@ -118,13 +121,7 @@ def add_player(*, actor: Player, castle: Castle, name: str) -> Membership:
     require_organizer(actor, castle)
     require_open(castle)
     name = _unused_name(castle, name)
-    removed = castle.memberships.filter(
-        status=Status.LEFT, joined_at__isnull=False, player__user=None, player__guardian=None, player__gone=""
-    )
-    if back := next(
-        (each for each in removed.select_related("player") if each.player.name.casefold() == name.casefold()),
-        None,
-    ):
+    if back := removed_namesake(castle, name):
         back.status, back.left_at = Status.ADMITTED, None
         back.save()
         log(castle, actor, Action.ADMITTED, back.player)
@@ -134,6 +131,12 @@ def add_player(*, actor: Player, castle: Castle, name: str) -> Membership:
     return Membership.objects.create(
         castle=castle, player=player, status=Status.ADMITTED, joined_at=timezone.now()
     )
+
+
+def removed_namesake(castle: Castle, name: str) -> Membership | None:
+    """Return the membership that `add_player` would bring back under this name."""
+    removed = removed_without_login(castle).filter(player__search_name=search_form(name))
+    return next((each for each in removed if each.player.name.casefold() == name.casefold()), None)
 
 
 @transaction.atomic
@@ -166,7 +169,7 @@ def _notify(actor: Player, membership: Membership, outcome: str) -> None:
 def _keep_an_organizer(leaving: Membership) -> None:
     if leaving.is_organizer and leaving.castle.memberships.organizers().count() == 1:
         raise ValidationError(
-            _("%(castle)s needs an organizer. Promote someone else first, or close or delete it.")
+            _("%(castle)s needs an organizer. Promote someone else first. If nobody can, close or delete it.")
             % {"castle": leaving.castle},
             code="last_organizer",
         )

@@ -25,6 +25,7 @@ from castles.access import (
     current_memberships,
     family_places,
     membership_for,
+    removed_without_login,
 )
 from castles.forms import CastleForm, PlayerNameForm
 from castles.founding import change_castle
@@ -54,19 +55,15 @@ def manage(request: HttpRequest, slug: str) -> HttpResponse:
     people = current_memberships(castle).filter(
         player__search_name__contains=search_form(request.GET.get("q", ""))
     )
-    removed = castle.memberships.filter(
-        status=Membership.Status.LEFT,
-        joined_at__isnull=False,
-        player__user=None,
-        player__guardian=None,
-        player__gone="",
-        player__search_name__contains=search_form(request.GET.get("q", "")),
-    ).exclude(player__in=Membership.objects.admitted().values("player"))
+    removed = removed_without_login(castle).filter(
+        player__search_name__contains=search_form(request.GET.get("q", ""))
+    )
+    removed = removed.exclude(player__in=Membership.objects.admitted().values("player"))
     context = {
         "castle": castle,
         "is_organizer": True,
         "page": page_of(request, people),
-        "removed": removed.select_related("player").order_by("-left_at")[:_REMOVED_LISTED],
+        "removed": removed.order_by("-left_at")[:_REMOVED_LISTED],
     }
     return render(request, "castles/manage.html", context)
 

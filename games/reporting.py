@@ -105,7 +105,8 @@ def name_referee(*, actor: Player, game: Game, referee: Player, player: Player |
 @transaction.atomic
 def accept_games(*, actor: Player, up_to: int | None = None) -> int:
     """Accept the games entered for the actor. `up_to` is the last claim they were shown."""
-    rulings = awaiting_acceptance(actor).select_related("game").order_by("game")
+    # Castle by Castle, which is the order that `castles/locks.py` asks for.
+    rulings = awaiting_acceptance(actor).select_related("game").order_by("game__castle", "game")
     accepted = 0
     for ruling in rulings.filter(pk__lte=up_to) if up_to else rulings:
         game = ruling.game

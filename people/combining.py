@@ -58,7 +58,8 @@ def combine_players(*, kept: Player, duplicate: Player) -> Journal:
         Game.objects.of(kept).filter(**{side: kept}).update(**{side: None})
 
     kept.privacy = stricter_privacy(kept.privacy, duplicate.privacy)
-    kept.save(update_fields=["privacy"])
+    kept.handicaps_from_rating &= duplicate.handicaps_from_rating or not duplicate.has_voice
+    kept.save(update_fields=["privacy", "handicaps_from_rating"])
     duplicate.gone, duplicate.merged_into, duplicate.guardian = Gone.MERGED, kept, None
     duplicate.save()
     mark_namesakes(kept.search_name)

@@ -12,14 +12,13 @@ from games.access import may_rule
 from games.models import Game, Status
 from games.reporting import report
 from games.rulings import rule
-from games.terms import SCORES, Changes
+from games.terms import Changes
 from people.journal import Journal
-from ratings.bulk import among
 from transfers.models import Merge
 
 
 def doubles_before(kept: Player, duplicate: Player) -> list[Game]:
-    """Return the duplicate's games that have a twin among the kept player's."""
+    """Return one game of each pair of twins, as a rule the duplicate's."""
     return _doubles(kept, duplicate, set(Game.objects.of(duplicate).values_list("pk", flat=True)))
 
 
@@ -34,17 +33,21 @@ def doubles_after(merges: Iterable[Merge]) -> list[Game]:
 def _doubles(kept: Player, duplicate: Player, copies: Collection[int]) -> list[Game]:
     """Twins share their Castle, day, discipline, opponent and result. A game has one twin at most."""
     ids = kept.pk, duplicate.pk
-    games = Game.objects.filter(Q(first__in=ids) | Q(second__in=ids), status=Status.CONFIRMED)
-    alike: defaultdict[object, dict[bool, list[int]]] = defaultdict(lambda: {True: [], False: []})
-    for pk, first, second, result, *where in games.values_list(
-        "pk", "first", "second", "result", "castle", "day", "discipline"
-    ):
-        opponent, score = (second, SCORES[result]) if first in ids else (first, 1 - SCORES[result])
-        alike[opponent, score, *where][pk in copies].append(pk)
-    doubles = among(pk for each in alike.values() for pk in each[True][: len(each[False])])
-    return list(
-        Game.objects.filter(pk__in=doubles).select_related("first", "second", "castle").newest_first()
+    games = Game.objects.filter(
+        Q(first__in=ids) | Q(second__in=ids), status__in=[Status.CONFIRMED, Status.WAITING]
     )
+    alike: defaultdict[object, dict[bool, list[Game]]] = defaultdict(lambda: {True: [], False: []})
+    for game in games.with_claims().newest_first():
+        terms = game.latest_terms
+        if not terms.is_void:
+            opponent = terms.second if terms.first.pk in ids else terms.first
+            outcome = terms.winner and terms.winner == opponent
+            alike[opponent, outcome, game.castle_id, game.day, game.discipline][game.pk in copies].append(
+                game
+            )
+    twins = (pair for each in alike.values() for pair in zip(each[True], each[False], strict=False))
+    # Where only one of the two is confirmed, that one stays.
+    return [original if copy.is_decided and not original.is_decided else copy for copy, original in twins]
 
 
 def correct_or_ask(actor: Player, game: Game, result: str, reason: str) -> None:

@@ -28,7 +28,7 @@ class Journal:
     levels: list[str] = field(default_factory=list)
     # The duplicate's, who has none while merged.
     guardian: int | None = None
-    # The result of each game that was voided as a double, by its id.
+    # The result of each confirmed game that was voided as a double, by its id.
     voided: dict[str, str] = field(default_factory=dict)
 
     @property

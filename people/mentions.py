@@ -2,12 +2,12 @@
 
 import json
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from accounts.models import AnsweredRequest, Player
 from accounts.names import search_form
-from castles.models import Castle, Notice
+from castles.models import Castle, Membership, Notice
 from castles.notices import notify
 from games.files.records import BadFileError
 from games.files.text import decode
@@ -24,17 +24,26 @@ _TEXT_FIELDS = "reason", "text", "detail", "event"
 def remove_mentions(player: Player, aliases: Sequence[Player]) -> None:
     """`aliases` are the duplicates that were merged into the player. Their names go too."""
     names = sorted({each.name for each in (player, *aliases)}, key=len, reverse=True)
-    mention = re.compile(rf"(?<!\w)(?:{'|'.join(map(re.escape, names))})(?!\w)", re.IGNORECASE)
-    castles = list(Castle.objects.filter(memberships__player__in=[player, *player.wards.all()]).distinct())
+    mention = _any_of(f"(?i:{re.escape(name)})" for name in names)
+    # "May" is also a word. Outside the player's own games, a name of one word counts only as it is spelt.
+    elsewhere = _any_of(f"(?i:{re.escape(name)})" if " " in name else re.escape(name) for name in names)
+    # Only where they were admitted, or anyone could blank a Castle's words by applying under that name.
+    places = Membership.objects.filter(player__in=[player, *player.wards.all()], joined_at__isnull=False)
+    castles = list(Castle.objects.filter(pk__in=places.values("castle")))
 
     Statement.objects.filter(by=player).exclude(reason="").update(reason="")
     with_reasons = Statement.objects.filter(game__castle__in=castles).exclude(reason="")
-    for pk, reason in with_reasons.values_list("pk", "reason"):
-        if mention.search(reason):
-            Statement.objects.filter(pk=pk).update(reason=mention.sub("…", reason))
-    _remove_from_events(castles, mention)
+    for pk, reason, *players in with_reasons.values_list("pk", "reason", "first", "second"):
+        cleaned = (mention if player.pk in players else elsewhere).sub("…", reason)
+        if cleaned != reason:
+            Statement.objects.filter(pk=pk).update(reason=cleaned)
+    _remove_from_events(castles, elsewhere)
     _discard_uploads(castles, names, mention, player)
     _remove_from_json(castles, {each.pk for each in (player, *aliases)}, mention)
+
+
+def _any_of(patterns: Iterable[str]) -> re.Pattern[str]:
+    return re.compile(rf"(?<!\w)(?:{'|'.join(patterns)})(?!\w)")
 
 
 def _remove_from_events(castles: list[Castle], mention: re.Pattern[str]) -> None:
@@ -73,7 +82,7 @@ def _remove_from_json(castles: list[Castle], ids: set[int], mention: re.Pattern[
         author = fields.get("by")
         is_theirs = (author.get("id") if isinstance(author, dict) else author) in ids
         for key, value in fields.items():
-            if key == "name" and isinstance(value, str) and mention.fullmatch(value):
+            if key == "name" and fields.get("id") in ids:
                 fields[key] = ERASED_NAME
             elif key in _TEXT_FIELDS and isinstance(value, str):
                 fields[key] = "" if is_theirs and key == "reason" else mention.sub("…", value)

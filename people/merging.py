@@ -9,7 +9,7 @@ from django.db.models import Exists, OuterRef, QuerySet
 from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
 
-from accounts.models import Player, User
+from accounts.models import Player, Privacy, User
 from castles.access import family_ids, is_organizer, require_organizer
 from castles.audit import Action, log
 from castles.locks import lock_everything_of
@@ -64,7 +64,7 @@ def answer_merge(*, actor: Player, merge_id: int, agree: bool) -> Merge:
         notify(told, Notice.Kind.MERGE, "declined", castle=merge.castle, player=merge.duplicate)
         merge.delete()
         return merge
-    _check(merge.castle, merge.kept, merge.duplicate)
+    _check(merge.castle, merge.kept, merge.duplicate, actor)
     merge.awaited.remove(*family_ids(actor))
     _merge_if_agreed(actor, merge)
     return merge
@@ -102,16 +102,24 @@ def _locked(merges: QuerySet[Merge], merge_id: int) -> Merge:
 def check_merge(actor: Player, castle: Castle, kept: Player, duplicate: Player) -> None:
     """Raise PermissionDenied or ValidationError unless the actor may propose this merge."""
     require_organizer(actor, castle)
-    _check(castle, kept, duplicate)
+    _check(castle, kept, duplicate, actor)
     if actor.acts_for(kept) and not duplicate.has_voice:
         _require_no_unasked_opponent(duplicate)
 
 
-def _check(castle: Castle, kept: Player, duplicate: Player) -> None:
+def _check(castle: Castle, kept: Player, duplicate: Player, actor: Player) -> None:
     require_members(castle, [kept, duplicate])
     require_one_person(kept, duplicate)
     if duplicate.has_voice and not kept.has_voice:
         raise ValidationError(_("Keep the player who has a login or a guardian."), code="keep_the_other")
+    if any(each.is_newly_recovered for each in (kept, duplicate, actor)):
+        raise ValidationError(
+            _("This has to wait until 7 days after a link from an organizer was used."),
+            code="newly_recovered",
+        )
+    if duplicate.privacy == Privacy.ONLY_ME and kept.has_voice and not duplicate.has_voice:
+        message = _("The rating of %s is hidden, and nobody can agree for them. Give them a guardian first.")
+        raise ValidationError(message % duplicate, code="hidden_rating")
     has_more = duplicate.memberships.exclude(castle=castle).exists() or duplicate.wards.exists()
     if has_more or is_organizer(duplicate, castle) or (duplicate.user and duplicate.user.is_superuser):
         raise ValidationError(
@@ -151,7 +159,8 @@ def _merge_if_agreed(actor: Player, merge: Merge) -> None:
     actor = kept if actor == duplicate else actor
     merge.refresh_from_db(fields=["proposed_by"])
     for game in doubles:
-        journal.voided[str(game.pk)] = game.result
+        if game.result:
+            journal.voided[str(game.pk)] = game.result
         game.refresh_from_db()
         correct_or_ask(merge.proposed_by or actor, game, Result.VOID, _("It was entered under both names."))
     merge.moved = asdict(journal)

@@ -19,8 +19,6 @@ from nights.models import Night, State
 from people.claims import redeem_link
 from ratings import levels
 
-RECOVERED_AT = SIGNED_IN_AT
-
 
 @transaction.atomic
 def come_in(
@@ -58,5 +56,5 @@ def signed_in_at(request: HttpRequest) -> datetime | None:
     token = getattr(request, "auth", None)
     if isinstance(token, ApiToken):
         return token.created_at
-    noted = request.session.get(RECOVERED_AT)
+    noted = request.session.get(SIGNED_IN_AT)
     return datetime.fromisoformat(noted) if noted else None

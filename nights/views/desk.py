@@ -26,7 +26,7 @@ from accounts.web import (
     refusals_on,
 )
 from castles.access import applicants_for, castle_for_organizer, discipline_at, members_of, with_namesakes
-from castles.forms import PlayerNameForm, TwoPlayersForm
+from castles.forms import NewPlayerForm, TwoPlayersForm
 from castles.membership import add_player
 from games.access import is_involved
 from games.models import Status
@@ -178,7 +178,7 @@ def check_in(request: HttpRequest, night_id: int) -> HttpResponse:
     """For people without phones."""
     actor = actor_of(request)
     night = night_for_organizer(actor, night_id)
-    form = PlayerNameForm(posted(request))
+    form = NewPlayerForm(posted(request), night.castle)
     form.fields["name"].label = _("Someone new")
     form.fields["level"] = level_field(
         night.discipline, _("Their level"), required=night.description.has_ranks

@@ -11,7 +11,7 @@ from accounts.models import Player
 from accounts.web import actor_of, form_page, posted, refusals_as_messages, refusals_on
 from castles import membership
 from castles.access import castle_for_organizer
-from castles.forms import NewCastleForm, PlayerNameForm
+from castles.forms import NewCastleForm, NewPlayerForm
 from castles.founding import found_castle, require_may_found, set_closed
 from castles.models import Castle
 from people.erasure import delete_castle, has_games
@@ -53,7 +53,7 @@ def founder_rank(request: HttpRequest, slug: str) -> HttpResponse:
 def add_player(request: HttpRequest, slug: str) -> HttpResponse:
     actor = actor_of(request)
     castle = castle_for_organizer(actor, slug)
-    form = PlayerNameForm(posted(request))
+    form = NewPlayerForm(posted(request), castle)
     _add_rank_fields(form, [name for name in castle.disciplines if name in RANKED], _("Their rank"))
     if form.is_valid():
         with refusals_on(form), transaction.atomic():

@@ -9,6 +9,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from accounts.guests import is_guest
+from accounts.sessions import SIGNED_IN_AT
 from accounts.web import actor_of, posted, refusals_as_messages, refusals_on, shareable_url, user_of
 from castles import links
 from castles.access import player_for
@@ -46,7 +47,7 @@ def redeem(request: HttpRequest, secret: str) -> HttpResponse:
         with refusals_on(form):
             login(request, handover.redeem(secret=secret, user=user, name=form.cleaned_data.get("name", "")))
             if link.kind == AccessLink.Kind.RECOVERY:
-                request.session[handover.RECOVERED_AT] = timezone.now().isoformat()
+                request.session[SIGNED_IN_AT] = timezone.now().isoformat()
             done = (
                 _("You look after %(name)s now.")
                 if link.kind == AccessLink.Kind.GUARDIAN

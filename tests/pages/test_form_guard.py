@@ -5,6 +5,7 @@ from copy import deepcopy
 
 import pytest
 from django.conf import settings
+from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test import Client
 
 from accounts.guests import new_guest
@@ -14,7 +15,7 @@ from castles.models import Castle
 from games.reporting import report
 from games.terms import Changes
 from people.merging import propose_merge
-from tests.club import at_once, browser, later
+from tests.club import ago, at_once, browser, later
 from tests.forms import form_at, form_in
 
 pytestmark = pytest.mark.both_databases
@@ -125,3 +126,19 @@ def test_a_ruling_asks_when_a_second_report_has_come_in(club):
     form = form_at(browser(club.olga), "/inbox/", "Rule: Ana won")
     report(actor=club.ben, game=game, changes=Changes("0-1"))
     assert "Ben says: Ben won" in form.send("Rule: Ana won").text
+
+
+def test_another_file_of_the_same_name_and_size_is_no_repeat(club):
+    client, page = browser(club.olga), "/c/rooks/import/"
+    files = (
+        SimpleUploadedFile("games.csv", f"Ana,Ben,{result}".encode()) for result in ("1-0", "1-0", "0-1")
+    )
+    assert len({client.post(page, {"form_key": "one", "file": file}).url for file in files}) == 2
+    assert bytes(club.castle.uploads.last().data) == b"Ana,Ben,0-1"
+
+
+def test_a_refusal_that_no_view_expects_is_a_message(club):
+    club.enter(club.ana, club.ben, at=ago(days=900))
+    form = form_at(browser(club.ana), "/games/accept/", "Accept")
+    Player.objects.filter(pk=club.ana.pk).update(gone="erased")
+    assert "just been merged or erased" in form.send("Accept", follow=True).text

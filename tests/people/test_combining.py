@@ -18,6 +18,7 @@ from games.terms import Changes
 from nights.pairing import pair_by_hand
 from nights.room import Room
 from nights.running import keep_apart
+from people.doubles import doubles_before
 from people.merging import answer_merge, propose_merge, undo_merge
 from people.references import REFERENCES, columns_in_models
 from ratings.levels import choose_level
@@ -232,3 +233,17 @@ def test_namesakes_are_told_apart_for_as_long_as_there_are_two(club):
         )
     browser(other).post("/settings/", {"name": "Ana B", "privacy": "castles"})
     assert "Ana #" not in browser(club.olga).get("/c/rooks/").text
+
+
+def test_a_twin_that_still_waits_is_the_one_to_void(club):
+    twin = member(club, "Twin")
+    club.enter(twin, club.ana)
+    waiting = club.add(club.ana, club.kid, "0-1")
+    club.add(club.ana, club.kid, "1/2-1/2")
+    assert doubles_before(club.kid, twin) == [waiting]
+
+
+def test_a_claim_does_not_turn_on_handicaps_from_the_rating(club):
+    Player.objects.filter(pk=club.kid.pk).update(handicaps_from_rating=True)
+    claim(club, browser(club.ana), club.kid)
+    assert not Player.objects.get(pk=club.kid.pk).handicaps_from_rating

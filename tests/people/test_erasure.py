@@ -7,8 +7,9 @@ from django.core.exceptions import PermissionDenied, ValidationError
 
 from accounts.guests import new_guest
 from accounts.models import Player
+from castles.founding import set_closed
 from castles.links import issue_link
-from castles.membership import add_player, admit, end_membership
+from castles.membership import add_player, admit, ask_to_join, end_membership
 from castles.models import Castle
 from games.models import Game, Statement
 from games.reporting import report
@@ -137,3 +138,34 @@ def test_a_castle_made_by_mistake_is_deleted_with_its_players_names(club):
     assert [form.send("Delete it").url for _ in range(2)] == ["/", "/"]
     assert ("elsewhere" in everything(), "zebulon" in everything()) == (False, False)
     assert "has been deleted" in browser(club.ana).get("/notices/").text
+
+
+@pytest.mark.parametrize(
+    ("is_admitted", "left"), [(False, "May saw it, and may say"), (True, "… saw it, and may say")]
+)
+def test_a_name_that_is_also_a_word_blanks_no_more_than_it_must(club, is_admitted, left):
+    may = new_guest("May").player
+    asked = ask_to_join(actor=may, invitation=club.castle.invitations.get())
+    if is_admitted:
+        admit(actor=club.olga, membership=asked)
+    report(
+        actor=club.ana,
+        game=club.play(club.ana, club.ben),
+        changes=Changes(),
+        reason="May saw it, and may say",
+    )
+    erase(actor=may, player=may)
+    assert Statement.objects.last().reason == left
+
+
+def test_a_player_who_has_just_been_erased_joins_no_castle(club):
+    in_flight = Player.objects.get(pk=club.ana.pk)
+    erase(actor=club.ana, player=club.ana)
+    with pytest.raises(ValidationError, match="merged or erased"):
+        ask_to_join(actor=in_flight, invitation=club.elsewhere.invitations.get())
+
+
+def test_a_closed_castle_keeps_an_organizer_while_someone_could_be_one(club):
+    set_closed(actor=club.olga, castle=club.castle, closed=True)
+    with pytest.raises(ValidationError, match="Promote someone else"):
+        erase(actor=club.olga, player=club.olga)

@@ -1,9 +1,11 @@
 import pytest
-from django.core.exceptions import PermissionDenied
+from django.core.exceptions import PermissionDenied, ValidationError
 
 from accounts.guests import new_guest
 from accounts.models import Player
-from castles.links import issue_link
+from castles.links import issue_link, take_back_ward
+from people.erasure import erase
+from people.merging import propose_merge
 from tests.club import browser, later
 from tests.forms import form_at
 
@@ -84,3 +86,25 @@ def test_a_recovery_link_asks_before_it_signs_out_another_name_only_player(club,
     assert phone.get("/api/v1/me/").json()["name"] == "Gus"
     form.send(sign_out="on")
     assert phone.get("/api/v1/me/").json()["name"] == "Parent"
+
+
+def test_a_guardian_on_trial_cannot_widen_privacy_merge_or_shake_off_the_parent(club, parent):
+    Player.objects.filter(pk=club.kid.pk).update(privacy="castles")
+    other = browser(club.cat)
+    other.post(issue_link(actor=club.olga, player=club.kid, kind="guardian")[1])
+
+    assert (
+        other.post(f"/settings/wards/{club.kid.pk}/", {"name": "Kid", "privacy": "public"}).status_code == 403
+    )
+    with pytest.raises(ValidationError, match="7 days"):
+        propose_merge(actor=club.olga, castle=club.castle, kept=club.cat, duplicate=club.kid)
+    erase(actor=club.cat, player=club.cat)
+    with pytest.raises(PermissionDenied, match="7 days"):
+        issue_link(actor=club.olga, player=club.kid, kind="guardian")
+    assert take_back_ward(actor=parent, ward_id=club.kid.pk).guardian == parent
+
+
+def test_a_hidden_rating_that_nobody_answers_for_is_not_merged_into_a_login(club, parent):
+    erase(actor=parent, player=parent)
+    with pytest.raises(ValidationError, match="is hidden"):
+        propose_merge(actor=club.olga, castle=club.castle, kept=club.olga, duplicate=club.kid)

@@ -4,6 +4,7 @@ from django.core.exceptions import ValidationError
 from castles import membership
 from castles.access import is_member, members_of
 from castles.founding import found_castle
+from castles.membership import end_membership
 from castles.models import Castle
 from ratings.levels import level_of
 from ratings.models import StartingLevel
@@ -119,3 +120,11 @@ def test_a_founder_and_a_player_with_no_login_are_asked_their_rank(club):
     assert form_in(page, "Continue").send(level_go="3k").url == "/c/stones/invitations/"
     form_at(client, "/c/stones/members/new/", "Add").send(name="Child", level_go="20k")
     assert sorted(StartingLevel.objects.values_list("rank", flat=True)) == ["20k", "3k"]
+
+
+def test_the_name_of_a_removed_player_asks_before_it_brings_them_back(club):
+    end_membership(actor=club.olga, membership=club.membership(club.kid))
+    question = form_at(browser(club.olga), "/c/rooks/members/new/", "Add").send(name="kid")
+    assert ("Kid was removed" in question.text, club.membership(club.kid).status) == (True, "left")
+    form_in(question, "Add").send(is_back="on")
+    assert club.membership(club.kid).status == "admitted"
