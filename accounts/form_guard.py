@@ -70,7 +70,7 @@ def _slot_of(request: HttpRequest) -> str:
     return f"form:{salted_hmac('rookery.form', sent, algorithm='sha256').hexdigest()}"
 
 
-def _digest_of(file: UploadedFile) -> str:
+def _digest_of(file: "UploadedFile[Any]") -> str:
     found = sha256()
     for chunk in file.chunks():
         found.update(chunk)
@@ -96,8 +96,8 @@ def _wait_for_first(slot: str) -> _Answer | None:
 class StaleFormError(Exception):
     """What a form changes is no longer as its page showed it. `news` are the facts that are new."""
 
-    def __init__(self, news: list[str], shown: str) -> None:
-        self.news, self.shown = news, shown
+    def __init__(self, news: list[str], shown: str, mine: str) -> None:
+        self.news, self.shown, self.mine = news, shown, mine
 
 
 def stamp(facts: Iterable[str]) -> str:
@@ -105,16 +105,17 @@ def stamp(facts: Iterable[str]) -> str:
     return "-".join(["v1", *(digest(fact)[:8] for fact in facts)])
 
 
-def require_fresh(request: HttpRequest, facts: Iterable[str]) -> str:
+def require_fresh(request: HttpRequest, facts: Iterable[str], *, mine: str = "") -> str:
     """Raise StaleFormError if a posted form's page lacked any of these facts. Return their `stamp`.
 
     A fact is a sentence about the thing that the form changes, such as "Name: Rooks".
+    `mine` says what the form would save, to be shown beside them.
     """
     facts = list(facts)
     if shown := request.POST.get(SHOWN_FIELD):
         known = shown.split("-")
         if news := [fact for fact in facts if digest(fact)[:8] not in known]:
-            raise StaleFormError(news, stamp(facts))
+            raise StaleFormError(news, stamp(facts), mine)
     return stamp(facts)
 
 
@@ -134,7 +135,12 @@ def _in_words(field: forms.Field, value: Any) -> str:
 class AskAboutStaleForms(MiddlewareMixin):
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
         if isinstance(error, StaleFormError):
-            context = {"news": error.news, "shown": error.shown, "back": page_before(request)}
+            context = {
+                "news": error.news,
+                "shown": error.shown,
+                "mine": error.mine,
+                "back": page_before(request),
+            }
             return render(request, "stale_form.html", {**context, "sent": fields_sent(request)}, status=409)
         # Any change can be refused because its player has just been merged or erased.
         if isinstance(error, ValidationError) and request.method == "POST":

@@ -107,10 +107,14 @@ class Player(models.Model):
 def mark_namesakes(*search_names: str) -> set[int]:
     """Set `has_namesake` for the players with these names, and return the ids of those who have one."""
     players = Player.objects.filter(search_name__in=search_names)
-    places = players.filter(gone="", memberships__joined_at__isnull=False)
-    sharing: defaultdict[tuple[int, str], list[int]] = defaultdict(list)
-    for player_id, name, castle_id in places.values_list("pk", "name", "memberships__castle"):
-        sharing[castle_id, name.casefold()].append(player_id)
+    has_joined = models.Q(memberships__joined_at__isnull=False)
+    places = players.filter(has_joined | models.Q(memberships__status="asked"), gone="")
+    sharing: defaultdict[object, list[int]] = defaultdict(list)
+    for player_id, name, castle_id, joined_at in places.values_list(
+        "pk", "name", "memberships__castle", "memberships__joined_at"
+    ):
+        # Applicants are compared only with each other, or applying would tell who is a member.
+        sharing[castle_id, joined_at is None, name.casefold()].append(player_id)
     namesakes = {player_id for ids in sharing.values() if len(ids) > 1 for player_id in ids}
     players.filter(has_namesake=True).exclude(pk__in=namesakes).update(has_namesake=False)
     players.filter(has_namesake=False, pk__in=namesakes).update(has_namesake=True)

@@ -121,7 +121,7 @@ def take_back_ward(*, actor: Player, ward_id: int) -> Player:
     notify(readers_for([ward]), Notice.Kind.GUARDIAN, "restored", player=ward)
     ward.guardian, ward.recovered_at = actor, None
     ward.save(update_fields=["guardian", "recovered_at"])
-    log_for(ward, actor, Action.GUARDS, ward)
+    log_for(ward, actor, Action.TOOK_BACK, ward)
     return ward
 
 

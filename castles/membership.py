@@ -77,15 +77,17 @@ def end_membership(*, actor: Player, membership: Membership) -> None:
     )
     if not membership.castle.is_closed or successors.exists():
         _keep_an_organizer(membership)
-    _notify(actor, membership, "removed" if membership.status == Status.ADMITTED else "turned_away")
-    if membership.status == Status.ADMITTED:
+    was_admitted = membership.status == Status.ADMITTED
+    _notify(actor, membership, "removed" if was_admitted else "turned_away")
+    if was_admitted:
         membership.left_at = timezone.now()
     membership.status, membership.role = Status.LEFT, Role.MEMBER
     membership.save()
     if actor == membership.player:
         log(membership.castle, actor, Action.LEFT)
     else:
-        log(membership.castle, actor, Action.REMOVED, membership.player)
+        is_removal = was_admitted or actor.acts_for(membership.player)
+        log(membership.castle, actor, Action.REMOVED if is_removal else Action.TURNED_AWAY, membership.player)
 
 
 @transaction.atomic

@@ -17,7 +17,9 @@ def explain_wait(room: Room, person: Person) -> list[str]:
     obstacles = [(other, meetings.obstacle_between(person, other)) for other in others]
     if others and all(obstacle for _other, obstacle in obstacles):
         reasons = [_explain_obstacle(person, other, obstacle) for other, obstacle in obstacles]
-        return [*dict.fromkeys(reasons), _("Otherwise the next game comes when someone else is free.")]
+        in_rounds = _("Otherwise the next game comes when the organizer pairs again.")
+        continuously = _("Otherwise the next game comes when someone else is free.")
+        return [*dict.fromkeys(reasons), in_rounds if room.night.mode == Night.Mode.ROUNDS else continuously]
     if room.night.mode == Night.Mode.ROUNDS:
         sits_out = room.in_play and all(board.round != room.night.round for board in person.boards)
         no_board = [_("There is no board for you in this round so far.")] if sits_out else []

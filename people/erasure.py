@@ -17,7 +17,7 @@ from castles.access import castles_over, current_memberships, require_may_decide
 from castles.locks import lock_everything_of
 from castles.membership import end_membership
 from castles.models import AuditEntry, Castle, Membership, Notice
-from castles.notices import notify, readers_for
+from castles.notices import notify_player
 from games.models import Statement
 from games.reporting import report
 from games.terms import Changes, Result
@@ -111,8 +111,8 @@ def delete_castle(*, actor: Player, castle: Castle) -> None:
             _("A Castle that has games cannot be deleted. Close it instead."), code="has_games"
         )
     people = Player.objects.filter(memberships__castle=castle)
-    current = people.filter(pk__in=current_memberships(castle).values("player"))
-    notify(readers_for(current), Notice.Kind.MEMBERSHIP, "deleted", apart_from=actor)
+    for membership in current_memberships(castle):
+        notify_player(membership.player, Notice.Kind.MEMBERSHIP, "deleted", apart_from=actor)
     elsewhere = Membership.objects.exclude(castle=castle).values("player")
     for player in people.filter(user=None, guardian=None, gone="").exclude(pk__in=elsewhere):
         _forget(player)

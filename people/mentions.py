@@ -18,6 +18,7 @@ from ratings.models import Cause
 from transfers.models import Merge, Upload
 
 ERASED_NAME = "Former player"
+_LONG_WORD = re.compile(r"\w{3,}")
 _TEXT_FIELDS = "reason", "text", "detail", "event"
 
 
@@ -33,8 +34,13 @@ def remove_mentions(player: Player, aliases: Sequence[Player]) -> None:
 
     Statement.objects.filter(by=player).exclude(reason="").update(reason="")
     with_reasons = Statement.objects.filter(game__castle__in=castles).exclude(reason="")
-    for pk, reason, *players in with_reasons.values_list("pk", "reason", "first", "second"):
-        cleaned = (mention if player.pk in players else elsewhere).sub("…", reason)
+    for pk, reason, *sides in with_reasons.values_list(
+        "pk", "reason", "first", "first__name", "second", "second__name"
+    ):
+        players = dict(zip(sides[::2], sides[1::2], strict=True))
+        cleaned = elsewhere.sub("…", reason)
+        if players.pop(player.pk, None):
+            cleaned = _remove_words(mention.sub("…", cleaned), names, apart_from=" ".join(players.values()))
         if cleaned != reason:
             Statement.objects.filter(pk=pk).update(reason=cleaned)
     _remove_from_events(castles, elsewhere)
@@ -44,6 +50,12 @@ def remove_mentions(player: Player, aliases: Sequence[Player]) -> None:
 
 def _any_of(patterns: Iterable[str]) -> re.Pattern[str]:
     return re.compile(rf"(?<!\w)(?:{'|'.join(patterns)})(?!\w)")
+
+
+def _remove_words(text: str, names: list[str], *, apart_from: str) -> str:
+    """In the player's own games, a first name or surname means them, unless the opponent shares it."""
+    words = set(_LONG_WORD.findall(" ".join(names))) - set(_LONG_WORD.findall(apart_from))
+    return _LONG_WORD.sub(lambda word: "…" if word[0] in words else word[0], text)
 
 
 def _remove_from_events(castles: list[Castle], mention: re.Pattern[str]) -> None:

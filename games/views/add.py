@@ -54,7 +54,7 @@ def _whose_game(request: HttpRequest, own_players: list[Player]) -> Player:
 
 def _likeliest_castle(actor: Player, castles: list[Castle], last_game: Game | None) -> Castle:
     with_a_night = (each for each in castles if len(castles) > 1 and disciplines_tonight(each, actor))
-    usual = last_game.castle if last_game else castles[0]
+    usual = min([last_game.castle, *castles] if last_game else castles, key=lambda each: each.is_closed)
     return min(with_a_night, key=lambda each: each != usual, default=usual)
 
 

@@ -13,7 +13,7 @@ from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
-from accounts.form_guard import require_fresh
+from accounts.form_guard import SHOWN_FIELD, require_fresh, stamp
 from accounts.models import Player
 from accounts.tokens import digest
 from accounts.web import actor_of, form_page, go_back, posted, refusals_as_messages, refusals_on
@@ -29,7 +29,7 @@ from games.terms import Changes
 from games.views.add import ask_same_or_rematch
 from games.views.seats import Seat
 from games.views.stale import game_facts, tap_facts
-from games.views.words import say_where_it_stands
+from games.views.words import say_where_it_stands, terms_in_words
 from ratings.visibility import rated_games
 
 F = TypeVar("F", bound=Form)
@@ -71,22 +71,26 @@ def change(request: HttpRequest, game_id: int) -> HttpResponse:
         needs_reason=can_rule and game.is_decided,
         with_odds=with_odds,
     )
-    shown = require_fresh(request, game_facts(game, with_odds=with_odds))
     if form.is_valid():
         with refusals_on(form), transaction.atomic():
-            _lock_if_fresh(request, game, with_odds=with_odds)
+            mine = form.changes().applied_to(form.terms, game.castle, any_time_back=True)
+            _lock_if_fresh(
+                request, game, with_odds=with_odds, mine=terms_in_words(mine, game, with_odds=with_odds)
+            )
             make = rulings.rule if can_rule else reporting.report
             make(actor=actor, game=game, changes=form.changes(), reason=form.cleaned_data["reason"])
             say_where_it_stands(request, game, _("Saved."))
             return redirect(game)
+    # A form that comes back with an error is as old as it was.
+    shown = request.POST.get(SHOWN_FIELD) or stamp(game_facts(game, with_odds=with_odds))
     context = {"game": game, "form": form, "may_rule": can_rule, "shown": shown}
     return render(request, "games/change.html", context)
 
 
-def _lock_if_fresh(request: HttpRequest, game: Game, *, with_odds: bool = True) -> None:
+def _lock_if_fresh(request: HttpRequest, game: Game, *, with_odds: bool, mine: str = "") -> None:
     """Under the lock, so that of two corrections sent at once the second sees the first."""
     lock(game, actor_of(request))
-    require_fresh(request, game_facts(game, with_odds=with_odds))
+    require_fresh(request, game_facts(game, with_odds=with_odds), mine=mine)
 
 
 def referee(request: HttpRequest, game_id: int) -> HttpResponse:

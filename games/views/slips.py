@@ -23,7 +23,7 @@ from games.adding import SameGameOrRematchError, add_game
 from games.models import Game, Status
 from games.terms import Result
 from games.tonight import chosen_discipline
-from games.views.words import odds, outcome, say_where_it_stands
+from games.views.words import say_where_it_stands, terms_in_words
 from ratings.engine.disciplines import DESCRIPTIONS, Description
 from ratings.fields import odds_fields
 
@@ -174,11 +174,13 @@ def _say_what_was_entered(request: HttpRequest, entered: list[_Entered]) -> None
     """Count the games that the slips settled, and give each slip a line with the full names."""
     if count := sum(each.game.is_decided and not each.was_here for each in entered):
         messages.success(request, ngettext("%d game entered.", "%d games entered.", count) % count)
-    for game, was_here in entered:
-        terms = game.latest_terms
-        told = " · ".join(
-            filter(None, [f"{game}: {outcome(terms)}", odds(terms), _("friendly") if terms.friendly else ""])
+    if count := sum(not each.game.is_decided for each in entered):
+        waiting = ngettext(
+            "%d slip is saved and not confirmed yet.", "%d slips are saved and not confirmed yet.", count
         )
+        messages.warning(request, waiting % count)
+    for game, was_here in entered:
+        told = f"{game}: {terms_in_words(game.latest_terms, game, with_odds=True)}"
         if was_here and not game.claims:
             messages.info(request, f"{told}. {_('It was here already.')}")
         else:

@@ -4,19 +4,19 @@ from django.utils.translation import gettext as _
 
 from accounts.form_guard import stamp
 from games.models import Game, Statement
-from games.terms import Terms
-from games.views.words import details_of, outcome
+from games.views.words import outcome, terms_in_words
 
 
 def game_facts(game: Game, *, with_odds: bool = True) -> list[str]:
     """For a ruling or a correction: the standing result, and each open claim."""
-
-    def in_words(terms: Terms) -> str:
-        return " · ".join([outcome(terms), *details_of(terms, game, with_odds=with_odds)])
-
-    facts = [_("The result is now: %s") % in_words(game.terms)] if game.is_decided else []
+    facts = (
+        [_("The result is now: %s") % terms_in_words(game.terms, game, with_odds=with_odds)]
+        if game.is_decided
+        else []
+    )
     for claim in game.claims:
-        said = {"name": claim.player or claim.by or _("The host"), "terms": in_words(claim.terms)}
+        terms = terms_in_words(claim.terms, game, with_odds=with_odds)
+        said = {"name": claim.player or claim.by or _("The host"), "terms": terms}
         facts.append(_("%(name)s says: %(terms)s") % said)
     return facts
 

@@ -56,9 +56,14 @@ def details_of(terms: Terms, game: Game, *, with_odds: bool) -> list[str]:
     return list(filter(None, parts))
 
 
-def where_it_stands(game: Game) -> str:
+def terms_in_words(terms: Terms, game: Game, *, with_odds: bool) -> str:
+    details = [] if terms.is_void else details_of(terms, game, with_odds=with_odds)
+    return " · ".join([outcome(terms), *details])
+
+
+def where_it_stands(game: Game, reader: Player | None = None) -> str:
     if game.status == Status.WAITING or (game.is_decided and game.awaited):
-        return _waiting_for(game)
+        return _waiting_for(game, reader)
     if game.status == Status.DISPUTED:
         return f"{_('The reports differ.')} {_who_will_rule(game)}"
     if game.status == Status.UNREPORTED:
@@ -94,11 +99,13 @@ def say_where_it_stands(request: HttpRequest, game: Game, first: str = "") -> No
     )
 
 
-def _waiting_for(game: Game) -> str:
+def _waiting_for(game: Game, reader: Player | None) -> str:
     missing = game.silent_players
     names = {"name": ", ".join(map(str, missing))}
     if game.has_lapsed:
         return _("It waited 14 days for %(name)s, and has lapsed.") % names
+    if missing == [reader]:
+        return _("It waits for your answer.")
     if game.is_decided:
         return _("A correction waits for %(name)s to accept it. The result stands until then.") % names
     if game.awaited:

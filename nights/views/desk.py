@@ -55,6 +55,10 @@ class NightForm(forms.Form):
             self.fields["with_handicaps"] = forms.BooleanField(label=_("Play with handicaps"), required=False)
         if night.description.board_sizes:
             self.fields["board_size"] = board_size_field(night.description)
+            if not night.castle.rates_small_boards:
+                self.fields["board_size"].help_text = _(
+                    "Small boards are friendlies here. Ranks and handicaps, under Manage, can rate them."
+                )
 
 
 @require_POST

@@ -14,6 +14,7 @@ from castles.access import castle_for_organizer
 from castles.forms import NewCastleForm, NewPlayerForm
 from castles.founding import found_castle, require_may_found, set_closed
 from castles.models import Castle
+from nights.access import nights_open_at
 from people.erasure import delete_castle, has_games
 from ratings.engine.disciplines import DESCRIPTIONS, RANKED
 from ratings.fields import level_field
@@ -62,6 +63,8 @@ def add_player(request: HttpRequest, slug: str) -> HttpResponse:
             messages.success(request, _("%(name)s can play now.") % {"name": added})
             return redirect("member", slug, added.pk)
     intro = _("For a child, a guest or anyone else without a login. A name is all they need.")
+    if castle.is_closed:
+        intro = _("%(castle)s is closed. An organizer can reopen it under Manage.") % {"castle": castle}
     return form_page(request, form, title=_("Add a player"), button=_("Add"), intro=intro, back=castle)
 
 
@@ -93,4 +96,5 @@ def close_or_delete(request: HttpRequest, slug: str) -> HttpResponse:
             done = _("%(castle)s is closed.") if castle.is_closed else _("%(castle)s is open again.")
             messages.success(request, done % names)
         return redirect("manage", slug)
-    return render(request, "castles/close.html", {"castle": castle, "has_games": has_games(castle)})
+    context = {"castle": castle, "has_games": has_games(castle), "nights": nights_open_at(castle)}
+    return render(request, "castles/close.html", context)

@@ -97,6 +97,7 @@ def _castles(viewer: Player) -> tuple[dict[str, Any], object]:
         "asked": [each for each in places if each.status == Membership.Status.ASKED],
         "refusals": refusals,
         "has_castle": bool(admitted),
+        "closed_castles": list(dict.fromkeys(each.castle for each in admitted if each.castle.is_closed)),
         "can_add": any(not each.castle.is_closed for each in admitted),
     }
     news = [(each.pk, each.status, each.role, each.castle.is_closed) for each in places]

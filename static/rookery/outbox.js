@@ -4,6 +4,7 @@
 // <form data-outbox="new">     each tap is another game
 // <form data-outbox="again">   the answer to a question about a tap, which it replaces; else an ordinary form
 // <form data-outbox="game-7">  a later tap on the same game replaces one that is not sent yet
+// data-outbox-refused="key"    on a form that shows why this tap was refused: it must not be sent again
 // <a data-outbox-discard>      in an "again" form: throws away the tap that is asked about
 
 const PREFIX = "rookery.outbox.";
@@ -258,6 +259,8 @@ if (offlinePage) {
   takeBoardsFrom(document);
   refreshBoards();
 }
+const refusedKey = document.querySelector("[data-outbox-refused]")?.dataset.outboxRefused;
+if (refusedKey) entries().filter((entry) => entry.fields.key === refusedKey).forEach(discard);
 // An earlier version kept a board under this name, with no date.
 localStorage.removeItem("rookery.board");
 document.addEventListener("submit", onSubmit);

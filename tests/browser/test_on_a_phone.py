@@ -1,6 +1,7 @@
 import pytest
 
 from accounts.hosting import setup_path
+from castles.founding import set_closed
 from castles.hosting import make_host
 from comparisons.tasks import work_off_studies
 from tests.club import ago, command, counted, person
@@ -121,3 +122,12 @@ def test_a_first_visit_to_the_lobby_is_under_100_kb(evening, club, phone, live_s
 def test_the_api_docs_draw_themselves(club, phone):
     page = phone().open("/api/v1/docs/").page
     assert page.get_by_text("Add a game").first.text_content() == "Add a game"
+
+
+def test_a_game_that_was_refused_is_not_sent_again_by_itself(club, phone):
+    set_closed(actor=club.olga, castle=club.castle, closed=True)
+    ana = phone(club.ana).open(f"/c/rooks/add/{club.ben.pk}/").tap("I won").sees("An organizer can reopen it")
+    ana.page.wait_for_function("() => !Object.keys(localStorage).some((name) => name.includes('outbox'))")
+    set_closed(actor=club.olga, castle=club.castle, closed=False)
+    ana.tap("I lost").sees("Saved.")
+    assert [game.latest_terms.winner for game in club.castle.games.all()] == [club.ben]

@@ -48,13 +48,16 @@ def test_part_of_a_name_is_asked_about_and_the_match_is_shown(club):
     assert not Game.objects.exists()
 
     done = form_in(question, "Enter them").send(follow=True, **{"0-answer": "skip", "1-first_is": brian.pk})
-    assert "Brian Bell – Ben: Brian Bell won." in done.text
+    assert all(words in done.text for words in ("Brian Bell – Ben: Brian Bell won", "Brian Bell had White"))
 
 
 def test_the_count_leaves_out_reports_and_games_that_were_here(club):
     live = club.play(club.cat, club.dan, colours_known=True)
     question = enter(club, ("Ana", "Ben", "1-0"), ("Olga", "Ben", "1-0"), ("Cat", "Dan", "1-0"))
-    assert all(words in question.text for words in ("1 game entered", "It waits for Ben to confirm"))
+    assert all(
+        words in question.text
+        for words in ("1 game entered", "1 slip is saved and not confirmed", "It waits for Ben to confirm")
+    )
 
     done = form_in(question, "Enter them").send(follow=True, **{"2-answer": f"same-{live.pk}"}).text
     assert ("It was here already" in done, "entered." in done) == (True, False)

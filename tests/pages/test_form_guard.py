@@ -97,7 +97,9 @@ def test_a_correction_left_open_shows_the_newer_result_and_asks(club):
 
     game.refresh_from_db()
     assert (question.status_code, game.result) == (409, "1/2-1/2")
-    assert all(words in question.text for words in ("The result is now: Draw", "Misread slip"))
+    assert all(
+        words in question.text for words in ("The result is now: Draw", "make it: <b>Ben won", "Misread slip")
+    )
     form_in(question, "Send mine anyway").send()
     game.refresh_from_db()
     assert (game.terms.winner, game.record.last().reason) == (club.ben, "Misread slip")

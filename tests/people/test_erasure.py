@@ -169,3 +169,15 @@ def test_a_closed_castle_keeps_an_organizer_while_someone_could_be_one(club):
     set_closed(actor=club.olga, castle=club.castle, closed=True)
     with pytest.raises(ValidationError, match="Promote someone else"):
         erase(actor=club.olga, player=club.olga)
+
+
+def test_parts_of_the_name_leave_the_players_own_games(club):
+    zed, sister = (club.admit(new_guest(name).player) for name in ("Zebulon Quill-Hart", "Ada Hart"))
+    report(
+        actor=sister,
+        game=club.play(zed, sister),
+        changes=Changes(),
+        reason="Zebulon told Mr Quill and Ada Hart",
+    )
+    erase(actor=zed, player=zed)
+    assert Statement.objects.last().reason == "… told Mr … and Ada Hart"

@@ -128,3 +128,10 @@ def test_the_name_of_a_removed_player_asks_before_it_brings_them_back(club):
     assert ("Kid was removed" in question.text, club.membership(club.kid).status) == (True, "left")
     form_in(question, "Add").send(is_back="on")
     assert club.membership(club.kid).status == "admitted"
+
+
+def test_two_applicants_of_one_name_are_told_apart_and_learn_nothing_of_members(club):
+    for name in "Newt", "Newt", "Ana":
+        browser().post(club.castle.invitations.get().get_absolute_url(), {"name": name})
+    inbox = browser(club.olga).get("/inbox/").text
+    assert (inbox.count("Newt #"), "Ana #" in inbox) == (2, False)

@@ -1,0 +1,65 @@
+from django.db import migrations, models
+
+
+class Migration(migrations.Migration):
+    dependencies = [
+        ("castles", "0005_copy_notices"),
+    ]
+
+    operations = [
+        migrations.AlterField(
+            model_name="auditentry",
+            name="action",
+            field=models.CharField(
+                choices=[
+                    ("founded", "founded the Castle"),
+                    ("changed", "changed the Castle's settings"),
+                    ("closed", "closed the Castle"),
+                    ("reopened", "reopened the Castle"),
+                    ("invited", "made an invitation"),
+                    ("revoked", "revoked an invitation"),
+                    ("asked", "asked to join"),
+                    ("admitted", "admitted"),
+                    ("added", "added"),
+                    ("renamed", "renamed"),
+                    ("left", "left"),
+                    ("removed", "removed"),
+                    ("turned_away", "turned away"),
+                    ("promoted", "made an organizer of"),
+                    ("demoted", "took the organizer's role from"),
+                    ("level_set", "set the starting level of"),
+                    ("level_declined", "declined a new level for"),
+                    ("reset", "approved a rank reset for"),
+                    ("reset_cancelled", "cancelled a rank reset of"),
+                    ("certified", "awarded or upheld a certificate for"),
+                    ("not_certified", "declined or withdrew a certificate for"),
+                    ("merged", "merged a duplicate into"),
+                    ("merge_declined", "said no to a merge of"),
+                    ("unmerged", "undid a merge into"),
+                    ("import_undone", "undid an import"),
+                    ("imported", "imported games"),
+                    ("claim_link", "issued a claim link for"),
+                    ("guardian_link", "issued a guardian link for"),
+                    ("recovery_link", "issued a recovery link for"),
+                    ("claimed", "claimed their player"),
+                    ("guards", "became the guardian of"),
+                    ("took_back", "cancelled a change of guardian, and took back"),
+                    ("recovered", "got back in with a recovery link"),
+                    ("recovery_cancelled", "cancelled a recovery link"),
+                    ("night_opened", "opened a club night"),
+                    ("night_closed", "closed a club night"),
+                    ("screen_made", "made a link for the TV"),
+                    ("screen_revoked", "revoked the TV's link"),
+                    ("reset_link", "issued a password-reset link for"),
+                    ("calibrated", "adopted a calibration"),
+                    ("uncalibrated", "undid a calibration"),
+                    ("suspended", "suspended the Castle"),
+                    ("restored", "restored the Castle"),
+                    ("founding", "changed who may found a Castle"),
+                    ("may_found", "gave leave to found Castles to"),
+                    ("may_not_found", "took the leave to found Castles from"),
+                ],
+                max_length=30,
+            ),
+        ),
+    ]
