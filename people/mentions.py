@@ -34,15 +34,13 @@ def remove_mentions(player: Player, aliases: Sequence[Player]) -> None:
 
     Statement.objects.filter(by=player).exclude(reason="").update(reason="")
     with_reasons = Statement.objects.filter(game__castle__in=castles).exclude(reason="")
-    for pk, reason, *sides in with_reasons.values_list(
-        "pk", "reason", "first", "first__name", "second", "second__name"
-    ):
-        players = dict(zip(sides[::2], sides[1::2], strict=True))
-        cleaned = elsewhere.sub("…", reason)
-        if players.pop(player.pk, None):
-            cleaned = _remove_words(mention.sub("…", cleaned), names, apart_from=" ".join(players.values()))
-        if cleaned != reason:
-            Statement.objects.filter(pk=pk).update(reason=cleaned)
+    for statement in with_reasons.select_related("first", "second"):
+        cleaned = elsewhere.sub("…", statement.reason)
+        if player in statement.players:
+            opponent = statement.second if statement.first == player else statement.first
+            cleaned = _remove_words(mention.sub("…", cleaned), names, apart_from=opponent.name)
+        if cleaned != statement.reason:
+            Statement.objects.filter(pk=statement.pk).update(reason=cleaned)
     _remove_from_events(castles, elsewhere)
     _discard_uploads(castles, names, mention, player)
     _remove_from_json(castles, {each.pk for each in (player, *aliases)}, mention)
