@@ -73,6 +73,8 @@ def test_a_player_without_login_or_guardian_is_shown_to_their_castles_at_most(cl
     assert [may_see(viewer, club.kid) for viewer in (club.ana, club.otto, None)] == [is_shown, False, False]
 
 
+# Ids start again from 1, or one of them could be the telltale 777.
+@pytest.mark.django_db(transaction=True, reset_sequences=True)
 def test_a_hidden_rating_is_on_no_side_screen(evening, club):
     club.season(club.ana, 6, opponents=[club.ben])
     club.night(club.ana, club.ben)

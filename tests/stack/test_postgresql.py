@@ -1,15 +1,26 @@
 import subprocess
 import sys
 
+import pytest
+
 from benchmarks.services import ROOT, environment
 
+# In parts, so that several test processes can share them.
+_APART = "tests/product", "tests/people", "tests/transfers"
 
-def test_the_marked_tests_pass_on_postgresql_too(postgresql, tmp_path):
+
+@pytest.mark.parametrize("part", [*_APART, "the rest"])
+def test_the_marked_tests_pass_on_postgresql_too(postgresql, tmp_path, part):
+    chosen = [part] if part in _APART else [f"--ignore={each}" for each in _APART]
     env = environment(tmp_path, ROOKERY_TEST_DATABASE_URL=f"{postgresql}/rookery")
     arguments = [sys.executable, "-m", "pytest", "-q", "-m", "both_databases", "-p", "no:cacheprovider"]
 
     done = subprocess.run(
-        [*arguments, f"--basetemp={tmp_path}/tests"], cwd=ROOT, env=env, capture_output=True, text=True
+        [*arguments, *chosen, f"--basetemp={tmp_path}/tests"],
+        cwd=ROOT,
+        env=env,
+        capture_output=True,
+        text=True,
     )
 
     assert done.returncode == 0, done.stdout[-8000:] + done.stderr
