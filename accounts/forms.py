@@ -55,7 +55,7 @@ class ProfileForm(forms.Form):
     )
 
 
-class WayInForm(forms.Form):
+class FirstPasswordForm(forms.Form):
     username = forms.CharField(
         label=_("Username"),
         max_length=150,

@@ -1,27 +1,26 @@
 """Guests: logins with no password, which live in the one browser that made them."""
 
 import secrets
-from datetime import timedelta
 
 from allauth.account.adapter import get_adapter
 from allauth.account.models import EmailAddress
 from django.conf import settings
-from django.core.exceptions import PermissionDenied, ValidationError
+from django.core.exceptions import ValidationError
 from django.db import transaction
-from django.utils.timesince import timeuntil
 from django.utils.translation import gettext as _
 
-from accounts.models import RECOVERY_ON_TRIAL, Player, User
+from accounts.models import Player, User
 from accounts.names import clean_name
+from accounts.recovery import require_not_newly_recovered
 
 
-def new_guest_login() -> User:
+def create_guest_login() -> User:
     return User.objects.create_user(f"guest-{secrets.token_hex(6)}")
 
 
 @transaction.atomic
-def new_guest(name: str) -> User:
-    user = new_guest_login()
+def create_guest(name: str) -> User:
+    user = create_guest_login()
     Player.objects.create(name=clean_name(name), user=user)
     return user
 
@@ -44,23 +43,3 @@ def add_password(*, user: User, username: str, password: str) -> None:
     user.username = username
     user.set_password(password)
     user.save()
-
-
-def require_not_newly_recovered(player: Player) -> None:
-    """Whoever used the link must neither uncover a hidden rating, nor lock the old phone out."""
-    if wait := recovery_wait(player):
-        raise PermissionDenied(
-            _("This has to wait until 7 days after your recovery link was used. That is in about %(wait)s.")
-            % {"wait": wait}
-        )
-
-
-def recovery_wait(player: Player) -> str:
-    """Return how long the limits after a recovery still last, in words, or "" if there are none.
-
-    It is a span and not a date, because a login has no time zone.
-    """
-    if not (player.recovered_at and player.is_newly_recovered):
-        return ""
-    # `timeuntil` rounds down, and would say "0 minutes" at the end.
-    return timeuntil(player.recovered_at + RECOVERY_ON_TRIAL + timedelta(minutes=1))

@@ -8,7 +8,7 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from accounts.names import LONGEST_NAME, numbered, search_form
+from accounts.names import LONGEST_NAME, add_player_number, normalize_for_search
 
 RECOVERY_ON_TRIAL = timedelta(days=7)
 
@@ -36,7 +36,7 @@ class Privacy(models.TextChoices):
     PUBLIC = "public", _("Public")
 
 
-def stricter_privacy(*settings: str) -> str:
+def pick_stricter_privacy(*settings: str) -> str:
     strictest_first: list[str] = [Privacy.ONLY_ME, Privacy.CASTLES, Privacy.PUBLIC]
     return min(settings, key=strictest_first.index)
 
@@ -74,10 +74,10 @@ class Player(models.Model):
         ]
 
     def __str__(self) -> str:
-        return numbered(self.name, self.pk) if self.has_namesake else self.name
+        return add_player_number(self.name, self.pk) if self.has_namesake else self.name
 
     def save(self, *args: Any, **kwargs: Any) -> None:
-        old_name, self.search_name = self.search_name, search_form(self.name)
+        old_name, self.search_name = self.search_name, normalize_for_search(self.name)
         super().save(*args, **kwargs)
         # A new player is in no Castle yet.
         if old_name:

@@ -23,17 +23,12 @@ def clean_name(typed: str) -> str:
     return name
 
 
-def search_form(text: str) -> str:
+def normalize_for_search(text: str) -> str:
     """Łukasz becomes lukasz."""
     return " ".join(anyascii(text.replace("\0", "")).lower().split())
 
 
-def numbered(name: str, player_id: int) -> str:
+def add_player_number(name: str, player_id: int) -> str:
     """Tells namesakes apart, by the number in their page's address. It still fits where a name does."""
     suffix = f" #{player_id}"
     return name[: LONGEST_NAME - len(suffix)].rstrip() + suffix
-
-
-def as_spreadsheet_text(name: str) -> str:
-    """A spreadsheet would run a cell that starts like a formula."""
-    return f"'{name}" if name.startswith(("=", "+", "-", "@")) else name

@@ -1,9 +1,9 @@
 from django.core.exceptions import PermissionDenied
 from django.utils.translation import gettext as _
 
-from accounts.guests import require_not_newly_recovered
-from accounts.models import Player, stricter_privacy
+from accounts.models import Player, pick_stricter_privacy
 from accounts.names import clean_name
+from accounts.recovery import require_not_newly_recovered
 
 
 def update_profile(
@@ -17,7 +17,7 @@ def update_profile(
 ) -> None:
     if not actor.acts_for(player):
         raise PermissionDenied(_("Only the player or their guardian can change this."))
-    if privacy and stricter_privacy(privacy, player.privacy) != privacy:
+    if privacy and pick_stricter_privacy(privacy, player.privacy) != privacy:
         _require_settled_access(actor, player)
     if name is not None:
         player.name = clean_name(name)

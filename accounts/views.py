@@ -15,26 +15,28 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
-from accounts import codes, tokens
-from accounts.form_guard import initial_facts, require_fresh
-from accounts.forms import DeviceCodeForm, ProfileForm, TokenForm, WayInForm
-from accounts.guests import add_password, is_guest, recovery_wait
-from accounts.limits import address_of
+from accounts import login_codes, tokens
+from accounts.access import get_actor, get_user
+from accounts.forms import DeviceCodeForm, FirstPasswordForm, ProfileForm, TokenForm
+from accounts.guests import add_password, is_guest
 from accounts.profiles import update_profile
+from accounts.rate_limits import get_client_address
+from accounts.recovery import describe_recovery_wait
 from accounts.sessions import SIGNED_IN_AT
-from accounts.web import actor_of, form_page, posted, refusals_as_messages, refusals_on, user_of
+from core.form_guard import list_initial_facts, require_fresh
+from core.forms import get_posted_data, render_form_page, show_errors_as_messages, show_errors_on
 
 
 def profile(request: HttpRequest, ward_id: int | None = None) -> HttpResponse:
-    actor = actor_of(request)
+    actor = get_actor(request)
     player = get_object_or_404(actor.wards, pk=ward_id) if ward_id else actor
-    form = ProfileForm(posted(request), initial=vars(player))
+    form = ProfileForm(get_posted_data(request), initial=vars(player))
     if ward_id or not settings.EMAIL_URL:
         del form.fields["wants_mail"]
-    shown, status = require_fresh(request, initial_facts(form)), 200
+    shown, status = require_fresh(request, list_initial_facts(form)), 200
     if form.is_valid():
         try:
-            with refusals_on(form):
+            with show_errors_on(form):
                 update_profile(actor=actor, player=player, **form.cleaned_data)
                 messages.success(request, _("Saved."))
                 return redirect(request.path)
@@ -43,7 +45,7 @@ def profile(request: HttpRequest, ward_id: int | None = None) -> HttpResponse:
             form.add_error(None, f"{_('Nothing was saved.')} {refusal}")
             status = 403
         player.refresh_from_db()
-    context = {"form": form, "player": player, "shown": shown, "recovery_wait": recovery_wait(actor)}
+    context = {"form": form, "player": player, "shown": shown, "recovery_wait": describe_recovery_wait(actor)}
     if ward_id:
         return render(request, "accounts/ward.html", context, status=status)
     unconfirmed = EmailAddress.objects.filter(user=actor.user, verified=False)
@@ -51,15 +53,15 @@ def profile(request: HttpRequest, ward_id: int | None = None) -> HttpResponse:
     return render(request, "accounts/settings.html", context | mail, status=status)
 
 
-def way_in(request: HttpRequest) -> HttpResponse:
-    user, title = user_of(request), _("Add a way to sign in")
+def set_first_password(request: HttpRequest) -> HttpResponse:
+    user, title = get_user(request), _("Add a way to sign in")
     if user.has_usable_password():
         return redirect("account_change_password")
     if user.player.is_newly_recovered:
         return _not_yet(request, title)
-    form = WayInForm(posted(request))
+    form = FirstPasswordForm(get_posted_data(request))
     if form.is_valid():
-        with refusals_on(form):
+        with show_errors_on(form):
             add_password(user=user, **form.cleaned_data)
             update_session_auth_hash(request, user)
             messages.success(request, _("You can now sign in on any phone."))
@@ -69,20 +71,20 @@ def way_in(request: HttpRequest) -> HttpResponse:
         if is_guest(user)
         else _("So far, you sign in with a code by e-mail. A password works without one.")
     )
-    return form_page(request, form, title=title, button=_("Save"), intro=intro)
+    return render_form_page(request, form, title=title, button=_("Save"), intro=intro)
 
 
 def _not_yet(request: HttpRequest, title: str) -> HttpResponse:
     """Say when a page that a recovery has closed will open, and refuse whatever is sent to it."""
-    context = {"title": title, "recovery_wait": recovery_wait(actor_of(request))}
+    context = {"title": title, "recovery_wait": describe_recovery_wait(get_actor(request))}
     return render(request, "accounts/not_yet.html", context, status=403 if request.method == "POST" else 200)
 
 
 def device_code(request: HttpRequest) -> HttpResponse:
     issued = None
     if request.method == "POST":
-        with refusals_as_messages(request):
-            issued = codes.issue_device_code(user=user_of(request))
+        with show_errors_as_messages(request):
+            issued = login_codes.issue_device_code(user=get_user(request))
     return render(request, "accounts/device_code.html", {"issued": issued})
 
 
@@ -90,12 +92,14 @@ def device_code(request: HttpRequest) -> HttpResponse:
 def device_sign_in(request: HttpRequest) -> HttpResponse:
     # Signing in would replace the account that is here, which may have no other way in.
     if request.user.is_authenticated:
-        messages.info(request, _("You are signed in here already, as %s.") % actor_of(request))
+        messages.info(request, _("You are signed in here already, as %s.") % get_actor(request))
         return redirect("home")
-    form = DeviceCodeForm(posted(request))
+    form = DeviceCodeForm(get_posted_data(request))
     if form.is_valid():
-        with refusals_on(form):
-            user = codes.redeem_device_code(form.cleaned_data["code"], address=address_of(request))
+        with show_errors_on(form):
+            user = login_codes.redeem_device_code(
+                form.cleaned_data["code"], address=get_client_address(request)
+            )
             login(request, user)
             request.session[SIGNED_IN_AT] = timezone.now().isoformat()
             messages.success(request, _("Welcome, %(name)s.") % {"name": user.player})
@@ -104,7 +108,7 @@ def device_sign_in(request: HttpRequest) -> HttpResponse:
 
 
 def token_list(request: HttpRequest) -> HttpResponse:
-    user, form, secret = user_of(request), TokenForm(posted(request)), None
+    user, form, secret = get_user(request), TokenForm(get_posted_data(request)), None
     if form.is_valid():
         secret = tokens.issue_token(user=user, **form.cleaned_data)[1]
         form = TokenForm()
@@ -115,7 +119,7 @@ def token_list(request: HttpRequest) -> HttpResponse:
 
 @require_POST
 def revoke_token(request: HttpRequest, token_id: int) -> HttpResponse:
-    tokens.revoke_token(user=user_of(request), token_id=token_id)
+    tokens.revoke_token(user=get_user(request), token_id=token_id)
     messages.success(request, _("The token no longer works."))
     return redirect("tokens")
 
@@ -128,7 +132,7 @@ def forgot_password(request: HttpRequest) -> HttpResponse:
     return response
 
 
-def needs_mail(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
+def require_mail(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
     @wraps(view)
     def guarded(request: HttpRequest, **kwargs: Any) -> HttpResponse:
         if not settings.EMAIL_URL:
@@ -139,7 +143,7 @@ def needs_mail(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]
 
 
 def email(request: HttpRequest) -> HttpResponse:
-    if actor_of(request).is_newly_recovered:
+    if get_actor(request).is_newly_recovered:
         return _not_yet(request, _("E-mail address"))
     response: HttpResponse = allauth.email(request)
     return response

@@ -10,8 +10,10 @@ import pyglicko2
 from elote import Glicko2Competitor
 from glicko2.math.algorithm import update_rating
 
+from ratings.engine.constants import Constants
 from ratings.engine.replay import Replay
-from ratings.engine.rules import HOUR, Constants, Played
+from ratings.engine.rules import Played
+from ratings.engine.timestamps import HOUR
 
 GAMES, PLAYERS = 20_000, 400
 

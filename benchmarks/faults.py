@@ -20,9 +20,9 @@ from threading import Event
 
 import redis
 
-from benchmarks import services
-from benchmarks.services import CELERY, MANAGE, Process, eventually, free_port, listens
 from benchmarks.traffic import Club, Person, Phone
+from tests import services
+from tests.services import CELERY, MANAGE, Process, eventually, free_port, listens
 
 PHONES, CLUBS, PLAYERS_A_CLUB = 8, 6, 20
 
@@ -115,11 +115,11 @@ class Run:
         """Verifies all along, since a later correction can heal a wrong rating before the end."""
         from django.db import Error, connection
 
-        from games import replaying
+        from games import verification
 
         while not self.stop.wait(0.5 + sum(len(phone.games) for phone in self.phones) / 100):
             with suppress(Error):
-                if wrong := replaying.verify("chess"):
+                if wrong := verification.verify_pool("chess"):
                     self.stop.set()
                     return f"The ratings differ from a replay: {wrong}"
                 self.tally["verifications"] += 1
@@ -153,13 +153,13 @@ def _found_clubs() -> list[Club]:
     from django.db import connection
     from django.utils import timezone
 
-    from accounts.guests import new_guest
+    from accounts.guests import create_guest
     from accounts.tokens import issue_token
     from castles.founding import found_castle
 
     clubs = []
     for number in range(CLUBS):
-        users = [new_guest(f"Made-up {number}-{n}") for n in range(PLAYERS_A_CLUB + 1)]
+        users = [create_guest(f"Made-up {number}-{n}") for n in range(PLAYERS_A_CLUB + 1)]
         castle = found_castle(actor=users[0].player, name=f"Made-up {number}")
         joined_at = timezone.now() - timedelta(days=30)
         for user in users[1:]:

@@ -8,9 +8,9 @@ from django.utils import timezone
 
 from accounts.models import Player, User
 from castles.models import Castle, Invitation, Membership
+from core.bulk import insert_rows, reserve_ids, split_into_chunks
 from games.models import Game, Statement
 from nights.models import Attendance, Night
-from ratings.bulk import chunks, insert_rows, new_ids
 
 PLAYERS_A_CASTLE, GAMES_A_CASTLE, WEEKS = 40, 2000, 156
 # They play at the next Castle too, which ties the pool together.
@@ -58,9 +58,9 @@ def generate(castles: int) -> None:
     insert_rows(Attendance, ["night_id", "player_id", "state", "since", "sat_out"], came)
 
     total = castles * GAMES_A_CASTLE
-    for numbers in chunks(range(total), 20_000):
+    for numbers in split_into_chunks(range(total), 20_000):
         games, statements = [], []
-        for n, pk in zip(numbers, new_ids(Game, len(numbers)), strict=True):
+        for n, pk in zip(numbers, reserve_ids(Game, len(numbers)), strict=True):
             week = n * WEEKS // total
             club = clubs[n * WEEKS * castles // total % castles]
             at = now - timedelta(weeks=WEEKS - week, days=-(club.pk % 6), minutes=-dice.uniform(0, 180))

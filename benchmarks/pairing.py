@@ -8,7 +8,7 @@ from collections.abc import Callable
 from random import Random
 from statistics import mean
 
-from nights.matching import Entrant, Pair, match
+from nights.matching import Entrant, Pair, match_entrants
 
 MEMBERS, WEEKS, ROUNDS, TURNOUT, SEASONS = 40, 30, 4, 0.62, 10
 Met = dict[Pair, list[int]]
@@ -18,7 +18,7 @@ Method = Callable[[list[Entrant], Met, set[Pair], Random], list[tuple[int, int]]
 def by_matching(
     entrants: list[Entrant], met: Met, just_met: set[Pair], dice: Random
 ) -> list[tuple[int, int]]:
-    return match(entrants, met=met, forbidden=just_met, dice=dice)
+    return match_entrants(entrants, met=met, forbidden=just_met, dice=dice)
 
 
 def at_random(entrants: list[Entrant], met: Met, just_met: set[Pair], dice: Random) -> list[tuple[int, int]]:
@@ -82,29 +82,29 @@ def time_a_large_room(size: int) -> list[float]:
 
     django.setup()
     call_command("migrate", verbosity=0)
-    from accounts.guests import new_guest
+    from accounts.guests import create_guest
     from castles.founding import found_castle
     from castles.membership import add_player
-    from games.rulings import rule
+    from games.rulings import rule_on_game
     from games.terms import Changes
-    from nights import attending, pairing, running
-    from ratings.levels import choose_level
+    from nights import attendance, open_and_close, pairing
+    from ratings.starting_levels import choose_level
 
-    organizer, dice, seconds = new_guest("Organizer").player, Random(1), []
+    organizer, dice, seconds = create_guest("Organizer").player, Random(1), []
     castle = found_castle(actor=organizer, name="Large")
-    night = running.open_night(actor=organizer, castle=castle)
+    night = open_and_close.open_night(actor=organizer, castle=castle)
     for number in range(size):
         player = add_player(actor=organizer, castle=castle, name=f"Player {number}").player
         choose_level(
             actor=organizer, player=player, discipline="chess", level=str(round(dice.gauss(1500, 250)))
         )
-        attending.set_state(actor=organizer, night=night, player=player, state="ready")
+        attendance.set_attendance(actor=organizer, night=night, player=player, state="ready")
     for _round in range(ROUNDS):
         started = time.perf_counter()
         boards = pairing.pair_waiting(actor=organizer, night=night)
         seconds.append(time.perf_counter() - started)
         for board in boards:
-            rule(actor=organizer, game=board.game, changes=Changes(dice.choice(["1-0", "0-1"])))
+            rule_on_game(actor=organizer, game=board.game, changes=Changes(dice.choice(["1-0", "0-1"])))
     return seconds
 
 

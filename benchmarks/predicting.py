@@ -19,9 +19,10 @@ import whr
 from openskill.models import PlackettLuce
 
 from ratings.engine import calibration, systems
-from ratings.engine.rules import DAY, Constants
-from ratings.engine.scoring import Forecast, History, forecast, league_table
+from ratings.engine.constants import Constants
+from ratings.engine.evaluation import Forecast, History, make_forecast, rank_systems
 from ratings.engine.systems.base import logistic
+from ratings.engine.timestamps import DAY
 
 _RANKS = {1: [0, 1], 0.5: [0, 0], 0: [1, 0]}
 _REFITS = 60
@@ -78,18 +79,18 @@ def _whr(history: History, w2: float) -> list[float]:
 def main() -> None:
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "rookery.settings")
     django.setup()
-    from comparisons.from_files import Results
-    from games.file_options import add_file_arguments
+    from comparisons.file_histories import FileHistories
+    from transfers.command_options import add_file_arguments
 
     add_file_arguments(parser := ArgumentParser(description=__doc__))
-    for discipline, history in Results(vars(parser.parse_args()), print).histories.items():
+    for discipline, history in FileHistories(vars(parser.parse_args()), print).histories.items():
         compare(Constants(discipline=discipline), history)
 
 
 def compare(defaults: Constants, history: History) -> None:
     def ours(name: str, history: History, *, calibrated: bool = False) -> list[float]:
-        return forecast(
-            name, calibration.calibrate(defaults, history) if calibrated else defaults, history
+        return make_forecast(
+            name, calibration.calibrate_constants(defaults, history) if calibrated else defaults, history
         ).expected
 
     raters: dict[str, Callable[[History], list[float]]] = {
@@ -102,7 +103,7 @@ def compare(defaults: Constants, history: History) -> None:
         started = time.perf_counter()
         forecasts[name] = Forecast(rater(history), history.scores(history.half))
         seconds[name] = time.perf_counter() - started
-    for each in league_table(forecasts):
+    for each in rank_systems(forecasts):
         took = (
             f"{seconds[each.system]:.1f} s, {seconds[each.system] / seconds[systems.LIVE]:.1f} times glicko2"
         )

@@ -12,12 +12,12 @@ from django.db import connection
 from django.utils import timezone
 
 from accounts.models import Player
-from benchmarks.services import MANAGE
 from games.models import Game
-from games.rulings import rule
+from games.rulings import rule_on_game
 from games.terms import Changes
-from ratings import pending, worker
+from ratings import pending_changes, worker
 from ratings.models import Cause, Entry, PendingChange
+from tests.services import MANAGE
 
 _PEAK_MEMORY = [
     sys.executable,
@@ -32,7 +32,7 @@ def rebuild(
 ) -> tuple[float, float]:
     """Seconds and MB, for the whole command. With new constants, every row is written again."""
     if new_constants:
-        pending.owe_rebuild("chess", Cause.REBUILT, **new_constants)
+        pending_changes.queue_rebuild("chess", Cause.REBUILT, **new_constants)
     began = time.perf_counter()
     # Through a small go-between, since a child of this process would count this one's memory as its own.
     peak = subprocess.Popen([*_PEAK_MEMORY, *MANAGE, "rebuild_ratings"], stdout=subprocess.PIPE, text=True)
@@ -73,11 +73,11 @@ def corrections(youngest: timedelta, oldest: timedelta, count: int) -> list[floa
         game = Game.objects.get(pk=pk)
         organizer = Player.objects.get(memberships__castle=game.castle, memberships__role="organizer")
         if organizer not in game.players and len(seconds) < count:
-            with patch.object(pending, "wake_worker"):
+            with patch.object(pending_changes, "wake_worker"):
                 changes = Changes("0-1" if game.result == "1-0" else "1-0")
-                rule(actor=organizer, game=game, changes=changes, reason="Misread")
+                rule_on_game(actor=organizer, game=game, changes=changes, reason="Misread")
             began = time.perf_counter()
-            worker.drain(bulk=False)
+            worker.apply_pending_changes(bulk=False)
             seconds.append(time.perf_counter() - began)
             if PendingChange.objects.exists():
                 raise RuntimeError("A correction was not applied")

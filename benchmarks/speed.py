@@ -17,8 +17,9 @@ from typing import Any
 
 import yaml
 
-from benchmarks import engine, services
-from benchmarks.services import CELERY, MANAGE, Process, eventually, free_port, listens
+from benchmarks import engine
+from tests import services
+from tests.services import CELERY, MANAGE, Process, eventually, free_port, listens
 
 Figures = dict[str, Any]
 

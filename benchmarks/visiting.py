@@ -3,7 +3,7 @@
 import json
 import re
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from functools import partial
@@ -15,17 +15,18 @@ from typing import Any, NamedTuple
 
 from django.conf import settings
 from django.test import Client
-from django.urls import NoReverseMatch, URLResolver, get_resolver, reverse
+from django.urls import NoReverseMatch, reverse
 
 from accounts.models import Player
 from accounts.tokens import issue_token
 from benchmarks.federation import PLAYERS_A_CASTLE
 from castles.models import Castle
 from comparisons.models import Study
-from nights import attending, pairing, running
+from core.locks import hold_lock
+from nights import attendance, open_and_close, pairing, tv_links
 from nights.models import Night
-from ratings.locks import exclusive
 from ratings.models import Pool
+from tests.routes import list_routes
 
 PHONES_A_CASTLE, POLL_SECONDS = 20, 3
 
@@ -71,9 +72,9 @@ def members(castle: Castle) -> list[Player]:
 def club_night(castle: Castle) -> Night:
     """With everyone on a board."""
     organizer, *_others = present = members(castle)[:PHONES_A_CASTLE]
-    night = running.open_night(actor=organizer, castle=castle)
+    night = open_and_close.open_night(actor=organizer, castle=castle)
     for player in present:
-        attending.set_state(actor=player, night=night, player=player, state="ready")
+        attendance.set_attendance(actor=player, night=night, player=player, state="ready")
     if not night.boards.exists():
         pairing.pair_waiting(actor=organizer, night=night)
     return night
@@ -124,23 +125,11 @@ def confirmations(port: int) -> list[float]:
     return seconds[5:]
 
 
-def routes(
-    patterns: Any = None, prefix: str = "", arguments: tuple[str, ...] = ()
-) -> Iterator[tuple[str, tuple[str, ...], Any]]:
-    """Each one's name, the names of its arguments, and its view."""
-    for each in get_resolver().url_patterns if patterns is None else patterns:
-        names = (*arguments, *each.pattern.regex.groupindex)
-        if isinstance(each, URLResolver):
-            yield from routes(each.url_patterns, f"{each.namespace}:" if each.namespace else prefix, names)
-        else:
-            yield f"{prefix}{each.name}", names, each.callback
-
-
 def paths_to_read() -> dict[str, str]:
     """Every route that takes a Castle, a player, a game, a night or nothing, for one organizer."""
     castle = Castle.objects.earliest("pk")
     organizer = members(castle)[0]
-    screen = running.make_screen(actor=organizer, castle=castle)
+    screen = tv_links.make_screen(actor=organizer, castle=castle)
     known = {
         "slug": castle.slug,
         "player_id": organizer.pk,
@@ -149,7 +138,7 @@ def paths_to_read() -> dict[str, str]:
         "code": screen.code,
     }
     paths = {}
-    for name, arguments, _view in routes():
+    for name, arguments, _view in list_routes():
         with suppress(KeyError, NoReverseMatch):
             paths[name] = reverse(name, kwargs={each: known[each] for each in arguments})
     paths["add_own_game"] = reverse("add_own_game", args=[castle.slug, members(castle)[1].pk])
@@ -162,7 +151,7 @@ def paths_to_read() -> dict[str, str]:
 def pages(port: int) -> dict[str, list[float]]:
     phone = Phone(port, members(Castle.objects.earliest("pk"))[0])
     found: dict[str, list[float]] = {}
-    with exclusive("studies", wait=True):
+    with hold_lock("studies", wait=True):
         readable = {name: path for name, path in paths_to_read().items() if phone.ask(path).status == 200}
         # Some of these pages ask for a study, which would take a core from what is being measured.
         Study.objects.update(wanted_at=None, revision=Pool.objects.get().revision)

@@ -2,32 +2,18 @@ from typing import Any
 
 from django import forms
 from django.db.models import QuerySet
-from django.forms.utils import flatatt
-from django.utils.html import format_html, format_html_join
-from django.utils.safestring import SafeString
 from django.utils.translation import gettext_lazy as _
 
 from accounts.forms import NameField
 from accounts.models import Player
-from castles.founding import time_zones
-from castles.membership import removed_namesake
+from castles.castle_settings import list_time_zones
+from castles.membership import find_removed_namesake
 from castles.models import Castle, Discipline, only_chess
+from core.widgets import LongSelect
 
 
 def _zone_choices() -> list[tuple[str, str]]:
-    return [(zone, zone.replace("_", " ")) for zone in time_zones()]
-
-
-class LongSelect(forms.Select):
-    """Through templates, a Castle's members or the time zones take longer than the rest of the page."""
-
-    def render(self, name: str, value: Any, attrs: Any = None, renderer: Any = None) -> SafeString:
-        chosen = self.format_value(value) or []
-        options = ((each, " selected" * (str(each) in chosen), label) for each, label in self.choices)
-        rendered = format_html_join("", '<option value="{}"{}>{}</option>', options)
-        return format_html(
-            '<select name="{}"{}>{}</select>', name, flatatt(self.build_attrs(self.attrs, attrs)), rendered
-        )
+    return [(zone, zone.replace("_", " ")) for zone in list_time_zones()]
 
 
 class CastleForm(forms.Form):
@@ -63,7 +49,7 @@ class NewPlayerForm(PlayerNameForm):
 
     def __init__(self, data: Any, castle: Castle) -> None:
         super().__init__(data)
-        if removed := data and removed_namesake(castle, " ".join(data.get("name", "").split())):
+        if removed := data and find_removed_namesake(castle, " ".join(data.get("name", "").split())):
             names = {"name": removed.player}
             self.fields["is_back"] = forms.BooleanField(
                 label=_("Yes, bring %(name)s back, with their games") % names,
@@ -78,7 +64,7 @@ class NewPlayerForm(PlayerNameForm):
             self.use_required_attribute = False
 
 
-def choose_player(label: Any, players: QuerySet[Player] | None = None, **options: Any) -> forms.Field:
+def make_player_field(label: Any, players: QuerySet[Player] | None = None, **options: Any) -> forms.Field:
     usual: dict[str, Any] = {"empty_label": _("Choose…"), "widget": LongSelect}
     return forms.ModelChoiceField(players, label=label, **usual | options)
 
@@ -87,4 +73,4 @@ class TwoPlayersForm(forms.Form):
     def __init__(self, data: Any, players: QuerySet[Player], labels: tuple[str, str]) -> None:
         super().__init__(data)
         for name, label in zip(("first", "second"), labels, strict=True):
-            self.fields[name] = choose_player(label, players)
+            self.fields[name] = make_player_field(label, players)

@@ -1,6 +1,6 @@
 """Keeps ordinary changes apart from a merge or an erasure, which rewrites who a Castle's players are.
 
-Take locks in this order: `lock_castle`, `keep_players`, then rows; and Castles in the order of their ids.
+Take locks in this order: `lock_castle`, `block_merges`, then rows; and Castles in the order of their ids.
 SQLite has one writer at a time, so there only the checks matter.
 """
 
@@ -11,7 +11,7 @@ from django.db import connection
 from django.utils.translation import gettext as _
 
 from accounts.models import Player
-from castles import news
+from castles import change_stamps
 from castles.models import Castle
 
 # The first half of the advisory lock's key. The second is the Castle's id.
@@ -22,10 +22,10 @@ def lock_castle(castle: Castle) -> None:
     """One change to a Castle's members at a time, so that its last two organizers cannot both go."""
     if not Castle.objects.select_for_update(no_key=True).filter(pk=castle.pk).values("pk"):
         raise ValidationError(_("This Castle has been deleted."), code="castle_deleted")
-    news.announce(castle.pk)
+    change_stamps.mark_castle_changed(castle.pk)
 
 
-def keep_players(castle: Castle, *players: Player) -> None:
+def block_merges(castle: Castle, *players: Player) -> None:
     """Until the transaction ends, nobody here is merged or erased. Refuse if one of `players` just was.
 
     Any number of changes can hold it at once. Call it before reading who is a member or who plays whom.
@@ -42,7 +42,7 @@ def lock_player(player: Player) -> None:
         raise _player_gone()
 
 
-def lock_everything_of(*players: Player, also: Iterable[Castle] = ()) -> None:
+def lock_players_and_castles(*players: Player, also: Iterable[Castle] = ()) -> None:
     """Wait for every change in these players' Castles, hold off new ones, and read the players again."""
     ids = [each.pk for each in players]
     theirs = Castle.objects.filter(memberships__player__in=ids) | Castle.objects.filter(

@@ -2,33 +2,18 @@
 
 from django.core.exceptions import PermissionDenied, ValidationError
 from django.db import transaction
-from django.shortcuts import get_object_or_404
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from accounts.models import Player
-from accounts.names import clean_name, search_form
-from castles.access import members_of, removed_without_login, require_open, require_organizer
-from castles.audit import Action, log
+from accounts.names import clean_name, normalize_for_search
+from castles.access import get_members, get_removed_without_login, require_open, require_organizer
+from castles.audit_log import Action, log_action
 from castles.locks import lock_castle, lock_player
 from castles.models import Castle, Invitation, Membership, Notice
 from castles.notices import notify_player
 
 Status, Role = Membership.Status, Membership.Role
-
-
-@transaction.atomic
-def invite(*, actor: Player, castle: Castle) -> Invitation:
-    require_organizer(actor, castle)
-    log(castle, actor, Action.INVITED)
-    return Invitation.objects.create(castle=castle)
-
-
-@transaction.atomic
-def revoke_invitation(*, actor: Player, castle: Castle, code: str) -> None:
-    require_organizer(actor, castle)
-    get_object_or_404(castle.invitations, code=code).delete()
-    log(castle, actor, Action.REVOKED)
 
 
 @transaction.atomic
@@ -46,12 +31,12 @@ def ask_to_join(*, actor: Player, invitation: Invitation, player: Player | None 
         require_open(invitation.castle)
         membership.status = Status.ASKED
         membership.save()
-        log(invitation.castle, player, Action.ASKED)
+        log_action(invitation.castle, player, Action.ASKED)
     return membership
 
 
 @transaction.atomic
-def admit(*, actor: Player, membership: Membership) -> None:
+def admit_member(*, actor: Player, membership: Membership) -> None:
     _lock(membership)
     require_organizer(actor, membership.castle)
     if membership.status == Status.LEFT:
@@ -60,7 +45,7 @@ def admit(*, actor: Player, membership: Membership) -> None:
         require_open(membership.castle)
         membership.status, membership.joined_at, membership.left_at = Status.ADMITTED, timezone.now(), None
         membership.save()
-        log(membership.castle, actor, Action.ADMITTED, membership.player)
+        log_action(membership.castle, actor, Action.ADMITTED, membership.player)
         _notify(actor, membership, "admitted")
 
 
@@ -84,10 +69,12 @@ def end_membership(*, actor: Player, membership: Membership) -> None:
     membership.status, membership.role = Status.LEFT, Role.MEMBER
     membership.save()
     if actor == membership.player:
-        log(membership.castle, actor, Action.LEFT)
+        log_action(membership.castle, actor, Action.LEFT)
     else:
         is_removal = was_admitted or actor.acts_for(membership.player)
-        log(membership.castle, actor, Action.REMOVED if is_removal else Action.TURNED_AWAY, membership.player)
+        log_action(
+            membership.castle, actor, Action.REMOVED if is_removal else Action.TURNED_AWAY, membership.player
+        )
 
 
 @transaction.atomic
@@ -101,7 +88,7 @@ def set_role(*, actor: Player, membership: Membership, role: str) -> None:
     _keep_an_organizer(membership)
     membership.role = role
     membership.save()
-    log(
+    log_action(
         membership.castle,
         actor,
         Action.PROMOTED if membership.is_organizer else Action.DEMOTED,
@@ -123,21 +110,21 @@ def add_player(*, actor: Player, castle: Castle, name: str) -> Membership:
     require_organizer(actor, castle)
     require_open(castle)
     name = _unused_name(castle, name)
-    if back := removed_namesake(castle, name):
+    if back := find_removed_namesake(castle, name):
         back.status, back.left_at = Status.ADMITTED, None
         back.save()
-        log(castle, actor, Action.ADMITTED, back.player)
+        log_action(castle, actor, Action.ADMITTED, back.player)
         return back
     player = Player.objects.create(name=name)
-    log(castle, actor, Action.ADDED, player)
+    log_action(castle, actor, Action.ADDED, player)
     return Membership.objects.create(
         castle=castle, player=player, status=Status.ADMITTED, joined_at=timezone.now()
     )
 
 
-def removed_namesake(castle: Castle, name: str) -> Membership | None:
+def find_removed_namesake(castle: Castle, name: str) -> Membership | None:
     """Return the membership that `add_player` would bring back under this name."""
-    removed = removed_without_login(castle).filter(player__search_name=search_form(name))
+    removed = get_removed_without_login(castle).filter(player__search_name=normalize_for_search(name))
     return next((each for each in removed if each.player.name.casefold() == name.casefold()), None)
 
 
@@ -151,7 +138,7 @@ def rename_player(*, actor: Player, membership: Membership, name: str) -> None:
     if player.name != name:
         player.name = _unused_name(membership.castle, name, apart_from=player)
         player.save()
-        log(membership.castle, actor, Action.RENAMED, player)
+        log_action(membership.castle, actor, Action.RENAMED, player)
 
 
 def _lock(membership: Membership) -> None:
@@ -179,7 +166,7 @@ def _keep_an_organizer(leaving: Membership) -> None:
 
 def _unused_name(castle: Castle, typed: str, apart_from: Player | None = None) -> str:
     name = clean_name(typed)
-    if any(p.name.casefold() == name.casefold() and p != apart_from for p in members_of(castle, name)):
+    if any(p.name.casefold() == name.casefold() and p != apart_from for p in get_members(castle, name)):
         raise ValidationError(
             _("%(name)s is a member already. If this is someone else, add an initial or a nickname.")
             % {"name": name},

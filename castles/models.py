@@ -64,7 +64,7 @@ class Castle(models.Model):
         return datetime.combine(day, time(), self.zone) + timedelta(days=1) + DAY_ENDS_AT
 
 
-def suspended_castles() -> set[int]:
+def get_suspended_castle_ids() -> set[int]:
     return set(Castle.objects.filter(is_suspended=True).values_list("pk", flat=True))
 
 
@@ -305,7 +305,7 @@ class Notice(models.Model):
 
 
 class Delivery(models.Model):
-    """A notice that one of `castles/channels.py` has still to send."""
+    """A notice that one of `castles/notice_channels.py` has still to send."""
 
     notice = models.ForeignKey(Notice, models.CASCADE, related_name="deliveries")
     channel = models.CharField(max_length=10)

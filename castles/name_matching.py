@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from accounts.models import Player
-from accounts.names import numbered, search_form
+from accounts.names import add_player_number, normalize_for_search
 
 
 class Match(NamedTuple):
@@ -19,7 +19,7 @@ def match_name(typed: str, members: Sequence[Player]) -> Match:
     """Letter case, accents and the order of words do not matter."""
     words = _words(typed)
     fitting = [each for each in members if set(words) <= set(_words(each.name))] if words else []
-    by_number = [each for each in members if typed == numbered(each.name, each.pk)]
+    by_number = [each for each in members if typed == add_player_number(each.name, each.pk)]
     # "Ana" beside "Ana Silva" is a member's whole name, and means that member.
     whole = [each for each in fitting if len(_words(each.name)) == len(words)]
     as_spelt = [each for each in members if each.name == typed]
@@ -34,4 +34,4 @@ def match_name(typed: str, members: Sequence[Player]) -> Match:
 
 
 def _words(name: str) -> list[str]:
-    return re.findall(r"\w+", search_form(name))
+    return re.findall(r"\w+", normalize_for_search(name))

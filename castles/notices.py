@@ -7,8 +7,8 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from accounts.models import Player
-from castles.channels import CHANNELS
 from castles.models import Castle, Delivery, Notice
+from castles.notice_channels import CHANNELS
 from castles.notice_texts import NOTICE_TEXTS
 
 logger = logging.getLogger(__name__)
@@ -16,12 +16,12 @@ logger = logging.getLogger(__name__)
 _WITH_SUBJECTS = "to", "castle", "player", "game__first", "game__second"
 
 
-def readers_for(players: Iterable[Player]) -> set[Player]:
+def get_readers(players: Iterable[Player]) -> set[Player]:
     """Return those who read these players' notices: each who has a login, and the guardians."""
     return {each for player in players for each in (player, player.guardian) if each and each.has_login}
 
 
-def notify(
+def notify_readers(
     readers: Iterable[Player],
     kind: str,
     outcome: str = "",
@@ -57,8 +57,8 @@ def notify_player(
     discipline: str = "",
 ) -> None:
     """Tell a player, or their guardian, of something that is about that player."""
-    notify(
-        readers_for([player]),
+    notify_readers(
+        get_readers([player]),
         kind,
         outcome,
         apart_from=apart_from,
@@ -68,11 +68,11 @@ def notify_player(
     )
 
 
-def notices_of(person: Player) -> QuerySet[Notice]:
+def get_notices(person: Player) -> QuerySet[Notice]:
     return person.notices.select_related(*_WITH_SUBJECTS)
 
 
-def mark_seen(person: Player, *, up_to: int) -> None:
+def mark_notices_seen(person: Player, *, up_to: int) -> None:
     person.notices.filter(pk__lte=up_to, is_seen=False).update(is_seen=True)
 
 

@@ -18,7 +18,11 @@ urlpatterns = [
     path("c/<slug:slug>/settings/", views.castle_settings, name="castle_settings"),
     path("c/<slug:slug>/log/", views.audit_log, name="audit_log"),
     path("c/<slug:slug>/invitations/", views.invitations, name="invitations"),
-    path("c/<slug:slug>/invitations/<slug:code>/revoke/", views.revoke_invitation, name="revoke_invitation"),
+    path(
+        "c/<slug:slug>/invitations/<slug:code>/revoke/",
+        views.revoke_invitation_link,
+        name="revoke_invitation",
+    ),
     path("c/<slug:slug>/poster/", views.poster, name="poster"),
     path("c/<slug:slug>/members/<id:player_id>/", include(member_patterns)),
 ]

@@ -6,81 +6,80 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
-from accounts.form_guard import initial_facts, require_fresh
-from accounts.names import search_form
-from accounts.web import (
-    actor_of,
-    form_page,
-    go_back,
-    page_of,
-    posted,
-    refusals_as_messages,
-    refusals_on,
-    shareable_url,
-)
-from castles import links
+from accounts.access import get_actor
+from accounts.names import normalize_for_search
+from castles import access_links
 from castles import membership as changes
 from castles.access import (
-    castle_for_organizer,
-    current_memberships,
-    family_places,
-    membership_for,
-    removed_without_login,
+    get_castle_as_organizer,
+    get_current_memberships,
+    get_membership,
+    get_removed_without_login,
+    list_family_memberships,
 )
+from castles.castle_settings import change_castle
 from castles.forms import CastleForm, PlayerNameForm
-from castles.founding import change_castle
+from castles.invitations import create_invitation, revoke_invitation
 from castles.models import AccessLink, Membership
+from core.form_guard import list_initial_facts, require_fresh
+from core.forms import get_posted_data, render_form_page, show_errors_as_messages, show_errors_on
+from core.http import build_shareable_url, redirect_back
+from core.pagination import paginate
 
 _REMOVED_LISTED = 20
 
 
 def castle_list(request: HttpRequest) -> HttpResponse:
-    return render(request, "castles/list.html", {"memberships": family_places(actor_of(request))})
+    return render(request, "castles/list.html", {"memberships": list_family_memberships(get_actor(request))})
 
 
 def castle_settings(request: HttpRequest, slug: str) -> HttpResponse:
-    actor = actor_of(request)
-    castle = castle_for_organizer(actor, slug)
-    form = CastleForm(posted(request), initial=vars(castle))
-    shown = require_fresh(request, initial_facts(form))
+    actor = get_actor(request)
+    castle = get_castle_as_organizer(actor, slug)
+    form = CastleForm(get_posted_data(request), initial=vars(castle))
+    shown = require_fresh(request, list_initial_facts(form))
     if form.is_valid():
         change_castle(actor=actor, castle=castle, **form.cleaned_data)
         messages.success(request, _("Saved."))
         return redirect("manage", slug)
-    return form_page(request, form, title=_("Castle settings"), button=_("Save"), back=castle, shown=shown)
+    return render_form_page(
+        request, form, title=_("Castle settings"), button=_("Save"), back=castle, shown=shown
+    )
 
 
 def manage(request: HttpRequest, slug: str) -> HttpResponse:
-    castle = castle_for_organizer(actor_of(request), slug)
-    people = current_memberships(castle).filter(
-        player__search_name__contains=search_form(request.GET.get("q", ""))
+    castle = get_castle_as_organizer(get_actor(request), slug)
+    people = get_current_memberships(castle).filter(
+        player__search_name__contains=normalize_for_search(request.GET.get("q", ""))
     )
-    removed = removed_without_login(castle).filter(
-        player__search_name__contains=search_form(request.GET.get("q", ""))
+    removed = get_removed_without_login(castle).filter(
+        player__search_name__contains=normalize_for_search(request.GET.get("q", ""))
     )
     removed = removed.exclude(player__in=Membership.objects.admitted().values("player"))
     context = {
         "castle": castle,
         "is_organizer": True,
-        "page": page_of(request, people),
+        "page": paginate(request, people),
         "removed": removed.order_by("-left_at")[:_REMOVED_LISTED],
     }
     return render(request, "castles/manage.html", context)
 
 
 def audit_log(request: HttpRequest, slug: str) -> HttpResponse:
-    castle = castle_for_organizer(actor_of(request), slug)
+    castle = get_castle_as_organizer(get_actor(request), slug)
     entries = castle.log.select_related("actor", "player")
-    return render(request, "castles/log.html", {"castle": castle, "page": page_of(request, entries)})
+    return render(request, "castles/log.html", {"castle": castle, "page": paginate(request, entries)})
 
 
 def invitations(request: HttpRequest, slug: str) -> HttpResponse:
-    actor = actor_of(request)
-    castle = castle_for_organizer(actor, slug)
+    actor = get_actor(request)
+    castle = get_castle_as_organizer(actor, slug)
     if request.method == "POST":
-        changes.invite(actor=actor, castle=castle)
+        create_invitation(actor=actor, castle=castle)
         return redirect("invitations", slug)
-    urls = [(each, shareable_url(request, each.get_absolute_url())) for each in castle.invitations.all()]
+    urls = [
+        (each, build_shareable_url(request, each.get_absolute_url())) for each in castle.invitations.all()
+    ]
     only_here = any("//localhost" in url or "//127." in url for _each, url in urls)
     return render(
         request, "castles/invitations.html", {"castle": castle, "links": urls, "only_here": only_here}
@@ -88,33 +87,35 @@ def invitations(request: HttpRequest, slug: str) -> HttpResponse:
 
 
 @require_POST
-def revoke_invitation(request: HttpRequest, slug: str, code: str) -> HttpResponse:
-    actor = actor_of(request)
-    changes.revoke_invitation(actor=actor, castle=castle_for_organizer(actor, slug), code=code)
+def revoke_invitation_link(request: HttpRequest, slug: str, code: str) -> HttpResponse:
+    actor = get_actor(request)
+    revoke_invitation(actor=actor, castle=get_castle_as_organizer(actor, slug), code=code)
     messages.success(request, _("That link and its QR code no longer work."))
     return redirect("invitations", slug)
 
 
 def poster(request: HttpRequest, slug: str) -> HttpResponse:
-    castle = castle_for_organizer(actor_of(request), slug)
+    castle = get_castle_as_organizer(get_actor(request), slug)
     invitation = castle.invitations.first()
     if invitation is None:
         return redirect("invitations", slug)
     context = {
         "castle": castle,
         "invitation": invitation,
-        "url": shareable_url(request, invitation.get_absolute_url()),
+        "url": build_shareable_url(request, invitation.get_absolute_url()),
     }
     return render(request, "castles/poster.html", context)
 
 
 def member(request: HttpRequest, slug: str, player_id: int) -> HttpResponse:
-    actor = actor_of(request)
-    membership = get_object_or_404(current_memberships(castle_for_organizer(actor, slug)), player=player_id)
-    form = PlayerNameForm(posted(request), initial={"name": membership.player.name})
-    shown = require_fresh(request, initial_facts(form))
+    actor = get_actor(request)
+    membership = get_object_or_404(
+        get_current_memberships(get_castle_as_organizer(actor, slug)), player=player_id
+    )
+    form = PlayerNameForm(get_posted_data(request), initial={"name": membership.player.name})
+    shown = require_fresh(request, list_initial_facts(form))
     if form.is_valid():
-        with refusals_on(form):
+        with show_errors_on(form):
             changes.rename_player(actor=actor, membership=membership, **form.cleaned_data)
             messages.success(request, _("Saved."))
             return redirect("member", slug, player_id)
@@ -124,9 +125,13 @@ def member(request: HttpRequest, slug: str, player_id: int) -> HttpResponse:
         "form": form,
         "shown": shown,
     }
-    context["links"] = [kind for kind in AccessLink.Kind if not links.why_not(actor, membership.player, kind)]
+    context["links"] = [
+        kind
+        for kind in AccessLink.Kind
+        if not access_links.find_link_obstacle(actor, membership.player, kind)
+    ]
     guardian = membership.player.guardian
-    context["may_recover_guardian"] = guardian and not links.why_not(
+    context["may_recover_guardian"] = guardian and not access_links.find_link_obstacle(
         actor, guardian, AccessLink.Kind.RECOVERY
     )
     return render(request, "castles/member.html", context)
@@ -134,19 +139,19 @@ def member(request: HttpRequest, slug: str, player_id: int) -> HttpResponse:
 
 @require_POST
 def admit(request: HttpRequest, slug: str, player_id: int) -> HttpResponse:
-    actor = actor_of(request)
-    membership = membership_for(actor, slug, player_id)
-    with refusals_as_messages(request):
-        changes.admit(actor=actor, membership=membership)
+    actor = get_actor(request)
+    membership = get_membership(actor, slug, player_id)
+    with show_errors_as_messages(request):
+        changes.admit_member(actor=actor, membership=membership)
         messages.success(request, _("%(name)s is in.") % {"name": membership.player})
-    return go_back(request, membership.castle)
+    return redirect_back(request, membership.castle)
 
 
 @require_POST
 def set_role(request: HttpRequest, slug: str, player_id: int, role: str) -> HttpResponse:
-    actor = actor_of(request)
-    membership = membership_for(actor, slug, player_id)
-    with refusals_as_messages(request):
+    actor = get_actor(request)
+    membership = get_membership(actor, slug, player_id)
+    with show_errors_as_messages(request):
         changes.set_role(actor=actor, membership=membership, role=role)
         messages.success(request, f"{membership.player}: {membership.get_role_display()}")
     return redirect(membership.castle)
@@ -154,21 +159,21 @@ def set_role(request: HttpRequest, slug: str, player_id: int, role: str) -> Http
 
 @require_POST
 def set_junior(request: HttpRequest, slug: str, player_id: int) -> HttpResponse:
-    actor = actor_of(request)
-    membership = membership_for(actor, slug, player_id)
+    actor = get_actor(request)
+    membership = get_membership(actor, slug, player_id)
     changes.set_junior(actor=actor, membership=membership, is_junior=request.POST.get("junior") == "yes")
     return redirect("member", slug, player_id)
 
 
 def end_membership(request: HttpRequest, slug: str, player_id: int) -> HttpResponse:
-    actor = actor_of(request)
-    membership = membership_for(actor, slug, player_id)
+    actor = get_actor(request)
+    membership = get_membership(actor, slug, player_id)
     names = {"name": membership.player, "castle": membership.castle}
     if request.method == "POST":
-        with refusals_as_messages(request):
+        with show_errors_as_messages(request):
             changes.end_membership(actor=actor, membership=membership)
             messages.success(request, _("%(name)s is not in %(castle)s now.") % names)
-        return go_back(request, "castles" if actor.acts_for(membership.player) else membership.castle)
+        return redirect_back(request, "castles" if actor.acts_for(membership.player) else membership.castle)
     if actor == membership.player:
         title, button = _("Leave %(castle)s?") % names, _("Leave")
     else:
@@ -179,4 +184,4 @@ def end_membership(request: HttpRequest, slug: str, player_id: int) -> HttpRespo
         else _("Adding the name again brings them back.")
     )
     intro = f"{_('Games already played stay, and so does the rating.')} {way_back}"
-    return form_page(request, None, title=title, button=button, intro=intro, danger=True)
+    return render_form_page(request, None, title=title, button=button, intro=intro, danger=True)

@@ -10,34 +10,34 @@ from django.db import InterfaceError, OperationalError
 from django.http import HttpRequest
 from django.utils import timezone
 
-from accounts.web import is_poll
 from castles.models import Castle
 from comparisons.models import Study
+from core.live_pages import is_poll
 from ratings import ledger
-from ratings.engine.scoring import History
+from ratings.engine.evaluation import History
 from ratings.models import Pool, Rating
 
 logger = logging.getLogger(__name__)
 _LONG_SECONDS = 60
 
 
-def study_of(kind: Study.Kind, discipline: str, castle: Castle | None = None) -> Study:
+def get_study(kind: Study.Kind, discipline: str, castle: Castle | None = None) -> Study:
     return Study.objects.get_or_create(kind=kind, discipline=discipline, castle=castle)[0]
 
 
-def ask_for(study: Study) -> None:
+def queue_study(study: Study) -> None:
     study.wanted_at = timezone.now()
     study.save(update_fields=["wanted_at"])
 
 
-def kept_fresh(request: HttpRequest, study: Study) -> Study:
+def queue_if_outdated(request: HttpRequest, study: Study) -> Study:
     """A page asks for new work if the games have changed. Its polls do not, or they would never end."""
     if not is_poll(request) and study.revision != _revision(study.discipline):
-        ask_for(study)
+        queue_study(study)
     return study
 
 
-def work_off(workers: Mapping[str, Callable[[Study], Any]]) -> None:
+def run_queued_studies(workers: Mapping[str, Callable[[Study], Any]]) -> None:
     for study in Study.objects.exclude(wanted_at=None).order_by("wanted_at"):
         if cache.get(resting := f"resting-study:{study.pk}"):
             continue
@@ -60,11 +60,11 @@ def work_off(workers: Mapping[str, Callable[[Study], Any]]) -> None:
         )
 
 
-def history_of(discipline: str, *, counted: bool = False) -> History:
+def load_history(discipline: str, *, counted: bool = False) -> History:
     """The whole pool, as the ledger has it. `counted` leaves out the repeats."""
     levels = Rating.objects.filter(discipline=discipline).values_list("player", "level")
     return History(
-        list(ledger.games_in_order(discipline, counted=counted)),
+        list(ledger.stream_games(discipline, counted=counted)),
         {player: level for player, level in levels if level is not None},
     )
 

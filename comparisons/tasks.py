@@ -1,18 +1,18 @@
 from celery import shared_task
 
-from comparisons import league, own_numbers, studies, tuning
+from comparisons import calibration, federation_numbers, league_table, studies
 from comparisons.models import Study
-from ratings.locks import exclusive
+from core.locks import hold_lock
 
 
 @shared_task
-def work_off_studies() -> None:
-    with exclusive("studies", wait=False) as held:
+def run_studies() -> None:
+    with hold_lock("studies", wait=False) as held:
         if held:
-            studies.work_off(
+            studies.run_queued_studies(
                 {
-                    Study.Kind.LEAGUE: league.work_out,
-                    Study.Kind.CALIBRATION: tuning.work_out,
-                    Study.Kind.NUMBERS: own_numbers.work_out,
+                    Study.Kind.LEAGUE: league_table.compute_league_table,
+                    Study.Kind.CALIBRATION: calibration.run_trial,
+                    Study.Kind.NUMBERS: federation_numbers.compute_federation_numbers,
                 }
             )

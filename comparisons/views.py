@@ -8,70 +8,74 @@ from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
-from accounts.hosting import require_host
-from accounts.web import actor_of, live_page, refusals_as_messages
-from castles.access import castle_for_organizer, discipline_at, player_for
-from comparisons import league, own_numbers, tuning
+from accounts.access import get_actor
+from accounts.host import require_host
+from castles.access import get_castle_as_organizer, get_player
+from castles.disciplines import pick_discipline
+from comparisons import federation_numbers, league_table, performances
 from comparisons.calculators import CALCULATORS
+from comparisons.calibration import adopt_calibration, is_trial_outdated, queue_trial, undo_calibration
 from comparisons.models import Study
-from comparisons.studies import kept_fresh, study_of
-from ratings.models import Adoption, OwedRebuild, Pool, constants_of
-from ratings.views.levels import discipline_tabs
+from comparisons.studies import get_study, queue_if_outdated
+from core.forms import show_errors_as_messages
+from core.live_pages import render_live_page
+from ratings.models import Adoption, OwedRebuild, Pool, get_constants
+from ratings.views.tabs import get_discipline_tabs
 from ratings.visibility import sees_own_number
 
 
 @require_safe
 def quality(request: HttpRequest, slug: str) -> HttpResponse:
-    castle = castle_for_organizer(actor_of(request), slug)
-    discipline = discipline_at(castle, request.GET.get("discipline"))
-    study = kept_fresh(request, study_of(Study.Kind.LEAGUE, discipline, castle))
-    lines = league.lines(study.result or {})
+    castle = get_castle_as_organizer(get_actor(request), slug)
+    discipline = pick_discipline(castle, request.GET.get("discipline"))
+    study = queue_if_outdated(request, get_study(Study.Kind.LEAGUE, discipline, castle))
+    lines = league_table.build_table_lines(study.result or {})
     context = {
         "castle": castle,
         "discipline": discipline,
         "disciplines": castle.disciplines,
-        "needed": league.FEWEST_GAMES,
+        "needed": league_table.FEWEST_GAMES,
         "lines": lines,
         "live": next((each for each in lines if each.is_live), None),
-        "plot": league.plot(study.result or {}),
+        "plot": league_table.lay_out_plot(study.result or {}),
     }
     return _study_page(request, "comparisons/quality.html", study, context)
 
 
 @require_safe
 def numbers(request: HttpRequest, player_id: int) -> HttpResponse:
-    viewer = actor_of(request)
-    player = player_for(viewer, player_id)
+    viewer = get_actor(request)
+    player = get_player(viewer, player_id)
     if not viewer.acts_for(player):
         raise PermissionDenied(_("These numbers are for the player alone."))
-    context = {**discipline_tabs(request, viewer, player), "player": player}
+    context = {**get_discipline_tabs(request, viewer, player), "player": player}
     discipline = context["discipline"]
     if not sees_own_number(viewer, discipline, player):
         return render(request, "comparisons/numbers.html", context)
-    study = kept_fresh(request, study_of(Study.Kind.NUMBERS, discipline))
-    context["nights"], context["seasons"] = own_numbers.performances(viewer, discipline, player)
-    context["numbers"] = own_numbers.numbers_shown(viewer, discipline, player)
+    study = queue_if_outdated(request, get_study(Study.Kind.NUMBERS, discipline))
+    context["nights"], context["seasons"] = performances.compute_performances(viewer, discipline, player)
+    context["numbers"] = federation_numbers.get_shown_numbers(viewer, discipline, player)
     return _study_page(request, "comparisons/numbers.html", study, context)
 
 
 def calibration(request: HttpRequest) -> HttpResponse:
-    actor = actor_of(request)
+    actor = get_actor(request)
     require_host(actor)
     pools = list(Pool.objects.order_by("pk").values_list("pk", flat=True)) or ["chess"]
     discipline = next((each for each in pools if each == request.GET.get("discipline")), pools[0])
     if request.method == "POST":
-        with refusals_as_messages(request):
+        with show_errors_as_messages(request):
             if "adopt" in request.POST:
-                tuning.adopt(actor=actor, discipline=discipline, revision=request.POST["adopt"])
+                adopt_calibration(actor=actor, discipline=discipline, revision=request.POST["adopt"])
                 messages.success(request, _("Adopted. Each player whose number moves is told why."))
             elif "undo" in request.POST:
-                tuning.undo(actor=actor, discipline=discipline, adoption_id=request.POST["undo"])
+                undo_calibration(actor=actor, discipline=discipline, adoption_id=request.POST["undo"])
                 messages.success(request, _("Undone. The ratings go back to the earlier constants."))
             else:
-                tuning.ask_for_trial(actor=actor, discipline=discipline)
+                queue_trial(actor=actor, discipline=discipline)
         return redirect(f"{request.path}?discipline={discipline}")
-    study, constants = study_of(Study.Kind.CALIBRATION, discipline), constants_of(discipline)
-    if is_outdated := tuning.is_outdated(study):
+    study, constants = get_study(Study.Kind.CALIBRATION, discipline), get_constants(discipline)
+    if is_outdated := is_trial_outdated(study):
         study.result = None
     labels = {
         "first_move_advantage": _("Moving first is worth"),
@@ -115,4 +119,4 @@ def calculators(request: HttpRequest) -> HttpResponse:
 
 def _study_page(request: HttpRequest, template: str, study: Study, context: dict[str, Any]) -> HttpResponse:
     news = study.pk, study.revision, study.wanted_at is None, context.get("is_rebuilding")
-    return live_page(request, template, {**context, "study": study, "result": study.result}, news)
+    return render_live_page(request, template, {**context, "study": study, "result": study.result}, news)

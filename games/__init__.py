@@ -1,0 +1,3 @@
+from core.moved import forward_old_names
+
+forward_old_names()

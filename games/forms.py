@@ -6,15 +6,15 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from accounts.form_guard import SHOWN_FIELD
 from accounts.models import Player
-from castles.access import members_of
-from castles.forms import choose_player
+from castles.access import get_members
+from castles.forms import make_player_field
 from castles.models import Castle
+from core.form_guard import SHOWN_FIELD
 from games.models import LONGEST_REASON, Game, Statement
 from games.terms import PLAYED_RESULTS, Changes, Result, Terms
 from ratings.engine.disciplines import Description, Odds
-from ratings.fields import odds_fields
+from ratings.forms import make_odds_fields
 
 
 def _results(description: Description, first: object, second: object) -> list[tuple[str, str]]:
@@ -40,7 +40,7 @@ class DatedForm(forms.Form):
 
     def add_odds(self, description: Description, odds: Odds) -> None:
         self.description = description
-        self.fields.update(odds_fields(description))
+        self.fields.update(make_odds_fields(description))
         # Left empty, the komi follows whichever handicap is chosen.
         is_usual = description.checked(odds._replace(komi=None)) == odds
         self.initial = {**self.initial, **odds._replace(komi=None if is_usual else odds.komi)._asdict()}
@@ -121,8 +121,8 @@ class OthersGameForm(NewGameForm):
     ) -> None:
         super().__init__(data, **options)
         first, second = map(_, description.sides)
-        self.fields["first"] = choose_player(first, members_of(castle))
-        self.fields["second"] = choose_player(second, members_of(castle))
+        self.fields["first"] = make_player_field(first, get_members(castle))
+        self.fields["second"] = make_player_field(second, get_members(castle))
         results = _results(description, first, second)
         self.fields["result"] = forms.ChoiceField(
             label=_("Result"), choices=results, widget=forms.RadioSelect({"class": "pills"})
@@ -218,11 +218,11 @@ class ChangeForm(DatedForm):
         self.fields["seen"] = forms.CharField(initial=_player_ids(terms), widget=forms.HiddenInput)
         if may_replace_players:
             players = Player.objects.filter(
-                pk__in=[*members_of(game.castle).values_list("pk", flat=True), game.first_id, game.second_id]
+                pk__in=[*get_members(game.castle).values_list("pk", flat=True), game.first_id, game.second_id]
             ).order_by("search_name", "pk")
             for side, player in zip(("first", "second"), terms.players, strict=True):
                 label = _("%(name)s was really") % {"name": player}
-                self.fields[side] = choose_player(label, players, required=False, empty_label=None)
+                self.fields[side] = make_player_field(label, players, required=False, empty_label=None)
 
     def clean(self) -> None:
         super().clean()
@@ -249,9 +249,9 @@ def _player_ids(terms: Terms) -> str:
 class RefereeForm(forms.Form):
     def __init__(self, data: Any, game: Game, actor: Player) -> None:
         super().__init__(data)
-        others = members_of(game.castle).filter(user__isnull=False)
+        others = get_members(game.castle).filter(user__isnull=False)
         others = others.exclude(pk__in=[actor.pk, game.first_id, game.second_id])
-        self.fields["referee"] = choose_player(_("Referee"), others)
+        self.fields["referee"] = make_player_field(_("Referee"), others)
         self.initial["referee"] = game.first_nominee_id or game.second_nominee_id
 
 

@@ -15,7 +15,8 @@ from accounts.models import Player
 from castles.models import Castle, Discipline
 from games.terms import SCORES, Result, Terms
 from ratings.engine.disciplines import DESCRIPTIONS, Description
-from ratings.engine.rules import Played, to_micros
+from ratings.engine.rules import Played
+from ratings.engine.timestamps import to_micros
 
 LAPSES_AFTER = timedelta(days=14)
 LONGEST_REASON = 500
@@ -305,7 +306,7 @@ class Statement(StoredTerms):
     batch = models.ForeignKey(Import, models.PROTECT, null=True, blank=True, related_name="statements")
     # A digest of the request or the imported row that made this, so that a repeat makes nothing.
     key = models.CharField(max_length=64, null=True, blank=True, unique=True)
-    # On an import: the `name_key` of each side as the file wrote it, so that undoing a merge can part them.
+    # On an import: the key of each name as the file wrote it, so that undoing a merge can part them.
     first_name_key = models.CharField(max_length=64, blank=True, default="", db_default="")
     second_name_key = models.CharField(max_length=64, blank=True, default="", db_default="")
     # On an import: the row had no date, and got the one that the importer gave.

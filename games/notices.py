@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from accounts.models import Player
 from castles.models import Notice
-from castles.notices import notify, readers_for
+from castles.notices import get_readers, notify_readers
 from games.models import Game, Statement, Status
 from games.terms import Terms
 
@@ -19,7 +19,7 @@ _QUESTIONS = Kind.TO_CONFIRM, Kind.REMINDER, Kind.DISPUTE, Kind.REQUEST, Kind.RE
 _ASKED_ONCE = Kind.TO_CONFIRM, Kind.REMINDER
 
 
-def tell(game: Game, latest: Statement, old: Terms) -> None:
+def notify_of_statement(game: Game, latest: Statement, old: Terms) -> None:
     """After a statement has changed a game that had the `old` terms."""
     if not game.claims:
         game.notices.filter(kind__in=_QUESTIONS).update(is_seen=True)
@@ -42,14 +42,14 @@ def tell(game: Game, latest: Statement, old: Terms) -> None:
         notify_of_game(game, {*players, *organizers}, Kind.DISPUTE, apart_from=latest.by)
 
 
-def remind() -> None:
+def send_reminders() -> None:
     reminded = Exists(Notice.objects.filter(game=OuterRef("pk"), kind=Kind.REMINDER))
     waiting = Game.objects.needing_an_answer().filter(~reminded, status=Status.WAITING)
     for game in waiting.filter(open_since__lte=timezone.now() - REMIND_AFTER).with_claims():
         notify_of_game(game, game.silent_players, Kind.REMINDER)
 
 
-def ask_again(game: Game, actor: Player) -> None:
+def ask_to_confirm_again(game: Game, actor: Player) -> None:
     """For a lapsed game that has been taken up. It will get a new reminder too."""
     game.notices.filter(kind__in=_ASKED_ONCE).delete()
     notify_of_game(game, game.silent_players, Kind.TO_CONFIRM, apart_from=actor)
@@ -58,11 +58,11 @@ def ask_again(game: Game, actor: Player) -> None:
 def notify_of_game(
     game: Game, players: Iterable[Player], kind: str, outcome: str = "", *, apart_from: Player | None = None
 ) -> None:
-    readers = readers_for(players)
+    readers = get_readers(players)
     if kind in _ASKED_ONCE and readers:
         asked = set(game.notices.filter(kind=kind).values_list("to", flat=True))
         readers = {each for each in readers if each.pk not in asked}
-    notify(
+    notify_readers(
         readers,
         kind,
         outcome,

@@ -7,17 +7,21 @@ from django.utils.translation import gettext as _
 from accounts.models import Player
 from castles.access import is_organizer
 from games.access import is_involved, may_rule, require_members
+from games.locks import lock_game
 from games.models import Game, Statement, Status
-from games.settling import add_comment, claim_to_endorse, close, lock, settle, state
+from games.statements import add_comment, add_statement, close_statements, find_claim_to_endorse
+from games.status import update_status
 from games.terms import Changes, Result, Terms
 
 Kind = Statement.Kind
 
 
 @transaction.atomic
-def rule(*, actor: Player, game: Game, changes: Changes, reason: str = "", key: str | None = None) -> None:
+def rule_on_game(
+    *, actor: Player, game: Game, changes: Changes, reason: str = "", key: str | None = None
+) -> None:
     """Decide a game, or correct or void one that is decided. That takes a reason."""
-    lock(game, actor)
+    lock_game(game, actor)
     require_may_rule(actor, game)
     terms = changes.applied_to(game.latest_terms, game.castle, any_time_back=is_organizer(actor, game.castle))
     if game.is_decided and not terms.matches(game.terms) and not reason.strip():
@@ -28,11 +32,11 @@ def rule(*, actor: Player, game: Game, changes: Changes, reason: str = "", key: 
 
 
 @transaction.atomic
-def uphold(*, actor: Player, game: Game, claim_id: int, reason: str = "") -> None:
+def uphold_claim(*, actor: Player, game: Game, claim_id: int, reason: str = "") -> None:
     """Rule that the claim which the actor saw is right."""
-    lock(game, actor)
+    lock_game(game, actor)
     require_may_rule(actor, game)
-    if claim := claim_to_endorse(game, claim_id):
+    if claim := find_claim_to_endorse(game, claim_id):
         if game.is_decided and not claim.terms.matches(game.terms):
             reason = reason or claim.reason or _("As the player asked.")
         _impose(actor, game, claim.terms, reason)
@@ -58,8 +62,8 @@ def _impose(actor: Player, game: Game, terms: Terms, reason: str, key: str | Non
     require_members(game.castle, newcomers)
     awaits_first, awaits_second = (_must_accept(game, terms, player) for player in terms.players)
     kind = Kind.CORRECTION if game.is_decided and not is_unchanged else Kind.RULING
-    close(game)
-    ruling = state(
+    close_statements(game)
+    ruling = add_statement(
         game,
         kind,
         actor,
@@ -70,7 +74,7 @@ def _impose(actor: Player, game: Game, terms: Terms, reason: str, key: str | Non
         awaits_first=awaits_first,
         awaits_second=awaits_second,
     )
-    settle(game, ruling)
+    update_status(game, ruling)
 
 
 def _must_accept(game: Game, terms: Terms, player: Player) -> bool:

@@ -1,24 +1,18 @@
 """The terms of a game: everything that two players must agree on for it to be confirmed."""
 
 from dataclasses import dataclass, replace
-from datetime import date, datetime, time, timedelta
+from datetime import date, datetime
 
 from django.core.exceptions import ValidationError
 from django.db import models
-from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from accounts.models import Player
 from castles.models import Castle
-from games.files.records import GameRecord
+from games.dates import resolve_played_at
 from ratings.engine.disciplines import DESCRIPTIONS, Description, Odds
-from ratings.levels import refusing
-
-PLAYERS_DATE_BACK = timedelta(days=7)
-EARLIEST_YEAR = 1400
-# A phone's clock may run a little fast.
-_CLOCK_SLACK = timedelta(minutes=2)
+from ratings.errors import as_validation_error
 
 
 class Result(models.TextChoices):
@@ -66,7 +60,7 @@ class Terms:
 
     def checked(self, castle: Castle) -> "Terms":
         """With the odds in their stored form. A small board is a friendly unless the Castle rates them."""
-        with refusing("bad_terms"):
+        with as_validation_error("bad_terms"):
             odds = self.description.checked(self.odds)
         if not self.colours_known and not self.description.is_even(odds):
             message = _("With a handicap, say who had %(side)s.") % {"side": _(self.description.sides[0])}
@@ -125,7 +119,9 @@ class Changes:
             friendly=terms.friendly if self.friendly is None else self.friendly,
         )
         if self.played_at not in (None, terms.played_at):
-            terms = replace(terms, played_at=time_played(castle, self.played_at, any_time_back=any_time_back))
+            terms = replace(
+                terms, played_at=resolve_played_at(castle, self.played_at, any_time_back=any_time_back)
+            )
         if terms.first == terms.second:
             raise ValidationError(_("A game takes two different players."), code="same_player")
         terms = self._with_odds(terms)
@@ -138,7 +134,7 @@ class Changes:
         handicap = terms.handicap if self.handicap is None else self.handicap
         komi = terms.komi if self.komi is None and handicap == terms.handicap else self.komi
         odds = Odds(handicap, komi, terms.board_size if self.board_size is None else self.board_size)
-        with refusing("bad_terms"):
+        with as_validation_error("bad_terms"):
             odds = terms.description.checked(odds)
         # A handicap says who moved first.
         implied = self.colours_known is None and not terms.description.is_even(odds)
@@ -155,46 +151,3 @@ class Changes:
         if (result := self.result or terms.result) not in Result.values:
             raise ValidationError(_("Say what the result was."), code="bad_result")
         return result
-
-
-def terms_of(castle: Castle, record: GameRecord, first: Player, second: Player, moment: datetime) -> Terms:
-    """Of a row in a file."""
-    if first == second:
-        raise ValidationError(_("A game takes two different players."))
-    told = record.result, moment, record.colours_known, record.friendly, *record.odds
-    terms = Terms(record.discipline, first, second, *told)
-    return terms.checked(castle) if any(record.odds) else terms
-
-
-def time_played(castle: Castle, given: date | datetime | None, *, any_time_back: bool) -> datetime:
-    """Nothing means now, and a time without a zone is the Castle's.
-
-    A bare date means noon at the Castle, or now while that noon is still to come.
-    """
-    now = timezone.now()
-    if given is None:
-        return now
-    if given.year < EARLIEST_YEAR:
-        raise ValidationError(
-            _("The year %(year)d is too early.") % {"year": given.year}, code="too_long_ago"
-        )
-    if isinstance(given, datetime):
-        moment = given if given.tzinfo else given.replace(tzinfo=castle.zone)
-        if moment > now + _CLOCK_SLACK:
-            raise _in_the_future()
-        moment = min(moment, now)
-    elif given > now.astimezone(castle.zone).date():
-        raise _in_the_future()
-    else:
-        moment = min(datetime.combine(given, time(12), castle.zone), now)
-    if not any_time_back and castle.day_of(moment) < castle.day_of(now) - PLAYERS_DATE_BACK:
-        raise ValidationError(
-            _("Players can date a game up to 7 days back. Ask an organizer to enter an older one."),
-            code="too_long_ago",
-        )
-    # In UTC, so that sums and comparisons are in real hours when the clocks change.
-    return moment.astimezone(now.tzinfo)
-
-
-def _in_the_future() -> ValidationError:
-    return ValidationError(_("A game cannot be dated in the future."), code="in_the_future")

@@ -35,7 +35,7 @@ class Entrant:
     colour_balance: int = 0
 
 
-def match(
+def match_entrants(
     entrants: Sequence[Entrant], *, met: Mapping[Pair, Sequence[int]], forbidden: set[Pair], dice: Random
 ) -> list[tuple[int, int]]:
     """Pairs of ids, first mover first, in random order. `met` has how many days ago each pair played."""

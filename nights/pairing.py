@@ -11,20 +11,18 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from accounts.models import Player
-from castles import news
+from castles import change_stamps
 from castles.access import require_organizer
-from castles.notice_texts import NoticeKind
-from castles.notices import notify_player
-from games.models import Game, Statement
-from games.settling import lock
+from games.locks import lock_game
+from games.models import Game
 from games.terms import Terms
-from nights.access import lock_open
-from nights.matching import Entrant, Pair, match
-from nights.meetings import LATELY, Meetings, pair_of
+from nights.call_offs import call_off_board, lock_room
+from nights.matching import Entrant, Pair, match_entrants
 from nights.models import Attendance, Board, Night, State
+from nights.pairing_obstacles import LATELY, Meetings, make_pair
 from nights.room import Person, Room
-from ratings.handicaps import Suggester
-from ratings.visibility import strengths_for_pairing
+from ratings.handicaps import HandicapSuggester
+from ratings.visibility import get_pairing_strengths
 
 # In continuous pairing, a short wait gathers enough people for a choice of opponent.
 GATHER_FOR = timedelta(seconds=30)
@@ -56,7 +54,7 @@ def pair_waiting(*, actor: Player, night: Night) -> list[Board]:
 
 
 @transaction.atomic
-def pair_by_itself(night: Night) -> None:
+def pair_automatically(night: Night) -> None:
     """Rematches that both have asked for and, when pairing is continuous, whoever has waited long enough."""
     room = lock_room(night, is_news=False)
     asking = {each.player: each for each in room.waiting if each.state == State.REMATCH and each.boards}
@@ -81,7 +79,7 @@ def pair_by_hand(*, actor: Player, night: Night, first: Player, second: Player) 
 
 
 @transaction.atomic
-def swap(*, actor: Player, night: Night, first: Player, second: Player) -> None:
+def swap_players(*, actor: Player, night: Night, first: Player, second: Player) -> None:
     """Each takes the other's place, at a board or among those waiting. On one board, they change colours."""
     room = _room_to_rearrange(actor, night, first, second)
     boards = list(dict.fromkeys(filter(None, map(room.board_of, (first, second)))))
@@ -92,56 +90,14 @@ def swap(*, actor: Player, night: Night, first: Player, second: Player) -> None:
     _rearrange(room, [first, second], pairs, [board.number for board in boards])
 
 
-@transaction.atomic
-def cancel(board: Board, reason: str = "", absentee: Player | None = None) -> bool:
-    """Call a board off, unless its game has just been reported, and return whether that was done.
-
-    Both go back to waiting, keeping their place in the queue. The game stays, and still takes a result.
-    """
-    game = Game.objects.filter(pk=board.game_id)
-    list(game.select_for_update(no_key=True).values("pk"))
-    if Statement.objects.filter(game=board.game_id).exists():
-        return False
-    game.update(is_called_off=True)
-    board.why_called_off = reason
-    board.first_was_absent = absentee == board.game.first if absentee else None
-    board.save(update_fields=["why_called_off", "first_was_absent"])
-    board.night.attendance.filter(player__in=board.game.players, state=State.PLAYING).update(
-        state=State.READY
-    )
-    news.announce(board.night.castle_id)
-    return True
-
-
-def lock_room(night: Night, *players: Player, is_news: bool = True) -> Room:
-    """Take `lock_open`, and return the room with no board left stranded."""
-    lock_open(night, *players, is_news=is_news)
-    return call_off_stranded(night)
-
-
-def call_off_stranded(night: Night) -> Room:
-    """Call off each board that cannot go on, tell whoever is left at it, and return the room afterwards."""
-    room = Room(night)
-    present = {person.player for person in room.present}
-    for board in room.stranded:
-        if cancel(board, board.why_called_off, board.absentee) and board.absentee and night.is_open:
-            for player in present.intersection(board.game.players):
-                notify_player(player, NoticeKind.NIGHT, "opponent_left", castle=night.castle)
-    if room.stranded:
-        # One of their players may be at a newer board, and `cancel` has put them in the queue.
-        seated = [player for board in room.in_play for player in board.game.players]
-        night.attendance.filter(player__in=seated, state=State.READY).update(state=State.PLAYING)
-    return Room(night) if room.stranded else room
-
-
-def nobody_can_be_paired(room: Room) -> bool:
+def is_pairing_stuck(room: Room) -> bool:
     """Whether two or more are waiting, and the matching would never pair any two of them."""
     if len(room.waiting) < 2:
         return False
     meetings = Meetings(room.night, [person.player.pk for person in room.waiting])
     kept_apart = _kept_apart(room.night)
     return all(
-        pair_of(one, other) in kept_apart or meetings.obstacle_between(one, other)
+        make_pair(one, other) in kept_apart or meetings.obstacle_between(one, other)
         for one, other in combinations(room.waiting, 2)
     )
 
@@ -165,7 +121,7 @@ def _rearrange(
             message = _("%(first)s and %(second)s are kept apart.") % {"first": first, "second": second}
             raise ValidationError(message, code="kept_apart")
     for board in set(filter(None, map(room.board_of, moved))):
-        cancel(board, Board.Reason.REARRANGED)
+        call_off_board(board, Board.Reason.REARRANGED)
     _seat(room.night, pairs, numbers)
     # Being moved to another board does not cancel "Break after this".
     resting_next = [person.player for person in room.present if person.breaks_after_game]
@@ -175,14 +131,14 @@ def _rearrange(
 def _seat(night: Night, pairs: list[tuple[Player, Player]], numbers: list[int] | None = None) -> list[Board]:
     if not pairs:
         return []
-    news.announce(night.castle_id)
+    change_stamps.mark_castle_changed(night.castle_id)
     in_play = night.boards.filter(game__is_called_off=False, game__record=None)
     taken = set(in_play.values_list("number", flat=True))
     free = iter(numbers or (number for number in count(1) if number not in taken))
     players = [player for pair in pairs for player in pair]
     night.attendance.filter(player__in=players).exclude(state=State.LEFT).update(state=State.PLAYING)
 
-    suggester = Suggester(night.castle, night.discipline, players, night.board_size)
+    suggester = HandicapSuggester(night.castle, night.discipline, players, night.board_size)
     called_off = night.boards.filter(game__is_called_off=True, game__record=None).select_related("game")
     earlier = {frozenset((each.game.first_id, each.game.second_id)): each for each in called_off}
     games = []
@@ -203,7 +159,7 @@ def _seat(night: Night, pairs: list[tuple[Player, Player]], numbers: list[int] |
 def _put_back(called_off: Board | None, game: Game) -> Game:
     """Two who are paired again keep their game, so that a tap from a stale page does not make a second."""
     if called_off:
-        lock(called_off.game)
+        lock_game(called_off.game)
         if not called_off.game.record.exists():
             game.pk = called_off.game_id
             called_off.delete()
@@ -219,9 +175,9 @@ def _best_pairs(room: Room, people: list[Person], *, in_a_hurry: bool) -> list[t
     for one, other in combinations(people, 2):
         too_soon = not in_a_hurry and now - max(one.since, other.since) < MEET_AGAIN_AFTER
         if meetings.obstacle_between(one, other) or (too_soon and meetings.met_tonight(one, other)):
-            forbidden.add(pair_of(one, other))
+            forbidden.add(make_pair(one, other))
 
-    strengths = strengths_for_pairing(night.discipline, list(players))
+    strengths = get_pairing_strengths(night.discipline, list(players))
     if night.with_handicaps:
         strengths = {player: strength * _GAP_LEFT_BY_A_HANDICAP for player, strength in strengths.items()}
     entrants = [
@@ -233,7 +189,7 @@ def _best_pairs(room: Room, people: list[Person], *, in_a_hurry: bool) -> list[t
         )
         for each in people
     ]
-    pairs = match(entrants, met=meetings.days_ago, forbidden=forbidden, dice=secrets.SystemRandom())
+    pairs = match_entrants(entrants, met=meetings.days_ago, forbidden=forbidden, dice=secrets.SystemRandom())
     return [(players[first], players[second]) for first, second in pairs]
 
 

@@ -9,14 +9,14 @@ from django.db.models import Exists, OuterRef, QuerySet
 from django.utils import timezone
 
 from accounts.models import Player
-from castles.access import family_ids
-from games.access import own_games
-from games.history import Counting, Line, lines
+from castles.access import get_family_ids
+from games.access import match_own_games
+from games.history import Counting, HistoryLine, build_history_lines
 from games.models import PLAYED, Game, Status
-from nights.access import nights_known_to
+from nights.access import get_known_nights
 from nights.models import Attendance, Night
-from nights.results import games_of, unreported
-from ratings.visibility import Shown, shown_ratings
+from nights.results import get_night_games, get_unreported_games
+from ratings.visibility import ShownRating, get_shown_ratings
 
 _OFFERED_FOR = timedelta(days=3)
 
@@ -34,12 +34,12 @@ class Span:
 @dataclass(frozen=True)
 class Recap:
     player: Player
-    lines: list[Line]
+    lines: list[HistoryLine]
     won: int
     drawn: int
     lost: int
     span: Span | None
-    rating: Shown | None
+    rating: ShownRating | None
     new_opponents: list[Player]
     unreported: list[Game]
 
@@ -48,9 +48,9 @@ class Recap:
         return self.span.end - self.span.start if self.span else None
 
 
-def recap(viewer: Player, player: Player, night: Night) -> Recap:
-    games = games_of(night).of(player).exclude(status=Status.UNREPORTED)
-    played = lines(
+def build_recap(viewer: Player, player: Player, night: Night) -> Recap:
+    games = get_night_games(night).of(player).exclude(status=Status.UNREPORTED)
+    played = build_history_lines(
         viewer, player, games.select_related("first", "second", "castle").order_by("played_at", "pk")
     )
     scores = Counter(line.score for line in played)
@@ -64,13 +64,15 @@ def recap(viewer: Player, player: Player, night: Night) -> Recap:
         drawn=scores[0.5],
         lost=scores[0],
         span=_span_of(played),
-        rating=shown_ratings(viewer, night.discipline, [player]).get(player.pk),
+        rating=get_shown_ratings(viewer, night.discipline, [player]).get(player.pk),
         new_opponents=[each for each in opponents if each and each.pk not in known],
-        unreported=list(unreported(night).of(player).select_related("first", "second").order_by("pk")),
+        unreported=list(
+            get_unreported_games(night).of(player).select_related("first", "second").order_by("pk")
+        ),
     )
 
 
-def _span_of(played: list[Line]) -> Span | None:
+def _span_of(played: list[HistoryLine]) -> Span | None:
     """Return None wherever the difference between two shown numbers would not be the night's own doing."""
     rated = [line for line in played if line.counting in (Counting.COUNTED, Counting.PENDING)]
     effects = [line.effect for line in rated if line.effect]
@@ -92,15 +94,15 @@ def _span_of(played: list[Line]) -> Span | None:
     return Span(steps[0][0], steps[-1][1], starts_at_first_number=len(steps) < len(effects))
 
 
-def nights_to_recap(viewer: Player) -> QuerySet[Night]:
+def get_nights_to_recap(viewer: Player) -> QuerySet[Night]:
     """The last days' closed nights at which the viewer, or a player they look after, checked in or played."""
-    checked_in = Attendance.objects.filter(night=OuterRef("pk"), player__in=family_ids(viewer))
+    checked_in = Attendance.objects.filter(night=OuterRef("pk"), player__in=get_family_ids(viewer))
     played = Game.objects.filter(
-        own_games(viewer),
+        match_own_games(viewer),
         castle=OuterRef("castle"),
         discipline=OuterRef("discipline"),
         day=OuterRef("day"),
         status__in=PLAYED,
     )
-    lately = nights_known_to(viewer).filter(closed_at__gt=timezone.now() - _OFFERED_FOR)
+    lately = get_known_nights(viewer).filter(closed_at__gt=timezone.now() - _OFFERED_FOR)
     return lately.filter(Exists(checked_in) | Exists(played))

@@ -10,12 +10,12 @@ from django.forms import model_to_dict
 from django.utils.translation import gettext as _
 
 from accounts.models import Player
-from accounts.tokens import digest
-from castles import news
+from castles import change_stamps
+from core.bulk import pack_ids
+from core.hashing import make_digest
 from games.models import Statement
 from nights.models import Attendance, Board, Night, State
-from nights.results import unreported
-from ratings.bulk import among
+from nights.results import get_unreported_games
 
 _SHARED_SECONDS = 10
 
@@ -72,12 +72,12 @@ class Room:
         self.night = night
         attendance = list(night.attendance.select_related("player").order_by("player__search_name", "player"))
         players = [each.player for each in attendance]
-        members = night.castle.memberships.admitted().filter(player__in=among(each.pk for each in players))
+        members = night.castle.memberships.admitted().filter(player__in=pack_ids(each.pk for each in players))
         is_junior = dict(members.values_list("player", "is_junior"))
         attendance = [each for each in attendance if each.player_id in is_junior]
 
         every = list(night.boards.select_related("game"))
-        said = Statement.objects.filter(game__in=among(board.game_id for board in every))
+        said = Statement.objects.filter(game__in=pack_ids(board.game_id for board in every))
         # Newest first, so that each game is left with its first statement.
         self._ended: dict[int, datetime] = dict(said.order_by("-at").values_list("game", "at"))
         boards_of: defaultdict[int, list[Board]] = defaultdict(list)
@@ -97,7 +97,9 @@ class Room:
         self._off = set(unplayed) - set(self.in_play)
         self.boards = [board for board in every if board not in self._off]
         was_left = any(board.why_called_off == Board.Reason.LEFT for board in self._off)
-        self._unreported = set(unreported(night).values_list("pk", flat=True)) if was_left else set()
+        self._unreported = (
+            set(get_unreported_games(night).values_list("pk", flat=True)) if was_left else set()
+        )
         self.people = {
             each.player_id: self._person(each, is_junior[each.player_id], boards_of[each.player_id])
             for each in attendance
@@ -150,7 +152,7 @@ class Room:
     @property
     def version(self) -> str:
         night = self.night
-        return digest(
+        return make_digest(
             (night.mode, night.round, night.is_open, night.with_handicaps, night.juniors_apart),
             [
                 (board.pk, board.game.played_at, board.game.status, board.game.open_since)
@@ -183,7 +185,11 @@ def _find_stranded(boards: list[Board], here: set[int]) -> tuple[list[Board], li
     return sorted(in_play, key=lambda board: board.number), stranded
 
 
-def polled_room(night: Night) -> Room:
+def get_cached_room(night: Night) -> Room:
     """After news, every phone in the room asks at once. The first works it out for the others."""
-    key = digest("room", model_to_dict(night), news.stamps([news.of_castle(night.castle_id)]))
+    key = make_digest(
+        "room",
+        model_to_dict(night),
+        change_stamps.read_stamps([change_stamps.make_castle_key(night.castle_id)]),
+    )
     return cast(Room, cache.get_or_set(key, lambda: Room(night), _SHARED_SECONDS))

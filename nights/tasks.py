@@ -5,23 +5,23 @@ from django.core.exceptions import ValidationError
 from django.db.models import Exists, OuterRef
 
 from castles.models import Membership
-from nights.access import open_nights
+from nights.access import get_open_nights
 from nights.models import Board, Night
-from nights.pairing import pair_by_itself
-from nights.running import close_forgotten
+from nights.open_and_close import close_forgotten_night
+from nights.pairing import pair_automatically
 
 
 @shared_task
-def tend() -> None:
+def advance_open_nights() -> None:
     """Close the nights whose day has ended, pair the continuous ones, and call off former members' boards."""
     with_former_members = _nights_with_former_members_at_boards()
-    for night in open_nights():
+    for night in get_open_nights():
         if not night.is_open:
-            close_forgotten(night)
+            close_forgotten_night(night)
         elif night.mode == Night.Mode.CONTINUOUS or night.pk in with_former_members:
             # An organizer may close it at this very moment.
             with suppress(ValidationError):
-                pair_by_itself(night)
+                pair_automatically(night)
 
 
 def _nights_with_former_members_at_boards() -> set[int]:

@@ -9,7 +9,7 @@ from django.db.models import Min, QuerySet
 from castles.models import Castle
 from games.models import PLAYED
 from nights.models import Attendance, Night
-from nights.results import games_of
+from nights.results import get_night_games
 
 _DAYS_OF_ATTENDANCE = 52
 # Stands for all of a Castle's disciplines together.
@@ -29,11 +29,11 @@ class Turnout:
 
 def count_people(night: Night) -> int:
     checked_in = _check_ins(night.castle).filter(night=night).values_list("player", flat=True)
-    pairs = games_of(night).filter(status__in=PLAYED).values_list("first", "second")
+    pairs = get_night_games(night).filter(status__in=PLAYED).values_list("first", "second")
     return len(set(checked_in).union(*pairs))
 
 
-def turnouts(castle: Castle) -> list[Turnout]:
+def count_turnouts(castle: Castle) -> list[Turnout]:
     """The latest club days, newest first: each as a whole, and by the disciplines that were played on it."""
     games, checked_in = castle.games.filter(status__in=PLAYED), _check_ins(castle)
     held: defaultdict[date, set[str]] = defaultdict(set)

@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from nights.views import castle, desk, lobby, tv
+from nights.views import desk, insights, keep_apart, lobby, tv
 
 night_patterns = [
     path("", lobby.lobby, name="lobby"),
@@ -19,10 +19,14 @@ night_patterns = [
 
 urlpatterns = [
     path("c/<slug:slug>/open-night/", desk.open_night, name="open_night"),
-    path("c/<slug:slug>/keep-apart/", castle.keep_apart, name="keep_apart"),
-    path("c/<slug:slug>/keep-apart/<id:pair_id>/stop/", castle.stop_keeping_apart, name="stop_keeping_apart"),
-    path("c/<slug:slug>/tv/", castle.screen, name="screen"),
-    path("c/<slug:slug>/insights/", castle.insights, name="insights"),
+    path("c/<slug:slug>/keep-apart/", keep_apart.keep_apart_page, name="keep_apart"),
+    path(
+        "c/<slug:slug>/keep-apart/<id:pair_id>/stop/",
+        keep_apart.remove_pair,
+        name="stop_keeping_apart",
+    ),
+    path("c/<slug:slug>/tv/", tv.tv_link, name="screen"),
+    path("c/<slug:slug>/insights/", insights.insights, name="insights"),
     path("nights/<id:night_id>/", include(night_patterns)),
     path("tv/<slug:code>/", tv.tv, name="tv"),
 ]

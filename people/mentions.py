@@ -6,14 +6,14 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from accounts.models import AnsweredRequest, Player
-from accounts.names import search_form
+from accounts.names import normalize_for_search
 from castles.models import Castle, Membership, Notice
-from castles.notices import notify
-from games.files.records import BadFileError
-from games.files.text import decode
+from castles.notices import notify_readers
+from core.bulk import pack_ids
+from formats.records import BadFileError
+from formats.text import decode_text
 from games.models import Game, Statement
-from ratings import pending
-from ratings.bulk import among
+from ratings import pending_changes
 from ratings.models import Cause
 from transfers.models import Merge, Upload
 
@@ -61,27 +61,33 @@ def _remove_from_events(castles: list[Castle], mention: re.Pattern[str]) -> None
     for event in list(games.order_by().values_list("event", flat=True).distinct()):
         if mention.search(event):
             ids = list(games.filter(event=event).values_list("pk", flat=True))
-            renamed = Game.objects.filter(pk__in=among(ids))
+            renamed = Game.objects.filter(pk__in=pack_ids(ids))
             renamed.update(event=mention.sub("…", event))
             # The ledger has a copy of the title.
             for game in renamed.for_rating():
-                pending.game_stands(game.discipline, game.as_played(), Cause.CORRECTED)
+                pending_changes.queue_game(game.discipline, game.as_played(), Cause.CORRECTED)
 
 
 def _discard_uploads(
     castles: list[Castle], names: list[str], mention: re.Pattern[str], player: Player
 ) -> None:
     """A file cannot be edited, so one that may name the player is deleted, and its uploader is told."""
-    words = {word for name in names for word in re.findall(r"\w+", f"{name.casefold()} {search_form(name)}")}
+    words = {
+        word
+        for name in names
+        for word in re.findall(r"\w+", f"{name.casefold()} {normalize_for_search(name)}")
+    }
     for upload in Upload.objects.filter(castle__in=castles).select_related("by", "castle"):
         try:
-            text = decode(bytes(upload.data))[0].casefold()
+            text = decode_text(bytes(upload.data))[0].casefold()
         except BadFileError:
             text = None
         # The preview names the members that the file's own spellings were matched to.
         is_shown = mention.search(json.dumps([upload.answers, upload.preview], ensure_ascii=False))
         if text is None or is_shown or words & set(re.findall(r"\w+", text)):
-            notify([upload.by], Notice.Kind.IMPORT, "discarded", apart_from=player, castle=upload.castle)
+            notify_readers(
+                [upload.by], Notice.Kind.IMPORT, "discarded", apart_from=player, castle=upload.castle
+            )
             upload.delete()
 
 

@@ -6,12 +6,12 @@ from allauth.account.models import EmailAddress
 
 from accounts.models import Player
 from castles.access import require_may_decide_for
-from castles.notices import notices_of
+from castles.notices import get_notices
 from games.models import TERM_NAMES, Game, Statement
-from ratings import levels, visibility
+from ratings import level_names, visibility
 
 
-def own_data(*, actor: Player, player: Player) -> dict[str, Any]:
+def export_personal_data(*, actor: Player, player: Player) -> dict[str, Any]:
     """Ratings are as the actor may see them: no number before the fifth game, and nobody else's."""
     require_may_decide_for(actor, player)
     terms = (f"{name}__name" if name in ("first", "second") else name for name in TERM_NAMES)
@@ -30,14 +30,14 @@ def own_data(*, actor: Player, player: Player) -> dict[str, Any]:
         "statements": list(
             Statement.objects.filter(by=player).values("game", "kind", "at", "result", "reason")
         ),
-        "notices": [{"at": each.at, "text": str(each), "where": each.place} for each in notices_of(player)],
+        "notices": [{"at": each.at, "text": str(each), "where": each.place} for each in get_notices(player)],
         "nights": list(player.attendance.values("night__castle__name", "night__day")),
         "certificates": list(player.certificates.values("castle__name", "dan", "awarded_at")),
         "ratings": {
             discipline: {
-                "level": levels.level_of(player, discipline),
+                "level": level_names.get_level_name(player, discipline),
                 "resets": list(player.resets.filter(discipline=discipline).values("rank", "at")),
-                "history": [vars(point) for point in visibility.chart_points(actor, discipline, player)],
+                "history": [vars(point) for point in visibility.get_chart_points(actor, discipline, player)],
             }
             for discipline in player.ratings.values_list("discipline", flat=True)
         },

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from accounts.models import Player
-from ratings.bulk import among
+from core.bulk import pack_ids
 from ratings.engine.disciplines import DESCRIPTIONS
 from ratings.engine.rules import GAMES_FOR_A_NUMBER, Standing
 from ratings.models import Adjustment, Cause
@@ -15,7 +15,7 @@ Reason = tuple[str, int | None]
 _ABOUT_MANY_GAMES = {Cause.IMPORTED, Cause.UNDONE, Cause.MERGED}
 
 
-def adjustment(
+def build_adjustment(
     discipline: str, player_id: int, was: Standing, now: Standing, cause: str, game_id: int | None = None
 ) -> Iterator[Adjustment]:
     """Yield the line that a player is owed, if the number that they could see has moved or gone."""
@@ -29,7 +29,7 @@ def adjustment(
         )
 
 
-def before_latest_games(now: Standing, new_games: dict[int, Standing]) -> tuple[Standing, set[int]]:
+def rewind_latest_games(now: Standing, new_games: dict[int, Standing]) -> tuple[Standing, set[int]]:
     """Step back over the new games that end a history and show a change of their own.
 
     Return the standing before them, which is a point on the player's chart, and their ids. A game that
@@ -44,7 +44,7 @@ def before_latest_games(now: Standing, new_games: dict[int, Standing]) -> tuple[
     return now, latest
 
 
-def sum_up(reasons: set[Reason]) -> Reason:
+def combine_reasons(reasons: set[Reason]) -> Reason:
     """Return the one reason to give for a move that came from these changes to the player's own history."""
     causes = {cause for cause, _game_id in reasons} - {Cause.LEVEL}
     if len(causes) == 1 and causes <= _ABOUT_MANY_GAMES:
@@ -57,6 +57,6 @@ def sum_up(reasons: set[Reason]) -> Reason:
 def save_adjustments(lines: Iterable[Adjustment]) -> None:
     """Leave out those of merged and erased players, which nobody could read."""
     if lines := list(lines):
-        present = Player.objects.filter(pk__in=among(line.player_id for line in lines), gone="")
+        present = Player.objects.filter(pk__in=pack_ids(line.player_id for line in lines), gone="")
         ids = set(present.values_list("pk", flat=True))
         Adjustment.objects.bulk_create(line for line in lines if line.player_id in ids)

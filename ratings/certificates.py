@@ -12,21 +12,22 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from accounts.models import Player
-from castles.access import is_member, is_organizer, run_castle_ids
-from castles.audit import Action, log
+from castles.access import get_organized_castle_ids, is_member, is_organizer
+from castles.audit_log import Action, log_action
 from castles.locks import lock_player
 from castles.models import Castle, Notice
 from castles.notices import notify_player
+from core.bulk import split_into_chunks
 from ratings import ledger
-from ratings.bulk import chunks
-from ratings.engine import dan
+from ratings.engine import dan_certificates
 from ratings.engine.disciplines import DESCRIPTIONS
-from ratings.engine.rules import GAMES_FOR_A_NUMBER, LONGEST_PAUSE_IN_AN_EVENT, from_micros, to_micros
+from ratings.engine.rules import GAMES_FOR_A_NUMBER, LONGEST_PAUSE_IN_AN_EVENT
+from ratings.engine.timestamps import from_micros, to_micros
 from ratings.models import Adoption, Certificate, OwedRebuild
-from ratings.visibility import may_see
+from ratings.visibility import may_see_rating
 
 
-def certificate_discipline(castle: Castle) -> str | None:
+def get_certificate_discipline(castle: Castle) -> str | None:
     return next((name for name in castle.disciplines if DESCRIPTIONS[name].has_certificates), None)
 
 
@@ -47,13 +48,13 @@ class Progress:
 
 def may_see_progress(actor: Player, castle: Castle, player: Player) -> bool:
     speaks = actor.acts_for(player) if player.has_voice else is_organizer(actor, castle)
-    return speaks and may_see(actor, player)
+    return speaks and may_see_rating(actor, player)
 
 
-def progress_for(actor: Player, castle: Castle, player: Player) -> Progress:
+def get_certificate_progress(actor: Player, castle: Castle, player: Player) -> Progress:
     if not may_see_progress(actor, castle, player):
         raise PermissionDenied(_("Only the player sees this, or an organizer for someone with no login."))
-    discipline = certificate_discipline(castle)
+    discipline = get_certificate_discipline(castle)
     if discipline is None or not is_member(player, castle):
         raise ValidationError(_("This Castle awards them no certificates."), code="no_certificates")
     # A calibration alone never earns a certificate.
@@ -62,11 +63,13 @@ def progress_for(actor: Player, castle: Castle, player: Player) -> Progress:
     has_number = player.ratings.filter(discipline=discipline, games__gte=GAMES_FOR_A_NUMBER).exists()
     is_restated = any(event.is_restated for events in spells for event in events)
     return Progress(
-        earned=dan.earned(spells),
-        reached=max((dan.dan_for(event.gor) for event in spells[-1] if not event.is_restated), default=0)
+        earned=dan_certificates.find_earned_dan(spells),
+        reached=max(
+            (dan_certificates.find_dan(event.gor) for event in spells[-1] if not event.is_restated), default=0
+        )
         if has_number
         else None,
-        has_run=dan.first_run(spells[-1]) is not None,
+        has_run=dan_certificates.find_first_run(spells[-1]) is not None,
         games=sum(event.games for event in spells[-1][1:]),
         was_reset=len(spells) > 1,
         calibrated_on=castle.day_of(adopted.at) if adopted and is_restated else None,
@@ -77,35 +80,39 @@ def progress_for(actor: Player, castle: Castle, player: Player) -> Progress:
 @transaction.atomic
 def ask_for_certificate(*, actor: Player, castle: Castle, player: Player) -> Certificate:
     """For the highest dan earned. Asking tells the organizers that much of the rating."""
-    earned = progress_for(actor, castle, player).earned
+    earned = get_certificate_progress(actor, castle, player).earned
     lock_player(player)
     if castle.is_suspended:
         raise ValidationError(_("A suspended Castle awards no certificates."), code="suspended")
     if not earned:
         raise ValidationError(_("The conditions are not met yet."), code="not_earned")
     return castle.certificates.get_or_create(
-        player=player, discipline=certificate_discipline(castle), dan=earned
+        player=player, discipline=get_certificate_discipline(castle), dan=earned
     )[0]
 
 
-def certificates_known_to(viewer: Player) -> QuerySet[Certificate]:
-    theirs = Q(player=viewer) | Q(player__guardian=viewer) | Q(castle__in=run_castle_ids(viewer))
+def get_known_certificates(viewer: Player) -> QuerySet[Certificate]:
+    theirs = Q(player=viewer) | Q(player__guardian=viewer) | Q(castle__in=get_organized_castle_ids(viewer))
     return Certificate.objects.filter(theirs).select_related("player", "castle", "awarded_by")
 
 
-def certificates_to_answer(organizer: Player) -> QuerySet[Certificate]:
+def get_certificates_to_answer(organizer: Player) -> QuerySet[Certificate]:
     """Those asked for, and those whose basis a recalculation has removed."""
     open_ones = Q(awarded_at=None) | Q(basis=Certificate.Basis.LOST)
-    theirs = _checkable().filter(open_ones, castle__in=run_castle_ids(organizer)).select_related("player")
+    theirs = (
+        _checkable()
+        .filter(open_ones, castle__in=get_organized_castle_ids(organizer))
+        .select_related("player")
+    )
     return theirs.exclude(player=organizer).exclude(player__guardian=organizer)
 
 
 @transaction.atomic
 def answer_certificate(*, actor: Player, certificate_id: int, approve: bool) -> None:
     """Award it or turn it down. If its basis is gone, let it stand or withdraw it."""
-    lock_player(get_object_or_404(certificates_to_answer(actor), pk=certificate_id).player)
+    lock_player(get_object_or_404(get_certificates_to_answer(actor), pk=certificate_id).player)
     # Read again under the lock: another organizer may just have answered.
-    certificate = get_object_or_404(certificates_to_answer(actor), pk=certificate_id)
+    certificate = get_object_or_404(get_certificates_to_answer(actor), pk=certificate_id)
     if not approve:
         outcome = "withdrawn" if certificate.awarded_at else "declined"
         certificate.delete()
@@ -120,15 +127,17 @@ def answer_certificate(*, actor: Player, certificate_id: int, approve: bool) -> 
         raise ValidationError(
             _("A recalculation since then means that the conditions are not met."), code="not_earned"
         )
-    log(certificate.castle, actor, Action.CERTIFIED if approve else Action.NOT_CERTIFIED, certificate.player)
+    log_action(
+        certificate.castle, actor, Action.CERTIFIED if approve else Action.NOT_CERTIFIED, certificate.player
+    )
     _tell(certificate, outcome)
 
 
-def recheck(discipline: str, player_ids: Collection[int]) -> None:
+def recheck_certificates(discipline: str, player_ids: Collection[int]) -> None:
     """Called by the ledger's writer, for the players whose histories it has changed. Requests too."""
     basis = Certificate.Basis
     in_pool = _checkable().filter(discipline=discipline).select_related("player__guardian")
-    for chunk in chunks(player_ids) if DESCRIPTIONS[discipline].has_certificates else ():
+    for chunk in split_into_chunks(player_ids) if DESCRIPTIONS[discipline].has_certificates else ():
         for certificate in in_pool.filter(player__in=chunk):
             # An organizer's answer meanwhile has changed the row, and these updates then do nothing.
             row = Certificate.objects.filter(pk=certificate.pk, basis=certificate.basis)
@@ -154,19 +163,23 @@ def _checkable() -> QuerySet[Certificate]:
 
 def _is_earned(certificate: Certificate) -> bool:
     return (
-        dan.earned(_spells(certificate.castle, certificate.discipline, certificate.player_id))
+        dan_certificates.find_earned_dan(
+            _spells(certificate.castle, certificate.discipline, certificate.player_id)
+        )
         >= certificate.dan
     )
 
 
 def _spells(
     castle: Castle, discipline: str, player_id: int, calibrated_at: int | None = None
-) -> list[list[dan.Event]]:
+) -> list[list[dan_certificates.Event]]:
     """The Castle's events that are over, divided at each reset."""
     today, shown = castle.day_of(timezone.now()), DESCRIPTIONS[discipline].shown
-    spells: list[list[dan.Event]] = [[]]
+    spells: list[list[dan_certificates.Event]] = [[]]
     last_event, last_at = None, 0
-    for game, outcome in ledger.read(ledger.entries_of(discipline, player_id).order_by("at", "game_id")):
+    for game, outcome in ledger.read_entries(
+        ledger.get_player_entries(discipline, player_id).order_by("at", "game_id")
+    ):
         if game.restart is not None:
             spells.append([])
             last_event = None
@@ -175,7 +188,7 @@ def _spells(
             games = spells[-1].pop().games if goes_on else 0
             gor = shown(outcome[game.second_id == player_id].rating)
             spells[-1].append(
-                dan.Event(games + 1, gor, calibrated_at is not None and game.at < calibrated_at)
+                dan_certificates.Event(games + 1, gor, calibrated_at is not None and game.at < calibrated_at)
             )
             last_event, last_at = game.event, game.at
     return spells

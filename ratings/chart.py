@@ -25,7 +25,7 @@ class Chart:
     last: Point
 
 
-def draw(points: list[Point], discipline: str) -> Chart | None:
+def lay_out_chart(points: list[Point], discipline: str) -> Chart | None:
     if not points:
         return None
     # A single point is drawn as a level line.

@@ -11,17 +11,17 @@ from django.utils.translation import gettext as _
 from accounts.models import Player
 from castles.models import Castle
 from ratings import ladder
-from ratings.declared import declared_ratings
-from ratings.engine import klassen
+from ratings.engine import class_ladder
 from ratings.engine.disciplines import DESCRIPTIONS, RANKED, Description, Odds
-from ratings.engine.rules import GAMES_FOR_A_NUMBER, Played, first_edge, win_chance
-from ratings.levels import refusing
-from ratings.models import Rating, constants_of
+from ratings.engine.rules import GAMES_FOR_A_NUMBER, Played, compute_first_edge, compute_win_chance
+from ratings.errors import as_validation_error
+from ratings.models import Rating, get_constants
+from ratings.rank_resets import get_declared_ratings
 
 _WIDER_THAN_ANY_GAP = 1000
 
 
-def odds_in_words(description: Description, odds: Odds, first: object) -> str:
+def describe_odds(description: Description, odds: Odds, first: object) -> str:
     handicap = description.handicaps.get(odds.handicap, "")
     values = {**odds._asdict(), "handicap": handicap and _(handicap).lower(), "first": first}
     return ", ".join(_(pattern) % values for pattern in description.in_words(odds))
@@ -47,7 +47,7 @@ def _gap_in_ranks(discipline: str, ranks: int, board_size: int | None, table: st
     return _Gap(max(ranks, 0), partial(RANKED[discipline].suggest, board_size=board_size, table=table))
 
 
-class Suggester:
+class HandicapSuggester:
     """A suggestion reveals a gap. It goes by classes, by ratings if both allow, or by declared ranks."""
 
     def __init__(
@@ -57,11 +57,13 @@ class Suggester:
         self.even = DESCRIPTIONS[discipline].checked(Odds(board_size=board_size))
         if discipline not in RANKED:
             return
-        self.table = constants_of(discipline).handicap_table
+        self.table = get_constants(discipline).handicap_table
         self.classes = (
-            ladder.classes(castle, players) if ladder.ladder_discipline(castle) == discipline else {}
+            ladder.compute_classes(castle, players)
+            if ladder.get_ladder_discipline(castle) == discipline
+            else {}
         )
-        self.declared = declared_ratings(discipline, players)
+        self.declared = get_declared_ratings(discipline, players)
         allowing = [player for player in players if player.handicaps_from_rating]
         numbered = Rating.objects.filter(
             discipline=discipline, player__in=allowing, games__gte=GAMES_FOR_A_NUMBER
@@ -91,7 +93,7 @@ class Suggester:
         if one in self.classes and other in self.classes:
             lead = self.classes[other] - self.classes[one]
             if not ranks.is_small(self.even):
-                return lead, _Gap(abs(lead), partial(klassen.odds, 0))
+                return lead, _Gap(abs(lead), partial(class_ladder.compute_odds, 0))
             apart = abs(lead) // 2
         else:
             known = self.rated if one.pk in self.rated and other.pk in self.rated else self.declared
@@ -115,22 +117,22 @@ class Calculation:
     is_beyond_handicaps: bool
 
 
-def calculate(
+def calculate_handicap(
     *, discipline: str, one: str, other: str, board_size: int | None = None, reduction: int = 0
 ) -> Calculation:
-    ranks, constants = RANKED[discipline], constants_of(discipline)
-    with refusing("unknown_level"):
+    ranks, constants = RANKED[discipline], get_constants(discipline)
+    with as_validation_error("unknown_level"):
         weaker, stronger = sorted(ranks.read_claim(each) for each in (one, other))
-    with refusing("bad_terms"):
+    with as_validation_error("bad_terms"):
         board_size = ranks.checked(Odds(board_size=board_size)).board_size
     lead = floor(ranks.grade(stronger.rating)) - floor(ranks.grade(weaker.rating))
     gap = _gap_in_ranks(discipline, lead - reduction, board_size, constants.handicap_table)
     odds = gap.odds
     moves_first = ranks.worth(odds, constants.handicap_table) >= 0
     first, second = (weaker.rating, stronger.rating) if moves_first else (stronger.rating, weaker.rating)
-    edge = first_edge(constants, Played(0, 0, 1, 2, 0, True, *odds), first, second)
-    first_wins = win_chance(constants, first + edge - second)
-    even = win_chance(constants, weaker.rating - stronger.rating)
+    edge = compute_first_edge(constants, Played(0, 0, 1, 2, 0, True, *odds), first, second)
+    first_wins = compute_win_chance(constants, first + edge - second)
+    even = compute_win_chance(constants, weaker.rating - stronger.rating)
     return Calculation(
         str(weaker.rank),
         str(stronger.rank),

@@ -8,35 +8,36 @@ from django.db.models import Q
 from django.utils.translation import gettext as _
 
 from accounts.models import Player
-from castles.access import is_member, members_of, require_may_decide_for
+from castles.access import get_members, is_member, require_may_decide_for
 from castles.locks import lock_player
 from castles.models import Castle
 from ratings import ledger
-from ratings.declared import declared_ratings
-from ratings.engine import klassen
+from ratings.engine import class_ladder
 from ratings.engine.disciplines import RANKED
 from ratings.engine.replay import Replay
-from ratings.engine.rules import Played, to_micros
-from ratings.levels import refusing
-from ratings.models import Entry, OwedRebuild, RankReset, Rung, constants_of
+from ratings.engine.rules import Played
+from ratings.engine.timestamps import to_micros
+from ratings.errors import as_validation_error
+from ratings.models import Entry, OwedRebuild, RankReset, Rung, get_constants
+from ratings.rank_resets import get_declared_ratings
 
 
-def ladder_discipline(castle: Castle) -> str | None:
+def get_ladder_discipline(castle: Castle) -> str | None:
     """None where the Castle keeps no ladder."""
     suitable = (name for name in castle.disciplines if name in RANKED and RANKED[name].has_ladder)
     return next(suitable, None) if castle.has_ladder else None
 
 
-def classes(castle: Castle, players: Iterable[Player] | None = None) -> dict[Player, int]:
+def compute_classes(castle: Castle, players: Iterable[Player] | None = None) -> dict[Player, int]:
     """Of those who are on it, strongest first.
 
     Each counted game here since they first joined is a class up or down. A rank reset lifts them to
     its rank's class, unless they are higher already.
     """
-    discipline = ladder_discipline(castle)
+    discipline = get_ladder_discipline(castle)
     if discipline is None:
         return {}
-    joined = castle.rungs.filter(player__in=members_of(castle), has_left=False).select_related("player")
+    joined = castle.rungs.filter(player__in=get_members(castle), has_left=False).select_related("player")
     rungs = {
         each.player_id: each for each in (joined if players is None else joined.filter(player__in=players))
     }
@@ -60,14 +61,14 @@ def join_ladder(*, actor: Player, castle: Castle, player: Player, rank: str = ""
     """
     require_may_decide_for(actor, player)
     lock_player(player)
-    discipline = ladder_discipline(castle)
+    discipline = get_ladder_discipline(castle)
     if discipline is None or not is_member(player, castle):
         raise ValidationError(_("This Castle has no class ladder for them."), code="no_ladder")
-    with refusing("unknown_level"):
+    with as_validation_error("unknown_level"):
         given = RANKED[discipline].read_claim(rank).rating if rank else None
     if castle.rungs.filter(player=player).update(has_left=False):
         return
-    rating = declared_ratings(discipline, [player]).get(player.pk) if given is None else given
+    rating = get_declared_ratings(discipline, [player]).get(player.pk) if given is None else given
     if rating is None:
         raise ValidationError(_("Give a rank to start the ladder at."), code="no_rank")
     castle.rungs.create(player=player, first_class=_class_at(discipline, rating))
@@ -80,7 +81,7 @@ def leave_ladder(*, actor: Player, castle: Castle, player: Player) -> None:
 
 
 def _class_at(discipline: str, rating: float) -> int:
-    return klassen.first_class(RANKED[discipline].grade(rating))
+    return class_ladder.find_first_class(RANKED[discipline].grade(rating))
 
 
 def _counted_games(castle: Castle, discipline: str, player_ids: Collection[int]) -> list[Played]:
@@ -90,10 +91,10 @@ def _counted_games(castle: Castle, discipline: str, player_ids: Collection[int])
     if castle.is_suspended or OwedRebuild.objects.filter(discipline=discipline).exists():
         # The ledger lacks the Castle's games, or may not have them back yet. A replay finds the repeats.
         here = (game.as_played() for game in castle.games.for_rating().filter(theirs, discipline=discipline))
-        elsewhere = (game for game, _outcome in ledger.read(entries.exclude(castle_id=castle.pk)))
-        rows = Replay(constants_of(discipline), {}).run(sorted([*here, *elsewhere]))
+        elsewhere = (game for game, _outcome in ledger.read_entries(entries.exclude(castle_id=castle.pk)))
+        rows = Replay(get_constants(discipline), {}).run(sorted([*here, *elsewhere]))
     else:
-        rows = ledger.read(entries.filter(castle_id=castle.pk))
+        rows = ledger.read_entries(entries.filter(castle_id=castle.pk))
     return [game for game, outcome in rows if outcome and game.castle_id == castle.pk]
 
 

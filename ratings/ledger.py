@@ -6,7 +6,7 @@ from typing import Any
 from django.db import connection
 from django.db.models import F, Q, QuerySet
 
-from ratings.bulk import among, insert_rows
+from core.bulk import insert_rows, pack_ids
 from ratings.engine.rules import Outcome, Played, Standing
 from ratings.models import Entry, Pool, Rating
 
@@ -16,49 +16,49 @@ _FIRST, _SECOND = len(Played._fields), len(Played._fields) + len(_STANDING)
 _NO_STANDINGS = (None,) * (2 * len(_STANDING))
 
 
-def read(entries: QuerySet[Entry]) -> Iterator[tuple[Played, Outcome]]:
+def read_entries(entries: QuerySet[Entry]) -> Iterator[tuple[Played, Outcome]]:
     return map(_unpack, entries.values_list(*_COLUMNS))
 
 
-def read_with_pools(entries: QuerySet[Entry]) -> Iterator[tuple[str, Played, Outcome]]:
+def read_entries_with_pools(entries: QuerySet[Entry]) -> Iterator[tuple[str, Played, Outcome]]:
     return ((row[0], *_unpack(row[1:])) for row in entries.values_list("discipline", *_COLUMNS))
 
 
-def stream(discipline: str) -> Iterator[tuple[Played, Outcome]]:
+def stream_pool(discipline: str) -> Iterator[tuple[Played, Outcome]]:
     """The whole pool in rating order, without holding it in memory."""
     entries = Entry.objects.filter(discipline=discipline).order_by("at", "game_id")
     return map(_unpack, entries.values_list(*_COLUMNS).iterator())
 
 
-def with_ids(game_ids: Iterable[int]) -> dict[int, tuple[Played, Outcome]]:
-    ids = among(game_ids)
+def fetch_entries(game_ids: Iterable[int]) -> dict[int, tuple[Played, Outcome]]:
+    ids = pack_ids(game_ids)
     return {row[0].game_id: row for row in _select(ids.sql, ids.params)}
 
 
-def games_with_ids(game_ids: Iterable[int]) -> dict[int, Played]:
-    return {game_id: game for game_id, (game, _outcome) in with_ids(game_ids).items()}
+def fetch_games(game_ids: Iterable[int]) -> dict[int, Played]:
+    return {game_id: game for game_id, (game, _outcome) in fetch_entries(game_ids).items()}
 
 
-def games_in_order(discipline: str, *, counted: bool) -> Iterator[Played]:
+def stream_games(discipline: str, *, counted: bool) -> Iterator[Played]:
     entries = Entry.objects.filter(discipline=discipline).order_by("at", "game_id")
     entries = entries.exclude(first_games=None) if counted else entries
     return map(Played._make, entries.values_list(*Played._fields).iterator())
 
 
-def counted_game_ids() -> QuerySet[Entry, int]:
+def get_counted_game_ids() -> QuerySet[Entry, int]:
     """For a subquery. It leaves out the repeats."""
     return Entry.objects.filter(first_games__isnull=False).values_list("game_id", flat=True)
 
 
-def entries_of(discipline: str, player_id: int) -> QuerySet[Entry]:
+def get_player_entries(discipline: str, player_id: int) -> QuerySet[Entry]:
     return Entry.objects.filter(Q(first_id=player_id) | Q(second_id=player_id), discipline=discipline)
 
 
-def histories(
+def fetch_histories(
     discipline: str, player_ids: Collection[int], since: int
 ) -> dict[int, list[tuple[Played, Outcome]]]:
     """Each player's entries from a time on, and some earlier ones, with their last counted one."""
-    ids = among(player_ids)
+    ids = pack_ids(player_ids)
     # One look a side, so that each walks its own index.
     of_side = (
         f"SELECT game_id FROM ratings_entry WHERE {{0}} IN ({ids.sql}) AND discipline = %s AND at >= %s "
@@ -84,7 +84,7 @@ def _select(ids_sql: str, values: Sequence[Any]) -> Iterator[tuple[Played, Outco
 
 
 def replace_entries(discipline: str, old_ids: Iterable[int], new: Iterable[tuple[Played, Outcome]]) -> None:
-    Entry.objects.filter(game_id__in=among(old_ids)).delete()
+    Entry.objects.filter(game_id__in=pack_ids(old_ids)).delete()
     rows = (
         (discipline, *game, *(outcome[0][:-1] + outcome[1][:-1] if outcome else _NO_STANDINGS))
         for game, outcome in new
@@ -95,7 +95,7 @@ def replace_entries(discipline: str, old_ids: Iterable[int], new: Iterable[tuple
 def store_ratings(
     discipline: str, standings: Mapping[int, Standing], levels: Mapping[int, float | None]
 ) -> None:
-    Rating.objects.filter(discipline=discipline, player__in=among(standings)).delete()
+    Rating.objects.filter(discipline=discipline, player__in=pack_ids(standings)).delete()
     Pool.objects.filter(pk=discipline).update(revision=F("revision") + 1)
     rows = ((player, discipline, levels.get(player), *standing) for player, standing in standings.items())
     insert_rows(Rating, ["player_id", "discipline", "level", *Standing._fields], rows)

@@ -1,67 +1,9 @@
 """The two things that SQLite and PostgreSQL do differently."""
 
-from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager
-from zlib import crc32
+from contextlib import AbstractContextManager
 
-from django.conf import settings
-from django.db import connection, transaction
-from filelock import FileLock, Timeout
+from core.locks import hold_lock
 
 
-def pool_lock(discipline: str, *, wait: bool) -> AbstractContextManager[bool]:
-    return exclusive(f"pool-{discipline}", wait=wait)
-
-
-def exclusive(name: str, *, wait: bool) -> AbstractContextManager[bool]:
-    """Yields whether the lock is held. It is freed when its holder dies."""
-    lock = _advisory_lock if connection.vendor == "postgresql" else _file_lock
-    return lock(name, wait)
-
-
-@contextmanager
-def _advisory_lock(name: str, wait: bool) -> Iterator[bool]:
-    key = crc32(name.encode())
-    with connection.cursor() as cursor:
-        cursor.execute(
-            "SELECT true, pg_advisory_lock(%s)" if wait else "SELECT pg_try_advisory_lock(%s)", [key]
-        )
-        held = cursor.fetchone()[0]
-        try:
-            yield held
-        finally:
-            if held:
-                cursor.execute("SELECT pg_advisory_unlock(%s)", [key])
-
-
-@contextmanager
-def _file_lock(name: str, wait: bool) -> Iterator[bool]:
-    lock = FileLock(settings.DATA_DIR / f"{name}.lock")
-    try:
-        lock.acquire(blocking=wait)
-    except Timeout:
-        yield False
-        return
-    try:
-        yield True
-    finally:
-        lock.release()
-
-
-@contextmanager
-def snapshot() -> Iterator[None]:
-    """Read the database as it is at one moment, without holding up anyone who writes."""
-    if connection.in_atomic_block:
-        yield
-    elif connection.vendor == "postgresql":
-        with transaction.atomic(), connection.cursor() as cursor:
-            cursor.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ")
-            yield
-    else:
-        # `atomic` would begin IMMEDIATE, which takes SQLite's one write lock.
-        with connection.cursor() as cursor:
-            cursor.execute("BEGIN DEFERRED")
-            try:
-                yield
-            finally:
-                cursor.execute("ROLLBACK")
+def lock_pool(discipline: str, *, wait: bool) -> AbstractContextManager[bool]:
+    return hold_lock(f"pool-{discipline}", wait=wait)

@@ -9,7 +9,9 @@ from django.utils.translation import gettext_lazy as _
 
 from accounts.models import Player
 from castles.models import Castle, Discipline
-from ratings.engine.rules import Constants, Played, Standing, to_micros
+from ratings.engine.constants import Constants
+from ratings.engine.rules import Played, Standing
+from ratings.engine.timestamps import to_micros
 
 
 def default_constants() -> dict[str, object]:
@@ -28,7 +30,7 @@ class Pool(models.Model):
         return self.discipline
 
 
-def constants_of(discipline: str) -> Constants:
+def get_constants(discipline: str) -> Constants:
     return Constants(discipline=discipline, **Pool.objects.get_or_create(discipline=discipline)[0].constants)
 
 

@@ -8,17 +8,17 @@ from ratings import worker
 @shared_task
 def apply_changes() -> None:
     """Sent after each change. It leaves bulk work alone, since someone may be waiting."""
-    worker.drain(bulk=False)
+    worker.apply_pending_changes(bulk=False)
 
 
 @shared_task
-def sweep() -> None:
-    worker.drain(bulk=True)
+def apply_all_changes() -> None:
+    worker.apply_pending_changes(bulk=True)
 
 
 @shared_task
-def look_up() -> None:
+def run_lookups() -> None:
     # Imported here because a look-up sets a level, which wakes the task above.
     from ratings.online import lookups
 
-    lookups.run_due()
+    lookups.run_due_lookups()

@@ -4,7 +4,7 @@ from django.urls import path
 from django.views.decorators.http import require_safe
 
 from ratings.online import views as online
-from ratings.views import certificates, handicaps, levels, members
+from ratings.views import certificates, handicaps, ladder, levels, rating_list
 
 open_page = login_not_required(require_safe(render))
 YES, NO = {"approve": True}, {"approve": False}
@@ -13,9 +13,9 @@ urlpatterns = [
     path("about/rating/", open_page, {"template_name": "ratings/about_rating.html"}, name="about_rating"),
     path("about/privacy/", open_page, {"template_name": "ratings/about_privacy.html"}, name="about_privacy"),
     path("handicap/", handicaps.calculator, name="calculator"),
-    path("c/<slug:slug>/", members.members, name="castle"),
-    path("c/<slug:slug>/ladder/", members.class_ladder, name="ladder"),
-    path("c/<slug:slug>/ladder/<id:player_id>/leave/", members.leave_ladder, name="leave_ladder"),
+    path("c/<slug:slug>/", rating_list.rating_list, name="castle"),
+    path("c/<slug:slug>/ladder/", ladder.class_ladder, name="ladder"),
+    path("c/<slug:slug>/ladder/<id:player_id>/leave/", ladder.leave_ladder, name="leave_ladder"),
     path("c/<slug:slug>/handicaps/", handicaps.handicap_settings, name="handicap_settings"),
     path("c/<slug:slug>/resets/<id:reset_id>/cancel/", handicaps.cancel_reset, name="cancel_reset"),
     path("c/<slug:slug>/members/<id:player_id>/dan/", certificates.progress, name="dan_progress"),

@@ -8,32 +8,31 @@ from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from accounts.models import RECOVERY_ON_TRIAL, Player, Privacy
-from castles.access import castle_ids
+from castles.access import get_castle_ids
 from castles.models import Membership
+from core.bulk import pack_ids
 from ratings import ledger
-from ratings.bulk import among
 from ratings.engine.disciplines import DESCRIPTIONS, Description
 from ratings.engine.rules import (
     GAMES_FOR_A_NUMBER,
     Played,
     Standing,
-    first_edge,
-    from_micros,
+    collect_player_ids,
+    compute_first_edge,
     is_settled,
-    players_of,
-    start,
-    to_micros,
+    make_starting_standing,
 )
 from ratings.engine.systems.base import Result
-from ratings.models import Adjustment, Entry, PendingChange, Rating, StartingLevel, constants_of
+from ratings.engine.timestamps import from_micros, to_micros
+from ratings.models import Adjustment, Entry, PendingChange, Rating, StartingLevel, get_constants
 
 
-def rated_players_shown_to(viewer: Player | None) -> QuerySet[Player]:
+def get_visible_players(viewer: Player | None) -> QuerySet[Player]:
     """The one rule for whose rating a viewer may see."""
     has_voice = Q(user__isnull=False) | Q(guardian__isnull=False)
     shown = has_voice & Q(privacy=Privacy.PUBLIC)
     if viewer:
-        alongside = Membership.objects.admitted().filter(castle__in=castle_ids(viewer)).values("player")
+        alongside = Membership.objects.admitted().filter(castle__in=get_castle_ids(viewer)).values("player")
         own, is_hidden = Q(pk=viewer.pk) | Q(guardian=viewer), Q(privacy=Privacy.ONLY_ME)
         # A link from an organizer, to a new phone or a new guardian, opens no hidden rating at first.
         on_trial = Q(guardian=viewer, recovered_at__gt=timezone.now() - RECOVERY_ON_TRIAL)
@@ -43,14 +42,14 @@ def rated_players_shown_to(viewer: Player | None) -> QuerySet[Player]:
     return Player.objects.filter(shown)
 
 
-def may_see(viewer: Player | None, player: Player) -> bool:
+def may_see_rating(viewer: Player | None, player: Player) -> bool:
     if viewer and viewer == player and not viewer.is_newly_recovered:
         return True
-    return rated_players_shown_to(viewer).filter(pk=player.pk).exists()
+    return get_visible_players(viewer).filter(pk=player.pk).exists()
 
 
 @dataclass(frozen=True)
-class Shown:
+class ShownRating:
     """A rating as it is shown: tally marks, then 1489?, then 1489."""
 
     games: int = 0
@@ -60,7 +59,7 @@ class Shown:
     is_end_of_scale: bool = False
 
     @classmethod
-    def of(cls, description: Description, standing: Standing, settled: bool) -> "Shown":
+    def of(cls, description: Description, standing: Standing, settled: bool) -> "ShownRating":
         if standing.games < GAMES_FOR_A_NUMBER:
             return cls(standing.games)
         number, rank = description.number_and_rank(standing.rating)
@@ -83,33 +82,39 @@ class Shown:
         return max(0, GAMES_FOR_A_NUMBER - self.games)
 
 
-def shown_ratings(viewer: Player | None, discipline: str, players: Iterable[Player]) -> dict[int, Shown]:
+def get_shown_ratings(
+    viewer: Player | None, discipline: str, players: Iterable[Player]
+) -> dict[int, ShownRating]:
     """By player id. A player whose rating is hidden from this viewer is left out."""
-    visible = rated_players_shown_to(viewer).filter(pk__in=among(player.pk for player in players))
-    shown = dict.fromkeys(visible.values_list("pk", flat=True), Shown())
-    constants, now = constants_of(discipline), to_micros(timezone.now())
+    visible = get_visible_players(viewer).filter(pk__in=pack_ids(player.pk for player in players))
+    shown = dict.fromkeys(visible.values_list("pk", flat=True), ShownRating())
+    constants, now = get_constants(discipline), to_micros(timezone.now())
     for row in Rating.objects.filter(discipline=discipline, player__in=list(shown)):
-        shown[row.player_id] = Shown.of(
+        shown[row.player_id] = ShownRating.of(
             DESCRIPTIONS[discipline], row.standing, is_settled(constants, row.standing, now)
         )
     return shown
 
 
-def ranked(viewer: Player, discipline: str, players: Iterable[Player]) -> list[tuple[Player, Shown | None]]:
+def sort_by_shown_rating(
+    viewer: Player, discipline: str, players: Iterable[Player]
+) -> list[tuple[Player, ShownRating | None]]:
     """Highest shown number first. Ties, and everyone without a shown number, go by name."""
     by_name = sorted(players, key=lambda player: (player.search_name, player.pk))
-    shown = shown_ratings(viewer, discipline, by_name)
+    shown = get_shown_ratings(viewer, discipline, by_name)
     numbers = {player: each.number for player, each in shown.items() if each.number is not None}
     in_order = sorted(by_name, key=lambda player: (player.pk not in numbers, -numbers.get(player.pk, 0)))
     return [(player, shown.get(player.pk)) for player in in_order]
 
 
-def strengths_for_pairing(discipline: str, player_ids: list[int]) -> dict[int, float]:
+def get_pairing_strengths(discipline: str, player_ids: list[int]) -> dict[int, float]:
     """Everyone's, whatever their setting. They steer the pairing and must never be shown."""
     in_pool = {"discipline": discipline, "player__in": player_ids}
-    constants, now = constants_of(discipline), to_micros(timezone.now())
+    constants, now = get_constants(discipline), to_micros(timezone.now())
     levels = dict(StartingLevel.objects.filter(**in_pool).values_list("player", "rating"))
-    starts = {player: start(constants, levels.get(player), now).rating for player in player_ids}
+    starts = {
+        player: make_starting_standing(constants, levels.get(player), now).rating for player in player_ids
+    }
     return starts | dict(Rating.objects.filter(**in_pool).exclude(at=0).values_list("player", "rating"))
 
 
@@ -117,7 +122,7 @@ def strengths_for_pairing(discipline: str, player_ids: list[int]) -> dict[int, f
 class Effect:
     """What a game did to one player's rating."""
 
-    after: Shown
+    after: ShownRating
     # None until the player had a number to change.
     change: int | None
 
@@ -131,16 +136,16 @@ class Rated:
     effects: dict[int, Effect]
 
 
-def rated_games(viewer: Player | None, game_ids: list[int]) -> dict[int, Rated]:
+def get_rating_effects(viewer: Player | None, game_ids: list[int]) -> dict[int, Rated]:
     """A change tells of the opponent's rating too, so only its owner sees it without seeing both ratings."""
     if not game_ids:
         return {}
     pending = set(PendingChange.objects.filter(game_id__in=game_ids).values_list("game_id", flat=True))
     if pending.issuperset(game_ids):
         return dict.fromkeys(game_ids, Rated(True, False, {}))
-    rows = list(ledger.read_with_pools(Entry.objects.filter(game_id__in=set(game_ids) - pending)))
-    players = players_of(game for _pool, game, _outcome in rows)
-    visible = rated_players_shown_to(viewer).filter(pk__in=players).only("guardian").in_bulk()
+    rows = list(ledger.read_entries_with_pools(Entry.objects.filter(game_id__in=set(game_ids) - pending)))
+    players = collect_player_ids(game for _pool, game, _outcome in rows)
+    visible = get_visible_players(viewer).filter(pk__in=players).only("guardian").in_bulk()
     rated = {game_id: Rated(True, False, {}) for game_id in game_ids if game_id in pending}
     for pool, game, outcome in rows:
         sides = game.first_id, game.second_id
@@ -158,7 +163,8 @@ def _effect(description: Description, after: Standing) -> Effect:
     # Rounded before subtracting, so that the changes add up to the number shown.
     change = description.number(after.rating) - description.number(after.before)
     return Effect(
-        Shown.of(description, after, after.settled), change if after.games > GAMES_FOR_A_NUMBER else None
+        ShownRating.of(description, after, after.settled),
+        change if after.games > GAMES_FOR_A_NUMBER else None,
     )
 
 
@@ -173,11 +179,11 @@ class Point:
     high: int
 
 
-def chart_points(viewer: Player | None, discipline: str, player: Player) -> list[Point]:
-    if not may_see(viewer, player):
+def get_chart_points(viewer: Player | None, discipline: str, player: Player) -> list[Point]:
+    if not may_see_rating(viewer, player):
         return []
     number = DESCRIPTIONS[discipline].number
-    rows = ledger.read(ledger.entries_of(discipline, player.pk).order_by("at", "game_id"))
+    rows = ledger.read_entries(ledger.get_player_entries(discipline, player.pk).order_by("at", "game_id"))
     standings = (outcome[game.second_id == player.pk] for game, outcome in rows if outcome)
     return [
         Point(
@@ -195,20 +201,24 @@ def sees_own_number(viewer: Player | None, discipline: str, player: Player) -> b
     return _sees_as_owner(viewer, player) and _has_number(discipline, player)
 
 
-def results_shown(viewer: Player, discipline: str, player: Player) -> list[tuple[Played, Result | None]]:
+def get_visible_results(
+    viewer: Player, discipline: str, player: Player
+) -> list[tuple[Played, Result | None]]:
     """Counted games, oldest first. One has no result if the opponent's number then is not to be seen."""
     if not sees_own_number(viewer, discipline, player):
         return []
     rows = list(
-        ledger.read(ledger.entries_of(discipline, player.pk).filter(restart=None).order_by("at", "game_id"))
+        ledger.read_entries(
+            ledger.get_player_entries(discipline, player.pk).filter(restart=None).order_by("at", "game_id")
+        )
     )
-    met = players_of(game for game, _outcome in rows)
-    visible = set(rated_players_shown_to(viewer).filter(pk__in=among(met)).values_list("pk", flat=True))
-    constants, found = constants_of(discipline), []
+    met = collect_player_ids(game for game, _outcome in rows)
+    visible = set(get_visible_players(viewer).filter(pk__in=pack_ids(met)).values_list("pk", flat=True))
+    constants, found = get_constants(discipline), []
     for game, outcome in rows:
         if outcome:
             first, second = outcome
-            edge = first_edge(constants, game, first.before, second.before)
+            edge = compute_first_edge(constants, game, first.before, second.before)
             opponent, standing, result = (
                 (game.second_id, second, Result(second.before - edge, game.score))
                 if game.first_id == player.pk
@@ -220,7 +230,7 @@ def results_shown(viewer: Player, discipline: str, player: Player) -> list[tuple
     return found
 
 
-def adjustments_shown(viewer: Player | None, discipline: str, player: Player) -> QuerySet[Adjustment]:
+def get_visible_adjustments(viewer: Player | None, discipline: str, player: Player) -> QuerySet[Adjustment]:
     """For the owner and their guardian. While there is no number, only the lines that hold none."""
     if not _sees_as_owner(viewer, player):
         return Adjustment.objects.none()
@@ -229,7 +239,7 @@ def adjustments_shown(viewer: Player | None, discipline: str, player: Player) ->
 
 
 def _sees_as_owner(viewer: Player | None, player: Player) -> bool:
-    return bool(viewer and viewer.acts_for(player) and may_see(viewer, player))
+    return bool(viewer and viewer.acts_for(player) and may_see_rating(viewer, player))
 
 
 def _has_number(discipline: str, player: Player) -> bool:

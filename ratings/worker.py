@@ -10,15 +10,21 @@ from django.db import InterfaceError, OperationalError, transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from castles import news
-from castles.models import suspended_castles
+from castles import change_stamps
+from castles.models import get_suspended_castle_ids
+from core.bulk import pack_ids
 from ratings import certificates, ledger
-from ratings.adjustments import Reason, adjustment, before_latest_games, save_adjustments, sum_up
-from ratings.bulk import among
-from ratings.engine.ripple import Ripple
-from ratings.engine.rules import Outcome, Played, Standing, players_of, start
-from ratings.locks import pool_lock
-from ratings.models import Adjustment, PendingChange, Rating, constants_of
+from ratings.adjustments import (
+    Reason,
+    build_adjustment,
+    combine_reasons,
+    rewind_latest_games,
+    save_adjustments,
+)
+from ratings.engine.partial_replay import PartialReplay
+from ratings.engine.rules import Outcome, Played, Standing, collect_player_ids, make_starting_standing
+from ratings.locks import lock_pool
+from ratings.models import Adjustment, PendingChange, Rating, get_constants
 
 BATCH_SIZE = 5000
 _RETRY_AFTER = timedelta(minutes=10)
@@ -26,14 +32,16 @@ _RETRY_AFTER = timedelta(minutes=10)
 logger = logging.getLogger(__name__)
 
 
-def drain(*, bulk: bool, wait: bool = False, advance: Callable[[int], None] = lambda count: None) -> None:
+def apply_pending_changes(
+    *, bulk: bool, wait: bool = False, advance: Callable[[int], None] = lambda count: None
+) -> None:
     """Work until nothing is pending. Unless told to wait, leave a locked pool to the lock's holder."""
     owed = PendingChange.objects.exclude(retry_at__gt=timezone.now())
     owed = owed if bulk else owed.filter(bulk=False)
     for discipline in list(owed.values_list("discipline", flat=True).distinct()):
         in_pool = owed.filter(discipline=discipline)
         while True:
-            with pool_lock(discipline, wait=wait) as held:
+            with lock_pool(discipline, wait=wait) as held:
                 if not held:
                     break
                 changes = _next_batch(in_pool)
@@ -83,18 +91,25 @@ class _Batch:
     def __init__(self, discipline: str, changes: list[_Change]) -> None:
         self.discipline = discipline
         self.changes = changes
-        self.constants = constants_of(discipline)
-        self.removed = ledger.games_with_ids(each.game_id for each in changes if each.game_id)
-        standing, suspended = (Played(**each.game) for each in changes if each.game), suspended_castles()
+        self.constants = get_constants(discipline)
+        self.removed = ledger.fetch_games(each.game_id for each in changes if each.game_id)
+        standing, suspended = (
+            (Played(**each.game) for each in changes if each.game),
+            get_suspended_castle_ids(),
+        )
         self.added = {game.game_id: game for game in standing if game.castle_id not in suspended}
         self.levels = {each.player_id: each.level for each in changes if each.player_id}
         self.were: dict[int, Standing] = {}
         self.histories: dict[int, list[tuple[Played, Outcome]]] = {}
         # Those who may be needed next, to be fetched together.
-        self.nearby = {*self.levels, *players_of(self.added.values()), *players_of(self.removed.values())}
+        self.nearby = {
+            *self.levels,
+            *collect_player_ids(self.added.values()),
+            *collect_player_ids(self.removed.values()),
+        }
 
     def apply(self) -> None:
-        ripple = Ripple(self.constants, self._load, self.levels)
+        ripple = PartialReplay(self.constants, self._load, self.levels)
         ripple.run(removed=self.removed.values(), added=self.added.values(), restarted=list(self.levels))
         rows = [(row.game, row.outcome) for row in ripple.changed.values()]
         standings = ripple.standings
@@ -104,24 +119,24 @@ class _Batch:
             ledger.replace_entries(self.discipline, stored, rows)
             ledger.store_ratings(self.discipline, standings, self.levels)
             save_adjustments(self._adjustments(rows, standings))
-            certificates.recheck(self.discipline, standings)
-            news.announce_ratings(standings)
+            certificates.recheck_certificates(self.discipline, standings)
+            change_stamps.mark_ratings_changed(standings)
             # Exactly the ids that were read: a lower id may have been committed since.
-            PendingChange.objects.filter(pk__in=among(each.pk for each in self.changes)).delete()
+            PendingChange.objects.filter(pk__in=pack_ids(each.pk for each in self.changes)).delete()
 
     def _load(self, player: int, since: int) -> tuple[Standing, list[tuple[Played, Outcome]]]:
         """A ripple only moves forward in time, so what was fetched for an earlier moment serves too."""
         if player not in self.histories:
             self._fetch((self.nearby | {player}) - self.histories.keys(), since)
         rows = [row for row in self.histories[player] if row[0].at >= since]
-        self.nearby |= players_of(game for game, _outcome in rows)
+        self.nearby |= collect_player_ids(game for game, _outcome in rows)
         if earlier := [(game, after) for game, after in self.histories[player] if after and game.at < since]:
             game, after = max(earlier, key=lambda row: row[0][:2])
             return after[player != game.first_id], rows
-        return start(self.constants, self.levels.get(player)), rows
+        return make_starting_standing(self.constants, self.levels.get(player)), rows
 
     def _fetch(self, players: set[int], since: int) -> None:
-        self.histories |= ledger.histories(self.discipline, players, since)
+        self.histories |= ledger.fetch_histories(self.discipline, players, since)
         # Only someone's first game needs their level, so the rest can wait for one query at the end.
         self._fetch_ratings(
             {
@@ -133,7 +148,7 @@ class _Batch:
 
     def _fetch_ratings(self, players: set[int]) -> None:
         if players:
-            ratings = Rating.objects.filter(discipline=self.discipline, player__in=among(players))
+            ratings = Rating.objects.filter(discipline=self.discipline, player__in=pack_ids(players))
             for player, level, *standing in ratings.values_list("player", "level", *Standing._fields):
                 self.levels.setdefault(player, level)
                 self.were[player] = Standing._make(standing)
@@ -149,13 +164,13 @@ class _Batch:
         changes = self._changes_by_player()
         for player in self.were.keys() & standings.keys():
             was = self.were[player]
-            now, latest = before_latest_games(standings[player], new_games[player])
+            now, latest = rewind_latest_games(standings[player], new_games[player])
             reasons = {
                 _reason(change)
                 for change in changes[player]
                 if change.game_id not in latest and not self._is_last_repeat(change, was, new_games[player])
             }
-            yield from adjustment(self.discipline, player, was, now, *sum_up(reasons))
+            yield from build_adjustment(self.discipline, player, was, now, *combine_reasons(reasons))
 
     def _is_new(self, game_id: int) -> bool:
         """Whether it is a game, not a reset, and was not in the ledger before."""
@@ -170,7 +185,7 @@ class _Batch:
         changes: defaultdict[int, list[_Change]] = defaultdict(list)
         for change in self.changes:
             games = filter(None, (each.get(change.game_id or 0) for each in (self.removed, self.added)))
-            for player in [change.player_id] if change.player_id else players_of(games):
+            for player in [change.player_id] if change.player_id else collect_player_ids(games):
                 changes[player].append(change)
         return changes
 

@@ -1,11 +1,11 @@
 import django_stubs_ext
 
+from core.moved import forward_old_names
 from rookery.celery import app as celery_app
-from rookery.moved import keep_old_names
 
 # Lets annotations such as ModelForm[Castle] be written as they are.
 django_stubs_ext.monkeypatch()
 
-keep_old_names()
+forward_old_names()
 
 __all__ = ["celery_app"]

@@ -20,7 +20,7 @@ DEFAULT_PORT = 8000
 _LOCAL_DOMAINS = ".localhost", ".localdomain", ".local", ".lan", ".internal", ".home.arpa"
 
 
-def url(variable: str, *schemes: str) -> str:
+def read_url(variable: str, *schemes: str) -> str:
     value = os.environ.get(variable, "")
     try:
         parts = urlsplit(value)
@@ -32,25 +32,25 @@ def url(variable: str, *schemes: str) -> str:
     return value
 
 
-def number(variable: str, default: int, allowed: range) -> int:
+def read_number(variable: str, default: int, allowed: range) -> int:
     value = os.environ.get(variable) or str(default)
     if not value.isdecimal() or int(value) not in allowed:
         raise ImproperlyConfigured(f"{variable} must be a whole number from {allowed[0]} to {allowed[-1]}")
     return int(value)
 
 
-def data_dir() -> Path:
+def find_data_dir() -> Path:
     chosen = os.environ.get(DEMO_VARIABLE) or os.environ.get("ROOKERY_DATA_DIR")
     return Path(chosen).expanduser().resolve() if chosen else user_data_path("rookery", appauthor=False)
 
 
 def use_demo_folder(port: int) -> None:
     """Make the settings, once they are read, those of a demo. Each port has its own, so two can run."""
-    with _keeping_data_in(folder := data_dir()):
+    with _keeping_data_in(folder := find_data_dir()):
         os.environ[DEMO_VARIABLE] = str(folder / "demo" / str(port))
 
 
-def secret_key(folder: Path) -> str:
+def load_secret_key(folder: Path) -> str:
     """The host's own key, or one generated on first use. Makes the data directory if need be."""
     path = folder / "secret_key"
     with _keeping_data_in(folder):
@@ -75,7 +75,7 @@ def _keeping_data_in(folder: Path) -> Iterator[None]:
         ) from error
 
 
-def database(address: str, folder: Path) -> dict[str, Any]:
+def configure_database(address: str, folder: Path) -> dict[str, Any]:
     if not address:
         return {
             "ENGINE": "django.db.backends.sqlite3",
@@ -102,27 +102,27 @@ def database(address: str, folder: Path) -> dict[str, Any]:
     return config
 
 
-def cache(address: str) -> dict[str, Any]:
+def configure_cache(address: str) -> dict[str, Any]:
     if not address:
         return {
             "BACKEND": "django.core.cache.backends.locmem.LocMemCache",
             "OPTIONS": {"MAX_ENTRIES": 20_000},
         }
     timeouts = {"socket_connect_timeout": 1, "socket_timeout": 1}
-    return {"BACKEND": "rookery.cache.ForgivingRedisCache", "LOCATION": address, "OPTIONS": timeouts}
+    return {"BACKEND": "core.cache.ForgivingRedisCache", "LOCATION": address, "OPTIONS": timeouts}
 
 
-def mail(address: str) -> dict[str, Any]:
+def configure_mail(address: str) -> dict[str, Any]:
     config: dict[str, Any] = environ.Env.email_url_config(address or "dummymail://")
     return config
 
 
-def sender(public_url: str) -> str:
+def choose_sender(public_url: str) -> str:
     host = urlsplit(public_url).hostname or ""
     return os.environ.get("ROOKERY_MAIL_FROM") or f"rookery@{host if _is_public(host) else 'localhost'}"
 
 
-def contact(public_url: str) -> str:
+def choose_contact(public_url: str) -> str:
     """Return how the online sites can reach whoever runs this one. It is never an address that is made up."""
     mailbox = parseaddr(os.environ.get("ROOKERY_MAIL_FROM", ""))[1]
     hosts = {mailbox: mailbox.partition("@")[2], public_url: urlsplit(public_url).hostname or ""}

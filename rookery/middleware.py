@@ -5,7 +5,7 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.utils.cache import add_never_cache_headers
 from django_htmx.http import HttpResponseClientRefresh
 
-from accounts.web import viewer_of
+from accounts.access import get_viewer
 
 Handler = Callable[[HttpRequest], HttpResponse]
 
@@ -44,7 +44,7 @@ def answer_scripts(get_response: Handler) -> Handler:
 
     def middleware(request: HttpRequest) -> HttpResponse:
         if sender := request.headers.get("X-Outbox"):
-            viewer = viewer_of(request)
+            viewer = get_viewer(request)
             if viewer is None or str(viewer.pk) != sender:
                 return JsonResponse({"outcome": "sign-in"})
             return _tell_outbox(get_response(request))

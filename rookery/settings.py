@@ -1,6 +1,5 @@
 """One settings file for every way to run. docs/hosting.md lists the variables that it reads."""
 
-import gc
 import os
 from importlib.metadata import version
 from pathlib import Path
@@ -10,21 +9,21 @@ from rookery import environment
 
 # A demo has a folder of its own and uses none of the real installation's services.
 DEMO = bool(os.environ.get(environment.DEMO_VARIABLE))
-DATA_DIR = environment.data_dir()
-DATABASE_URL = "" if DEMO else environment.url("DATABASE_URL", "postgres", "postgresql")
-REDIS_URL = "" if DEMO else environment.url("REDIS_URL", "redis", "rediss")
-EMAIL_URL = "" if DEMO else environment.url("EMAIL_URL", "smtp", "smtp+tls", "smtp+ssl", "filemail")
-PUBLIC_URL = environment.url("ROOKERY_URL", "https", "http").rstrip("/")
+DATA_DIR = environment.find_data_dir()
+DATABASE_URL = "" if DEMO else environment.read_url("DATABASE_URL", "postgres", "postgresql")
+REDIS_URL = "" if DEMO else environment.read_url("REDIS_URL", "redis", "rediss")
+EMAIL_URL = "" if DEMO else environment.read_url("EMAIL_URL", "smtp", "smtp+tls", "smtp+ssl", "filemail")
+PUBLIC_URL = environment.read_url("ROOKERY_URL", "https", "http").rstrip("/")
 
 # Tests point these at stand-ins.
 ONLINE_SITES = {
-    "lichess": environment.url("ROOKERY_LICHESS_URL", "https", "http") or "https://lichess.org",
-    "chesscom": environment.url("ROOKERY_CHESSCOM_URL", "https", "http") or "https://api.chess.com",
-    "ogs": environment.url("ROOKERY_OGS_URL", "https", "http") or "https://online-go.com",
+    "lichess": environment.read_url("ROOKERY_LICHESS_URL", "https", "http") or "https://lichess.org",
+    "chesscom": environment.read_url("ROOKERY_CHESSCOM_URL", "https", "http") or "https://api.chess.com",
+    "ogs": environment.read_url("ROOKERY_OGS_URL", "https", "http") or "https://online-go.com",
 }
 
 DEBUG = os.environ.get("ROOKERY_DEBUG") == "1"
-SECRET_KEY = environment.secret_key(DATA_DIR)
+SECRET_KEY = environment.load_secret_key(DATA_DIR)
 
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
 ALLOWED_HOSTS += os.environ.get("ROOKERY_ALLOWED_HOSTS", "").replace(",", " ").split()
@@ -40,12 +39,12 @@ if PUBLIC_URL.startswith("https:"):
     SECURE_HSTS_SECONDS = 30 * 24 * 3600
     SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
 # Which entry of X-Forwarded-For, from its end, is the visitor. Rookery speaks no TLS, so https means a proxy.
-ALLAUTH_TRUSTED_PROXY_COUNT = environment.number(
+ALLAUTH_TRUSTED_PROXY_COUNT = environment.read_number(
     "ROOKERY_PROXIES", int(PUBLIC_URL.startswith("https:")), range(10)
 )
 
 INSTALLED_APPS = [
-    "rookery",
+    "rookery.operations",
     "comparisons",
     "transfers",
     "nights",
@@ -53,6 +52,7 @@ INSTALLED_APPS = [
     "ratings",
     "castles",
     "accounts",
+    "core",
     "allauth",
     "allauth.account",
     "django_htmx",
@@ -71,26 +71,26 @@ MIDDLEWARE = [
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "rookery.middleware.never_cache_pages",
     "rookery.middleware.content_security_policy",
-    "rookery.polling.QuietPolls",
-    "accounts.form_guard.answer_repeats",
+    "rookery.pages.polling.QuietPolls",
+    "core.form_guard.answer_repeats",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "rookery.middleware.answer_scripts",
-    "rookery.throttling.Limits",
+    "rookery.rate_limits.RateLimitMiddleware",
     "django.contrib.auth.middleware.LoginRequiredMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "allauth.account.middleware.AccountMiddleware",
-    "accounts.form_guard.AskAboutStaleForms",
+    "core.form_guard.AskAboutStaleForms",
 ]
 ROOT_URLCONF = "rookery.urls"
 WSGI_APPLICATION = "rookery.wsgi.application"
 
-DATABASES = {"default": environment.database(DATABASE_URL, DATA_DIR)}
+DATABASES = {"default": environment.configure_database(DATABASE_URL, DATA_DIR)}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
-CACHES = {"default": environment.cache(REDIS_URL)}
+CACHES = {"default": environment.configure_cache(REDIS_URL)}
 
 LANGUAGE_CODE = "en-gb"
 TIME_ZONE = "UTC"
@@ -108,13 +108,13 @@ TEMPLATES = [
                 "django.templatetags.i18n",
                 "django.templatetags.static",
                 "django.templatetags.tz",
-                "accounts.templatetags.form_guard",
+                "core.templatetags.form_guard",
             ],
             "context_processors": [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
-                "rookery.navigation.context",
+                "rookery.pages.navigation.add_navigation",
             ],
         },
     }
@@ -138,12 +138,12 @@ SESSION_COOKIE_AGE = 365 * 24 * 3600
 # Cookies ignore the port, so a demo must not sign anyone out of the real site beside it.
 SESSION_COOKIE_NAME = "rookery_demo" if DEMO else "rookery"
 
-globals().update(environment.mail(EMAIL_URL))
+globals().update(environment.configure_mail(EMAIL_URL))
 EMAIL_TIMEOUT = 10
-DEFAULT_FROM_EMAIL = environment.sender(PUBLIC_URL)
+DEFAULT_FROM_EMAIL = environment.choose_sender(PUBLIC_URL)
 
 # chess.com asks a program to name someone to contact, and may block one that does not.
-USER_AGENT = f"Rookery/{version('rookery')} (contact: {environment.contact(PUBLIC_URL)})"
+USER_AGENT = f"Rookery/{version('rookery')} (contact: {environment.choose_contact(PUBLIC_URL)})"
 
 ACCOUNT_ADAPTER = "accounts.adapter.AccountAdapter"
 ACCOUNT_SIGNUP_FORM_CLASS = "accounts.forms.SignupNameForm"
@@ -172,12 +172,12 @@ REST_FRAMEWORK = {
         "rest_framework.authentication.SessionAuthentication",
     ],
     "DEFAULT_PERMISSION_CLASSES": ["rest_framework.permissions.IsAuthenticated"],
-    "DEFAULT_THROTTLE_CLASSES": ["rookery.throttling.ApiLimits"],
-    "DEFAULT_PARSER_CLASSES": ["rookery.api.limits.SmallJSONParser"],
+    "DEFAULT_THROTTLE_CLASSES": ["rookery.rate_limits.ApiThrottle"],
+    "DEFAULT_PARSER_CLASSES": ["rookery.api.parsers.SmallJSONParser"],
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
-    "DEFAULT_PAGINATION_CLASS": "rookery.api.limits.Pages",
+    "DEFAULT_PAGINATION_CLASS": "rookery.api.pagination.Pages",
     "DEFAULT_SCHEMA_CLASS": "rookery.api.schema.Schema",
-    "EXCEPTION_HANDLER": "rookery.api.errors.handle",
+    "EXCEPTION_HANDLER": "rookery.api.errors.handle_exception",
     "TEST_REQUEST_DEFAULT_FORMAT": "json",
 }
 SPECTACULAR_SETTINGS = {
@@ -199,9 +199,9 @@ SPECTACULAR_SETTINGS = {
         "StatementKindEnum": "games.models.Statement.Kind",
         "NoticeKindEnum": "castles.notice_texts.NoticeKind",
         "LinkKindEnum": "castles.models.AccessLink.Kind",
-        "HintKindEnum": "nights.reviews.HintKind",
+        "HintKindEnum": "nights.farming.HintKind",
         "StateEnum": "nights.models.State",
-        "ChosenStateEnum": "nights.attending.CHOSEN_STATES",
+        "ChosenStateEnum": "nights.attendance.CHOSEN_STATES",
         "RankedDisciplineEnum": "rookery.api.ranks.RANKED_CHOICES",
         "ClaimEnum": "games.terms.Result",
         "ResultEnum": "games.terms.PLAYED_RESULTS",
@@ -223,16 +223,16 @@ CELERY_BEAT_SCHEDULE_FILENAME = str(DATA_DIR / "celerybeat-schedule")
 # Seconds between wake-ups. Long work has a queue of its own, so that it never holds up a confirmation.
 _QUICK_TASKS = {
     "ratings.tasks.apply_changes": 5,
-    "ratings.tasks.look_up": 2,
-    "nights.tasks.tend": 5,
+    "ratings.tasks.run_lookups": 2,
+    "nights.tasks.advance_open_nights": 5,
 }
 _LONG_TASKS = {
-    "ratings.tasks.sweep": 10,
-    "transfers.tasks.work_off_imports": 1,
-    "comparisons.tasks.work_off_studies": 1,
-    "games.tasks.rebuild_owed": 2,
-    "games.tasks.remind_and_mail": 60,
-    "games.tasks.verify_nightly": 600,
+    "ratings.tasks.apply_all_changes": 10,
+    "transfers.tasks.run_imports": 1,
+    "comparisons.tasks.run_studies": 1,
+    "games.tasks.run_queued_rebuilds": 2,
+    "games.tasks.send_reminders_and_notices": 60,
+    "games.tasks.verify_ratings_nightly": 600,
     "accounts.tasks.forget_old_requests": 3600,
 }
 CELERY_TASK_ROUTES = {task: {"queue": "long"} for task in _LONG_TASKS}
@@ -244,7 +244,7 @@ CELERY_BEAT_SCHEDULE = {
     for task, seconds in (_QUICK_TASKS | _LONG_TASKS).items()
 }
 # In UTC.
-VERIFY_AT_HOUR = environment.number("ROOKERY_VERIFY_HOUR", 3, range(24))
+VERIFY_AT_HOUR = environment.read_number("ROOKERY_VERIFY_HOUR", 3, range(24))
 
 LOGGING = {
     "version": 1,
@@ -258,6 +258,3 @@ LOGGING = {
         "django.security.DisallowedHost": {"level": "CRITICAL"},
     },
 }
-
-# An import or a replay makes millions of tuples, and at the default the collector keeps going through them.
-gc.set_threshold(50_000)

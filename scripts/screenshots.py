@@ -5,8 +5,8 @@ from pathlib import Path
 
 from playwright.sync_api import Browser, Page, sync_playwright
 
-from benchmarks.services import ROOT
 from tests.processes import QUIET_CHROMIUM, program, serving
+from tests.services import ROOT
 
 
 def signed_in(chromium: Browser, url: str, name: str) -> Page:

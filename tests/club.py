@@ -15,19 +15,22 @@ from rest_framework.test import APIClient
 
 from accounts.models import Player, User
 from accounts.tokens import issue_token
-from castles.founding import change_castle, found_castle
+from castles.castle_settings import change_castle
+from castles.founding import found_castle
 from castles.models import Membership
-from games.adding import add_game
-from games.reporting import confirm
-from games.rulings import rule
+from games.new_games import add_game
+from games.reports import confirm_result
+from games.rulings import rule_on_game
 from games.terms import Changes
-from nights.attending import set_state
-from nights.running import change_night, open_night
+from nights.attendance import set_attendance
+from nights.night_settings import change_night
+from nights.open_and_close import open_night
 from ratings.engine.disciplines.base import Level
-from ratings.levels import choose_level, import_levels
-from ratings.locks import pool_lock
+from ratings.imported_levels import set_imported_levels
+from ratings.locks import lock_pool
 from ratings.models import Rating
-from ratings.worker import drain
+from ratings.starting_levels import choose_level
+from ratings.worker import apply_pending_changes
 
 PASSWORD = "a-long-test-password"
 NO_QUESTIONS = 10**9
@@ -89,7 +92,7 @@ def worker_away(discipline="chess"):
     held, done = threading.Event(), threading.Event()
 
     def hold():
-        with pool_lock(discipline, wait=True):
+        with lock_pool(discipline, wait=True):
             held.set()
             done.wait()
 
@@ -150,7 +153,7 @@ class Club:
         return add_game(actor=by or first, first=first, second=second, result=result, played_at=at, **more)
 
     def agree(self, player, game):
-        confirm(actor=player, game=game, claim_id=game.record.filter(is_open=True).first().pk)
+        confirm_result(actor=player, game=game, claim_id=game.record.filter(is_open=True).first().pk)
         return game
 
     def play(self, first, second, result="1-0", at=None, **more):
@@ -173,7 +176,7 @@ class Club:
         night = open_night(actor=self.olga, castle=self.castle)
         change_night(actor=self.olga, night=night, **settings)
         for player in players:
-            set_state(actor=self.olga, night=night, player=player, state="ready")
+            set_attendance(actor=self.olga, night=night, player=player, state="ready")
         return night
 
     def crowd(self, size, level=None):
@@ -188,9 +191,9 @@ class Club:
                 day=ago(days=99).date(),
             )
         if level:
-            import_levels("chess", {player: Level(level(n)) for n, player in enumerate(players)})
-            drain(bulk=True)
+            set_imported_levels("chess", {player: Level(level(n)) for n, player in enumerate(players)})
+            apply_pending_changes(bulk=True)
         return players
 
     def correct(self, game, **changes):
-        rule(actor=self.olga, game=game, changes=Changes(**changes), reason="The slip says so.")
+        rule_on_game(actor=self.olga, game=game, changes=Changes(**changes), reason="The slip says so.")

@@ -3,8 +3,9 @@
 import random
 from datetime import UTC, datetime
 
-from ratings.engine.rules import DAY, Played, from_micros, to_micros
-from ratings.engine.scoring import History
+from ratings.engine.evaluation import History
+from ratings.engine.rules import Played
+from ratings.engine.timestamps import DAY, from_micros, to_micros
 
 BEGAN = to_micros(datetime(2021, 1, 5, 19, tzinfo=UTC))
 

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 import httpx
 import pytest
 
-from benchmarks.services import MANAGE, Process, environment, eventually, find, free_port, listens
+from tests.services import MANAGE, Process, environment, eventually, find, free_port, listens
 
 QUIET_CHROMIUM = [
     "--disable-background-networking",

@@ -5,7 +5,7 @@ import os
 import shutil
 import tempfile
 
-from benchmarks.services import NO_OUTSIDE_SITES
+from tests.services import NO_OUTSIDE_SITES
 
 for name in [
     name for name in os.environ if name.startswith("ROOKERY_") and not name.startswith("ROOKERY_TEST_")

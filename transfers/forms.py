@@ -6,10 +6,10 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from castles.models import Discipline
-from games.recognising import Doubt
 from games.terms import PLAYED_RESULTS
+from transfers.duplicate_rows import Doubt
 from transfers.models import Upload
-from transfers.previewing import answers_to_doubts
+from transfers.preview import get_doubt_answers
 
 _ROLES = {
     "": gettext_lazy("Ignore"),
@@ -86,7 +86,7 @@ class AnswersForm(forms.Form):
             label = _("The result %(written)r means") % {"written": written}
             choices = [("", _("Reject these rows")), *PLAYED_RESULTS]
             self._ask(f"result_{index}", label, choices, said.get("results", {}).get(written))
-        for doubt, answer in answers_to_doubts(upload).items():
+        for doubt, answer in get_doubt_answers(upload).items():
             if preview.get(doubt):
                 question, answers = _DOUBTS[doubt]
                 self._ask(doubt.value, str(question), answers, answer)

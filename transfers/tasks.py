@@ -1,13 +1,13 @@
 from celery import shared_task
 
-from ratings.locks import exclusive
-from transfers import undoing, uploads
+from core.locks import hold_lock
+from transfers import import_undo, uploads
 
 
 @shared_task
-def work_off_imports() -> None:
-    with exclusive("imports", wait=False) as held:
+def run_imports() -> None:
+    with hold_lock("imports", wait=False) as held:
         if held:
             # Undos go first, or a file sent again straight after its undo would read as here already.
-            undoing.work_off()
-            uploads.work_off()
+            import_undo.run_queued_undos()
+            uploads.run_queued_uploads()

@@ -6,7 +6,7 @@ from django.db.models import Model, Q
 from django.utils import timezone
 
 from accounts.models import Player, mark_namesakes
-from castles.locks import lock_everything_of
+from castles.locks import lock_players_and_castles
 from castles.models import AccessLink, AuditEntry, Castle, Membership, Notice
 from games.models import ImportedName
 from ratings.models import Adjustment, PendingChange, Rating
@@ -15,7 +15,7 @@ from ratings.models import Adjustment, PendingChange, Rating
 @transaction.atomic
 def delete_unused_players(castle: Castle, ids: list[int]) -> None:
     """Delete those of these players who have no login, guardian or anything else of their own."""
-    lock_everything_of(also=[castle])
+    lock_players_and_castles(also=[castle])
     players = Player.objects.filter(pk__in=ids, user=None, guardian=None, gone="")
     # Locked before anything is checked, so that no row can come to refer to them in between.
     names = dict(players.select_for_update().order_by("pk").values_list("pk", "search_name"))

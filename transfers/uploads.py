@@ -12,14 +12,14 @@ from django.utils.translation import gettext as _
 
 from accounts.models import Player
 from castles.access import require_open, require_organizer
-from castles.locks import keep_players, lock_castle
+from castles.locks import block_merges, lock_castle
 from castles.models import Castle
-from games import importing
-from games.files import reading
-from games.files.records import BadFileError
+from formats import reading
+from formats.records import BadFileError
 from ratings import worker
+from transfers import imports
 from transfers.models import Upload
-from transfers.previewing import answers_to_doubts, hints_of, preview_of, read_upload, without_options
+from transfers.preview import build_preview, get_doubt_answers, get_hints, read_upload, without_options
 
 logger = logging.getLogger(__name__)
 Stage = Upload.Stage
@@ -34,7 +34,7 @@ class _OvertakenError(Exception):
 @transaction.atomic
 def start_upload(*, actor: Player, castle: Castle, data: bytes) -> Upload:
     """Queue an organizer's file to be read. Refuses one that is empty or too large, and a closed Castle."""
-    keep_players(castle, actor)
+    block_merges(castle, actor)
     require_organizer(actor, castle)
     require_open(castle)
     if not data.strip():
@@ -44,14 +44,14 @@ def start_upload(*, actor: Player, castle: Castle, data: bytes) -> Upload:
     return castle.uploads.create(by=actor, data=data)
 
 
-def answer(*, actor: Player, upload: Upload, answers: dict[str, Any]) -> bool:
+def answer_upload(*, actor: Player, upload: Upload, answers: dict[str, Any]) -> bool:
     """Have the file read again, for an organizer. Return False if it is being read or imported already."""
     require_organizer(actor, upload.castle)
     waiting = Upload.objects.filter(pk=upload.pk, stage=Stage.READ)
     return bool(waiting.update(answers=answers, stage=Stage.TO_READ))
 
 
-def commit(*, actor: Player, upload: Upload) -> bool:
+def queue_import(*, actor: Player, upload: Upload) -> bool:
     """Queue the import, for an organizer, who attests that the games were played in person.
 
     Returns False if the file is being read or imported already. Raises ValidationError in a closed Castle.
@@ -61,13 +61,13 @@ def commit(*, actor: Player, upload: Upload) -> bool:
     return bool(Upload.objects.filter(pk=upload.pk, stage=Stage.READ).update(by=actor, stage=Stage.TO_IMPORT))
 
 
-def discard(*, actor: Player, upload: Upload) -> bool:
+def discard_upload(*, actor: Player, upload: Upload) -> bool:
     """Delete the file, for an organizer. Return False if it had gone already, perhaps by being imported."""
     require_organizer(actor, upload.castle)
     return bool(Upload.objects.filter(pk=upload.pk).delete()[0])
 
 
-def rows_done(upload: Upload) -> int:
+def count_rows_done(upload: Upload) -> int:
     return int(cache.get(_progress_key(upload), 0))
 
 
@@ -76,7 +76,7 @@ def _progress_key(upload: Upload) -> str:
     return f"upload:{upload.pk}"
 
 
-def work_off() -> None:
+def run_queued_uploads() -> None:
     Upload.objects.filter(created_at__lt=timezone.now() - KEPT_FOR).delete()
     queued = Upload.objects.exclude(stage=Stage.READ).select_related("castle", "by").order_by("pk")
     while upload := queued.first():
@@ -86,8 +86,8 @@ def work_off() -> None:
                 if _try_to_import(upload):
                     continue
                 preview["is_overtaken"] = True
-            preview["sample"] = reading.sample_table(bytes(upload.data), hints_of(upload))
-            preview |= preview_of(upload)
+            preview["sample"] = reading.sample_table(bytes(upload.data), get_hints(upload))
+            preview |= build_preview(upload)
             if preview["is_levels"]:
                 del preview["sample"]
         except (BadFileError, PermissionDenied) as error:
@@ -109,7 +109,7 @@ def _try_to_import(upload: Upload) -> bool:
         return False
     finally:
         cache.delete(_progress_key(upload))
-    worker.drain(bulk=True)
+    worker.apply_pending_changes(bulk=True)
     return True
 
 
@@ -128,12 +128,12 @@ def _import(upload: Upload) -> None:
         if not Upload.objects.filter(pk=upload.pk).delete()[0]:
             return
         if levels:
-            summary = importing.import_levels(records=levels, **shared)
+            summary = imports.import_levels(records=levels, **shared)
         else:
-            summary = importing.import_games(
+            summary = imports.import_games(
                 records=records,
-                lookalikes=answers_to_doubts(upload),
-                advance=lambda count: cache.set(_progress_key(upload), rows_done(upload) + count),
+                lookalikes=get_doubt_answers(upload),
+                advance=lambda count: cache.set(_progress_key(upload), count_rows_done(upload) + count),
                 **shared,
             )
         if not summary.batch or not _is_as_previewed(summary, upload.preview):
@@ -142,7 +142,7 @@ def _import(upload: Upload) -> None:
         summary.batch.save(update_fields=["upload_id"])
 
 
-def _is_as_previewed(summary: importing.Summary, preview: dict[str, Any]) -> bool:
+def _is_as_previewed(summary: imports.Summary, preview: dict[str, Any]) -> bool:
     """Whether it adds something, and rejects or doubts no more rows than the organizer was shown."""
     counts = {"rejected": summary.rejected, **{doubt.value: count for doubt, count in summary.doubts.items()}}
     adds_something = bool(summary.games or summary.levels)

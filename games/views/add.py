@@ -10,27 +10,30 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from accounts.form_guard import fields_sent
+from accounts.access import get_actor
 from accounts.models import Player
-from accounts.web import actor_of, page_of, posted
 from castles.access import (
-    castle_for_family,
-    castle_for_member,
-    family_castles,
-    family_places,
+    get_castle_as_family,
+    get_castle_as_member,
+    get_family_castles,
+    get_members,
     is_member,
     is_organizer,
-    members_of,
+    list_family_memberships,
 )
 from castles.models import Castle, Membership
-from games.adding import SameGameOrRematchError, add_game, board_awaiting
+from core.form_guard import list_sent_fields
+from core.forms import get_posted_data
+from core.pagination import paginate
 from games.forms import NewGameForm, OthersGameForm, OwnGameForm
-from games.history import would_repeat
 from games.models import Game
-from games.tonight import board_size_on, chosen_discipline, disciplines_tonight
-from games.views.words import say_where_it_stands
+from games.new_games import add_game, find_unreported_board
+from games.night_defaults import choose_discipline, get_night_board_size, list_disciplines_tonight
+from games.rematches import SameGameOrRematchError
+from games.repeat_warnings import would_repeat
+from games.views.wording import add_status_message
 from ratings.engine.disciplines import DESCRIPTIONS
-from ratings.handicaps import Suggester, odds_in_words
+from ratings.handicaps import HandicapSuggester, describe_odds
 
 _RECENT_OPPONENTS = 4
 # A list this short is taken in at a glance.
@@ -39,7 +42,7 @@ _SHORT_LIST = 8
 
 def _own_players(actor: Player, castle: Castle) -> list[Player]:
     """The members here whose games the actor reports, the actor first."""
-    places = (each for each in family_places(actor) if each.castle_id == castle.pk)
+    places = (each for each in list_family_memberships(actor) if each.castle_id == castle.pk)
     players = (each.player for each in places if each.status == Membership.Status.ADMITTED)
     return sorted(players, key=lambda player: player != actor)
 
@@ -53,26 +56,26 @@ def _whose_game(request: HttpRequest, own_players: list[Player]) -> Player:
 
 
 def _likeliest_castle(actor: Player, castles: list[Castle], last_game: Game | None) -> Castle:
-    with_a_night = (each for each in castles if len(castles) > 1 and disciplines_tonight(each, actor))
+    with_a_night = (each for each in castles if len(castles) > 1 and list_disciplines_tonight(each, actor))
     usual = min([last_game.castle, *castles] if last_game else castles, key=lambda each: each.is_closed)
     return min(with_a_night, key=lambda each: each != usual, default=usual)
 
 
 def choose_opponent(request: HttpRequest, slug: str | None = None) -> HttpResponse:
-    actor = actor_of(request)
-    castles = list(family_castles(actor))
+    actor = get_actor(request)
+    castles = list(get_family_castles(actor))
     if not castles and not slug:
         return redirect("castles")
     last_game = Game.objects.of(actor).filter(castle__in=castles).newest_first().first()
-    castle = castle_for_family(actor, slug) if slug else _likeliest_castle(actor, castles, last_game)
+    castle = get_castle_as_family(actor, slug) if slug else _likeliest_castle(actor, castles, last_game)
     own_players = _own_players(actor, castle)
     player = _whose_game(request, own_players)
-    discipline = chosen_discipline(
+    discipline = choose_discipline(
         castle, player, request.GET.get("discipline"), last_game.discipline if last_game else None
     )
 
-    opponents = members_of(castle, request.GET.get("q", "")).exclude(pk=player.pk)
-    page = page_of(request, opponents)
+    opponents = get_members(castle, request.GET.get("q", "")).exclude(pk=player.pk)
+    page = paginate(request, opponents)
     recent: list[Player] = []
     if page.number == 1 and page.paginator.count > _SHORT_LIST:
         latest = castle.games.of(player).newest_first().values_list("first", "second")[:20]
@@ -94,23 +97,23 @@ def choose_opponent(request: HttpRequest, slug: str | None = None) -> HttpRespon
 
 
 def add_own_game(request: HttpRequest, slug: str, player_id: int) -> HttpResponse:
-    actor = actor_of(request)
-    castle = castle_for_family(actor, slug)
+    actor = get_actor(request)
+    castle = get_castle_as_family(actor, slug)
     player = _whose_game(request, _own_players(actor, castle))
-    opponent = get_object_or_404(members_of(castle), pk=player_id)
-    description = DESCRIPTIONS[chosen_discipline(castle, player, request.GET.get("discipline"))]
+    opponent = get_object_or_404(get_members(castle), pk=player_id)
+    description = DESCRIPTIONS[choose_discipline(castle, player, request.GET.get("discipline"))]
     asked = (size for size in description.board_sizes if str(size) == request.GET.get("board"))
     board_size = next(asked, None) or _board_size_tonight(castle, description.name)
-    suggester = Suggester(castle, description.name, [player, opponent], board_size)
+    suggester = HandicapSuggester(castle, description.name, [player, opponent], board_size)
     first, _second, odds = (
         (player, opponent, suggester.even) if "even" in request.GET else suggester.suggest(player, opponent)
     )
-    board = board_awaiting(castle, description.name, player, opponent)
+    board = find_unreported_board(castle, description.name, player, opponent)
     if board and description.handicaps and not {"even", "board"} & request.GET.keys():
         first, odds = board.first, board.terms.odds
     colour = "" if description.is_even(odds) else "first" if first == player else "second"
     form = OwnGameForm(
-        posted(request), description, odds, initial={"key": secrets.token_hex(16), "colour": colour}
+        get_posted_data(request), description, odds, initial={"key": secrets.token_hex(16), "colour": colour}
     )
     if player != actor:
         form.fields["colour"].label = _("%(name)s played") % {"name": player}
@@ -125,7 +128,7 @@ def add_own_game(request: HttpRequest, slug: str, player_id: int) -> HttpRespons
         "opponent": opponent,
         "form": form,
         "board_size": odds.board_size,
-        "suggestion": colour and odds_in_words(description, odds, first),
+        "suggestion": colour and describe_odds(description, odds, first),
         "is_beyond_handicaps": colour and suggester.is_beyond_handicaps(player, opponent),
         "is_friendly": description.is_small(odds) and not castle.rates_small_boards,
         "would_repeat": would_repeat(player, opponent, description.name, timezone.now()),
@@ -134,11 +137,11 @@ def add_own_game(request: HttpRequest, slug: str, player_id: int) -> HttpRespons
 
 
 def add_others_game(request: HttpRequest, slug: str) -> HttpResponse:
-    actor = actor_of(request)
-    castle = castle_for_member(actor, slug)
-    discipline = chosen_discipline(castle, actor, request.GET.get("discipline"))
+    actor = get_actor(request)
+    castle = get_castle_as_member(actor, slug)
+    discipline = choose_discipline(castle, actor, request.GET.get("discipline"))
     form = OthersGameForm(
-        posted(request),
+        get_posted_data(request),
         castle,
         DESCRIPTIONS[discipline],
         _board_size_tonight(castle, discipline),
@@ -158,11 +161,11 @@ def add_others_game(request: HttpRequest, slug: str) -> HttpResponse:
 
 
 def _board_size_tonight(castle: Castle, discipline: str) -> int | None:
-    return board_size_on(castle, discipline, castle.day_of(timezone.now()))
+    return get_night_board_size(castle, discipline, castle.day_of(timezone.now()))
 
 
 def ask_same_or_rematch(request: HttpRequest, question: SameGameOrRematchError) -> HttpResponse:
-    sent = fields_sent(request, "same_as", "rematch_of")
+    sent = list_sent_fields(request, "same_as", "rematch_of")
     return render(request, "games/same_or_rematch.html", {"games": question.games, "sent": sent})
 
 
@@ -170,7 +173,7 @@ def _add(
     request: HttpRequest, castle: Castle, form: NewGameForm, arguments: dict[str, Any], then: str
 ) -> HttpResponse | None:
     try:
-        game = add_game(actor=actor_of(request), castle=castle, **arguments)
+        game = add_game(actor=get_actor(request), castle=castle, **arguments)
     except SameGameOrRematchError as question:
         return ask_same_or_rematch(request, question)
     except (ValidationError, PermissionDenied) as error:
@@ -181,5 +184,5 @@ def _add(
             return redirect("change_game", arguments["same_as"])
         form.add_error(None, error if isinstance(error, ValidationError) else str(error))
         return None
-    say_where_it_stands(request, game, _("Saved."))
+    add_status_message(request, game, _("Saved."))
     return redirect(then)

@@ -13,58 +13,61 @@ from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
-from accounts.form_guard import SHOWN_FIELD, require_fresh, stamp
+from accounts.access import get_actor
 from accounts.models import Player
-from accounts.tokens import digest
-from accounts.web import actor_of, form_page, go_back, posted, refusals_as_messages, refusals_on
-from castles.access import players_known_to
-from games import reporting, rulings
-from games.access import game_for, is_involved, may_rule, side_to_speak_for, with_readable_record
-from games.adding import SameGameOrRematchError, report_or_ask
+from castles.access import get_known_players
+from core.form_guard import SHOWN_FIELD, require_fresh, stamp_facts
+from core.forms import get_posted_data, render_form_page, show_errors_as_messages, show_errors_on
+from core.hashing import make_digest
+from core.http import redirect_back
+from games import lapsed_games, referees, reports, rulings
+from games.access import filter_readable_record_ids, get_game, is_involved, may_rule, require_side
 from games.forms import ChangeForm, ClaimForm, ReasonForm, RefereeForm, ResultForm
-from games.history import counting_of, likely_repeats
+from games.history import decide_counting
+from games.locks import lock_game
 from games.models import Game, Status
-from games.settling import lock
+from games.rematches import SameGameOrRematchError, report_or_ask
+from games.repeat_warnings import find_likely_repeats
 from games.terms import Changes
 from games.views.add import ask_same_or_rematch
 from games.views.seats import Seat
-from games.views.stale import game_facts, tap_facts
-from games.views.words import say_where_it_stands, terms_in_words
-from ratings.visibility import rated_games
+from games.views.stale_forms import list_game_facts, list_tap_facts
+from games.views.wording import add_status_message, describe_terms
+from ratings.visibility import get_rating_effects
 
 F = TypeVar("F", bound=Form)
 
 
 def game_page(request: HttpRequest, game_id: int) -> HttpResponse:
-    viewer = actor_of(request)
-    game = game_for(viewer, game_id)
-    rated = rated_games(viewer, [game.pk]).get(game.pk) if game.is_for_rating else None
+    viewer = get_actor(request)
+    game = get_game(viewer, game_id)
+    rated = get_rating_effects(viewer, [game.pk]).get(game.pk) if game.is_for_rating else None
     can_rule = may_rule(viewer, game)
     context = {
         "game": game,
-        "likely_repeats": likely_repeats([game]),
+        "likely_repeats": find_likely_repeats([game]),
         "may_rule": can_rule,
         "seat": None if can_rule else Seat.of(viewer, game),
-        "counting": counting_of(game, rated),
+        "counting": decide_counting(game, rated),
         "effects": [
             (each, rated.effects[each.pk]) for each in game.players if rated and each.pk in rated.effects
         ],
         # Someone who has left the Castle still has their games, but not their opponents' pages.
-        "with_pages": set(players_known_to(viewer).filter(pk__in=[game.first_id, game.second_id])),
-        "record": game.record.with_people() if with_readable_record(viewer, [game]) else None,
+        "with_pages": set(get_known_players(viewer).filter(pk__in=[game.first_id, game.second_id])),
+        "record": game.record.with_people() if filter_readable_record_ids(viewer, [game]) else None,
     }
     return render(request, "games/game.html", context)
 
 
 def change(request: HttpRequest, game_id: int) -> HttpResponse:
     """An organizer's correction, or a player's full report or request for one."""
-    actor = actor_of(request)
-    game = game_for(actor, game_id)
+    actor = get_actor(request)
+    game = get_game(actor, game_id)
     if not (can_rule := may_rule(actor, game)):
-        side_to_speak_for(actor, game)
+        require_side(actor, game)
     with_odds = can_rule or is_involved(actor, game)
     form = ChangeForm(
-        posted(request),
+        get_posted_data(request),
         game,
         None if can_rule else Seat.of(actor, game).own,
         may_replace_players=can_rule or game.is_decided,
@@ -72,44 +75,48 @@ def change(request: HttpRequest, game_id: int) -> HttpResponse:
         with_odds=with_odds,
     )
     if form.is_valid():
-        with refusals_on(form), transaction.atomic():
+        with show_errors_on(form), transaction.atomic():
             mine = form.changes().applied_to(form.terms, game.castle, any_time_back=True)
             _lock_if_fresh(
-                request, game, with_odds=with_odds, mine=terms_in_words(mine, game, with_odds=with_odds)
+                request, game, with_odds=with_odds, mine=describe_terms(mine, game, with_odds=with_odds)
             )
-            make = rulings.rule if can_rule else reporting.report
+            make = rulings.rule_on_game if can_rule else reports.report_result
             make(actor=actor, game=game, changes=form.changes(), reason=form.cleaned_data["reason"])
-            say_where_it_stands(request, game, _("Saved."))
+            add_status_message(request, game, _("Saved."))
             return redirect(game)
     # A form that comes back with an error is as old as it was.
-    shown = request.POST.get(SHOWN_FIELD) or stamp(game_facts(game, with_odds=with_odds))
+    shown = request.POST.get(SHOWN_FIELD) or stamp_facts(list_game_facts(game, with_odds=with_odds))
     context = {"game": game, "form": form, "may_rule": can_rule, "shown": shown}
     return render(request, "games/change.html", context)
 
 
 def _lock_if_fresh(request: HttpRequest, game: Game, *, with_odds: bool, mine: str = "") -> None:
     """Under the lock, so that of two corrections sent at once the second sees the first."""
-    lock(game, actor_of(request))
-    require_fresh(request, game_facts(game, with_odds=with_odds), mine=mine)
+    lock_game(game, get_actor(request))
+    require_fresh(request, list_game_facts(game, with_odds=with_odds), mine=mine)
 
 
 def referee(request: HttpRequest, game_id: int) -> HttpResponse:
-    actor = actor_of(request)
-    game = game_for(actor, game_id)
-    side_to_speak_for(actor, game)
-    form = RefereeForm(posted(request), game, actor)
+    actor = get_actor(request)
+    game = get_game(actor, game_id)
+    require_side(actor, game)
+    form = RefereeForm(get_posted_data(request), game, actor)
     if form.is_valid():
-        with refusals_on(form):
-            reporting.name_referee(actor=actor, game=game, **form.cleaned_data)
+        with show_errors_on(form):
+            referees.name_referee(actor=actor, game=game, **form.cleaned_data)
             messages.success(request, _("Saved."))
             return redirect(game)
     intro = _(
         "When no organizer can rule, any member from outside the game can, once both players name them."
     )
-    return form_page(request, form, title=_("Name a referee"), button=_("Name them"), intro=intro, back=game)
+    return render_form_page(
+        request, form, title=_("Name a referee"), button=_("Name them"), intro=intro, back=game
+    )
 
 
-def button(press: Callable[[HttpRequest, Player, Game], Game | None]) -> Callable[..., HttpResponse]:
+def make_button_view(
+    press: Callable[[HttpRequest, Player, Game], Game | None],
+) -> Callable[..., HttpResponse]:
     """Make a view that makes one change, says where the game stands, and goes back.
 
     `press` returns a game only if the change went to another one.
@@ -118,15 +125,15 @@ def button(press: Callable[[HttpRequest, Player, Game], Game | None]) -> Callabl
     @require_POST
     @wraps(press)
     def view(request: HttpRequest, game_id: int) -> HttpResponse:
-        actor = actor_of(request)
-        game = game_for(actor, game_id)
+        actor = get_actor(request)
+        game = get_game(actor, game_id)
         try:
-            with refusals_as_messages(request):
+            with show_errors_as_messages(request):
                 game = press(request, actor, game) or game
-                say_where_it_stands(request, game)
+                add_status_message(request, game)
         except SameGameOrRematchError as question:
             return ask_same_or_rematch(request, question)
-        return go_back(request, game)
+        return redirect_back(request, game)
 
     return view
 
@@ -137,18 +144,18 @@ def _valid(form: F) -> F:
     return form
 
 
-@button
+@make_button_view
 def report(request: HttpRequest, actor: Player, game: Game) -> Game:
     form = _valid(ResultForm(request.POST, game))
     sent, changes = form.cleaned_data, form.changes()
-    key = digest(sent["key"], actor.pk, game.pk) if sent["key"] else None
-    own = game.word_of(side_to_speak_for(actor, game)) if game.claims else None
+    key = make_digest(sent["key"], actor.pk, game.pk) if sent["key"] else None
+    own = game.word_of(require_side(actor, game)) if game.claims else None
     if earlier := game.terms if game.is_decided else own.terms if own else None:
         _warn_of_newer_game(request, actor, game)
         is_retry = key is not None and game.record.filter(key=key).exists()
         if not is_retry and changes.result != (earlier.winner or earlier.result):
-            side_to_speak_for(actor, game)
-            require_fresh(request, tap_facts(game, own))
+            require_side(actor, game)
+            require_fresh(request, list_tap_facts(game, own))
     return report_or_ask(
         actor=actor,
         game=game,
@@ -169,52 +176,56 @@ def _warn_of_newer_game(request: HttpRequest, actor: Player, game: Game) -> None
             messages.warning(request, warning % {"old": game, "new": newer})
 
 
-@button
+@make_button_view
 def confirm(request: HttpRequest, actor: Player, game: Game) -> None:
-    reporting.confirm(actor=actor, game=game, claim_id=_valid(ClaimForm(request.POST)).cleaned_data["claim"])
+    reports.confirm_result(
+        actor=actor, game=game, claim_id=_valid(ClaimForm(request.POST)).cleaned_data["claim"]
+    )
 
 
-@button
+@make_button_view
 @transaction.atomic
 def keep(request: HttpRequest, actor: Player, game: Game) -> None:
     """Turn down a request for a correction."""
     if not game.is_decided:
         raise ValidationError(_("This game has no result to keep yet."))
     if not (can_rule := may_rule(actor, game)):
-        side_to_speak_for(actor, game)
+        require_side(actor, game)
     _lock_if_fresh(request, game, with_odds=can_rule)
     reason = _valid(ReasonForm(request.POST)).cleaned_data["reason"]
-    (rulings.rule if can_rule else reporting.report)(actor=actor, game=game, changes=Changes(), reason=reason)
+    (rulings.rule_on_game if can_rule else reports.report_result)(
+        actor=actor, game=game, changes=Changes(), reason=reason
+    )
 
 
-@button
+@make_button_view
 def withdraw(request: HttpRequest, actor: Player, game: Game) -> None:
-    reporting.withdraw(actor=actor, game=game)
+    reports.withdraw_report(actor=actor, game=game)
 
 
-@button
+@make_button_view
 def revive(request: HttpRequest, actor: Player, game: Game) -> None:
-    reporting.revive(actor=actor, game=game)
+    lapsed_games.revive_game(actor=actor, game=game)
 
 
-@button
+@make_button_view
 @transaction.atomic
 def rule(request: HttpRequest, actor: Player, game: Game) -> None:
     rulings.require_may_rule(actor, game)
     form = _valid(ResultForm(request.POST, game))
-    lock(game, actor)
+    lock_game(game, actor)
     if not game.is_decided or form.changes().result != (game.terms.winner or game.result):
-        require_fresh(request, game_facts(game))
-    rulings.rule(actor=actor, game=game, changes=form.changes(), reason=form.cleaned_data["reason"])
+        require_fresh(request, list_game_facts(game))
+    rulings.rule_on_game(actor=actor, game=game, changes=form.changes(), reason=form.cleaned_data["reason"])
 
 
-@button
+@make_button_view
 @transaction.atomic
 def uphold(request: HttpRequest, actor: Player, game: Game) -> None:
     rulings.require_may_rule(actor, game)
     sent = _valid(ClaimForm(request.POST)).cleaned_data
-    lock(game, actor)
+    lock_game(game, actor)
     # A claim that has been closed since has its own answer.
     if any(claim.pk == sent["claim"] for claim in game.claims):
-        require_fresh(request, game_facts(game))
-    rulings.uphold(actor=actor, game=game, claim_id=sent["claim"], reason=sent["reason"])
+        require_fresh(request, list_game_facts(game))
+    rulings.uphold_claim(actor=actor, game=game, claim_id=sent["claim"], reason=sent["reason"])

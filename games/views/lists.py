@@ -5,15 +5,18 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext_lazy, ngettext
 
-from accounts.names import search_form
-from accounts.web import actor_of, page_of, posted
-from castles.access import applicants_for, castle_for_member, is_organizer, with_namesakes
+from accounts.access import get_actor
+from accounts.names import normalize_for_search
+from castles.access import annotate_namesakes, get_applicants, get_castle_as_member, is_organizer
+from core.forms import get_posted_data
+from core.pagination import paginate
+from games.acceptance import accept_games
 from games.forms import ClaimForm
+from games.inbox import get_inbox, get_rulings_to_accept
 from games.models import Status
-from games.queues import awaiting_acceptance, inbox_of
-from games.reporting import accept_games
-from ratings.certificates import certificates_to_answer
-from ratings.levels import level_requests_for, with_declared_ranks
+from ratings.certificates import get_certificates_to_answer
+from ratings.level_names import prefetch_declared_ranks
+from ratings.level_requests import get_level_requests
 
 
 class GameFilter(forms.Form):
@@ -24,12 +27,12 @@ class GameFilter(forms.Form):
 
 
 def castle_games(request: HttpRequest, slug: str) -> HttpResponse:
-    viewer = actor_of(request)
-    castle = castle_for_member(viewer, slug)
+    viewer = get_actor(request)
+    castle = get_castle_as_member(viewer, slug)
     games = castle.games.exclude(status=Status.UNREPORTED).select_related("first", "second").newest_first()
     form = GameFilter(request.GET)
     if form.is_valid():
-        if name := search_form(form.cleaned_data["q"]):
+        if name := normalize_for_search(form.cleaned_data["q"]):
             games = games.filter(Q(first__search_name__contains=name) | Q(second__search_name__contains=name))
         if form.cleaned_data["until"]:
             games = games.filter(day__lte=form.cleaned_data["until"])
@@ -37,29 +40,29 @@ def castle_games(request: HttpRequest, slug: str) -> HttpResponse:
         "castle": castle,
         "is_organizer": is_organizer(viewer, castle),
         "form": form,
-        "page": page_of(request, games),
+        "page": paginate(request, games),
     }
     return render(request, "games/list.html", context)
 
 
 def inbox(request: HttpRequest) -> HttpResponse:
-    actor = actor_of(request)
+    actor = get_actor(request)
     context = {
-        "page": page_of(request, inbox_of(actor)),
-        "applicants": with_declared_ranks(with_namesakes(applicants_for(actor))),
-        "level_requests": level_requests_for(actor),
-        "certificates": certificates_to_answer(actor),
+        "page": paginate(request, get_inbox(actor)),
+        "applicants": prefetch_declared_ranks(annotate_namesakes(get_applicants(actor))),
+        "level_requests": get_level_requests(actor),
+        "certificates": get_certificates_to_answer(actor),
     }
     return render(request, "games/inbox.html", context)
 
 
 def accept(request: HttpRequest) -> HttpResponse:
-    actor = actor_of(request)
-    form = ClaimForm(posted(request))
+    actor = get_actor(request)
+    form = ClaimForm(get_posted_data(request))
     if form.is_valid():
         count = accept_games(actor=actor, up_to=form.cleaned_data["claim"])
         messages.success(request, ngettext("%d game accepted.", "%d games accepted.", count) % count)
         return redirect("home")
-    rulings = awaiting_acceptance(actor).select_related("game__castle")
-    context = {"page": page_of(request, rulings.order_by("-played_at", "-pk")), "last": rulings.last()}
+    rulings = get_rulings_to_accept(actor).select_related("game__castle")
+    context = {"page": paginate(request, rulings.order_by("-played_at", "-pk")), "last": rulings.last()}
     return render(request, "games/accept.html", context)

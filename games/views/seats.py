@@ -2,12 +2,12 @@ from dataclasses import dataclass
 
 from django.utils.functional import SimpleLazyObject
 
-from accounts.form_guard import stamp
 from accounts.models import Player
-from games.access import sides_for
-from games.history import likely_repeats
+from core.form_guard import stamp_facts
+from games.access import list_speakable_sides
 from games.models import Game, Statement
-from games.views.stale import game_facts, tap_facts
+from games.repeat_warnings import find_likely_repeats
+from games.views.stale_forms import list_game_facts, list_tap_facts
 
 
 @dataclass(frozen=True)
@@ -21,7 +21,9 @@ class Seat:
 
     @classmethod
     def of(cls, person: Player, game: Game) -> "Seat":
-        sides = sorted(sides_for(person, game), key=lambda side: (side != person, bool(game.word_of(side))))
+        sides = sorted(
+            list_speakable_sides(person, game), key=lambda side: (side != person, bool(game.word_of(side)))
+        )
         if not sides:
             return cls(game, None, None, None)
         own = game.word_of(sides[0])
@@ -31,18 +33,18 @@ class Seat:
     @property
     def stamp(self) -> str:
         """For the guard on this seat's result buttons."""
-        return stamp(tap_facts(self.game, self.own))
+        return stamp_facts(list_tap_facts(self.game, self.own))
 
     @property
     def answer_stamp(self) -> str:
         """For the guard on the button that turns down a correction."""
-        return stamp(game_facts(self.game, with_odds=False))
+        return stamp_facts(list_game_facts(self.game, with_odds=False))
 
     @property
     def opponent(self) -> Player | None:
         return self.game.opponent_of(self.side) if self.side else None
 
 
-def lazy_repeats(seats: list[Seat]) -> object:
+def find_repeats_lazily(seats: list[Seat]) -> object:
     """Looked up only if the page is drawn, which a poll seldom is."""
-    return SimpleLazyObject(lambda: likely_repeats(seat.game for seat in seats))
+    return SimpleLazyObject(lambda: find_likely_repeats(seat.game for seat in seats))

@@ -14,18 +14,20 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy, ngettext
 
+from accounts.access import get_actor
 from accounts.models import Player
-from accounts.web import actor_of, posted
-from castles.access import castle_for_organizer, members_of
+from castles.access import get_castle_as_organizer, get_members
 from castles.models import DAY_ENDS_AT, Castle
 from castles.name_matching import match_name
-from games.adding import SameGameOrRematchError, add_game
+from core.forms import get_posted_data
 from games.models import Game, Status
+from games.new_games import add_game
+from games.night_defaults import choose_discipline
+from games.rematches import SameGameOrRematchError
 from games.terms import Result
-from games.tonight import chosen_discipline
-from games.views.words import say_where_it_stands, terms_in_words
+from games.views.wording import add_status_message, describe_terms
 from ratings.engine.disciplines import DESCRIPTIONS, Description
-from ratings.fields import odds_fields
+from ratings.forms import make_odds_fields
 
 _ROWS = 8
 _MOST_CANDIDATES = 5
@@ -68,7 +70,7 @@ class SlipForm(forms.Form):
         self.fields["result"] = forms.ChoiceField(
             label=_("Result"), choices=_RESULTS, widget=forms.RadioSelect({"class": "pills"})
         )
-        if handicap := odds_fields(description).get("handicap"):
+        if handicap := make_odds_fields(description).get("handicap"):
             self.fields["handicap"] = handicap
 
     def clean_first(self) -> Player:
@@ -101,17 +103,17 @@ class _Entered(NamedTuple):
 
 
 def enter_slips(request: HttpRequest, slug: str) -> HttpResponse:
-    actor = actor_of(request)
-    castle = castle_for_organizer(actor, slug)
-    discipline = chosen_discipline(castle, actor, request.GET.get("discipline"))
-    description, members = DESCRIPTIONS[discipline], list(members_of(castle))
-    pile = PileForm(posted(request), initial=_start_of_pile(castle, request.GET.get("date", "")))
+    actor = get_actor(request)
+    castle = get_castle_as_organizer(actor, slug)
+    discipline = choose_discipline(castle, actor, request.GET.get("discipline"))
+    description, members = DESCRIPTIONS[discipline], list(get_members(castle))
+    pile = PileForm(get_posted_data(request), initial=_start_of_pile(castle, request.GET.get("date", "")))
     if description.board_sizes:
         sizes = [("", _("As that night")), *((size, f"{size}×{size}") for size in description.board_sizes)]
         pile.fields["board_size"] = forms.TypedChoiceField(
             label=_("Board"), choices=sizes, coerce=int, empty_value=None, required=False
         )
-    slips = [SlipForm(posted(request), number, members, description) for number in range(_ROWS)]
+    slips = [SlipForm(get_posted_data(request), number, members, description) for number in range(_ROWS)]
 
     if pile.is_valid():
         shared = {
@@ -180,8 +182,8 @@ def _say_what_was_entered(request: HttpRequest, entered: list[_Entered]) -> None
         )
         messages.warning(request, waiting % count)
     for game, was_here in entered:
-        told = f"{game}: {terms_in_words(game.latest_terms, game, with_odds=True)}"
+        told = f"{game}: {describe_terms(game.latest_terms, game, with_odds=True)}"
         if was_here and not game.claims:
             messages.info(request, f"{told}. {_('It was here already.')}")
         else:
-            say_where_it_stands(request, game, f"{told}.")
+            add_status_message(request, game, f"{told}.")

@@ -13,30 +13,29 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy, ngettext
 from django.views.decorators.http import require_POST
 
-from accounts.form_guard import initial_facts, require_fresh, stamp
+from accounts.access import get_actor
 from accounts.models import Player
-from accounts.web import (
-    actor_of,
-    form_page,
-    go_back,
-    live_page,
-    page_of,
-    posted,
-    refusals_as_messages,
-    refusals_on,
-)
-from castles.access import applicants_for, castle_for_organizer, discipline_at, members_of, with_namesakes
+from castles.access import annotate_namesakes, get_applicants, get_castle_as_organizer, get_members
+from castles.disciplines import pick_discipline
 from castles.forms import NewPlayerForm, TwoPlayersForm
 from castles.membership import add_player
+from core.form_guard import list_initial_facts, require_fresh, stamp_facts
+from core.forms import get_posted_data, render_form_page, show_errors_as_messages, show_errors_on
+from core.http import redirect_back
+from core.live_pages import render_live_page
+from core.pagination import paginate
 from games.access import is_involved
 from games.models import Status
-from nights import attending, pairing, running
-from nights.access import lock_evening, night_for_organizer
+from nights import attendance, call_offs, open_and_close, pairing
+from nights.access import get_night_as_organizer
+from nights.locks import lock_evening
 from nights.models import Night, State
-from nights.results import unfinished
+from nights.night_settings import change_night
+from nights.results import get_unfinished_games
 from nights.room import Room
-from ratings.fields import board_size_field, level_field
-from ratings.levels import UNKNOWN, choose_level, with_declared_ranks
+from ratings.forms import make_board_size_field, make_level_field
+from ratings.level_names import UNKNOWN, prefetch_declared_ranks
+from ratings.starting_levels import choose_level
 
 
 class NightForm(forms.Form):
@@ -54,7 +53,7 @@ class NightForm(forms.Form):
         if night.description.handicaps:
             self.fields["with_handicaps"] = forms.BooleanField(label=_("Play with handicaps"), required=False)
         if night.description.board_sizes:
-            self.fields["board_size"] = board_size_field(night.description)
+            self.fields["board_size"] = make_board_size_field(night.description)
             if not night.castle.rates_small_boards:
                 self.fields["board_size"].help_text = _(
                     "Small boards are friendlies here. Ranks and handicaps, under Manage, can rate them."
@@ -63,25 +62,27 @@ class NightForm(forms.Form):
 
 @require_POST
 def open_night(request: HttpRequest, slug: str) -> HttpResponse:
-    actor = actor_of(request)
-    castle = castle_for_organizer(actor, slug)
-    discipline = discipline_at(castle, request.POST.get("discipline"))
-    with refusals_as_messages(request):
-        return redirect("desk", running.open_night(actor=actor, castle=castle, discipline=discipline).pk)
+    actor = get_actor(request)
+    castle = get_castle_as_organizer(actor, slug)
+    discipline = pick_discipline(castle, request.POST.get("discipline"))
+    with show_errors_as_messages(request):
+        return redirect(
+            "desk", open_and_close.open_night(actor=actor, castle=castle, discipline=discipline).pk
+        )
     return redirect("home")
 
 
 def desk(request: HttpRequest, night_id: int) -> HttpResponse:
-    actor = actor_of(request)
-    night = night_for_organizer(actor, night_id)
+    actor = get_actor(request)
+    night = get_night_as_organizer(actor, night_id)
     room = Room(night)
     is_here = Exists(night.attendance.filter(player=OuterRef("player")))
     applicants = list(
-        with_declared_ranks(with_namesakes(applicants_for(actor)))
+        prefetch_declared_ranks(annotate_namesakes(get_applicants(actor)))
         .filter(castle=night.castle)
         .annotate(is_here=is_here)
     )
-    reported = unfinished(night).exclude(status=Status.UNREPORTED)
+    reported = get_unfinished_games(night).exclude(status=Status.UNREPORTED)
     cases = [game for game in reported if not is_involved(actor, game)]
     context = {
         "night": night,
@@ -89,23 +90,23 @@ def desk(request: HttpRequest, night_id: int) -> HttpResponse:
         "applicants": applicants,
         "cases": cases,
         "is_organizer": True,
-        "pairing_stamp": stamp(_pairing_facts(room)),
-        "is_stuck": partial(pairing.nobody_can_be_paired, room),
+        "pairing_stamp": stamp_facts(_pairing_facts(room)),
+        "is_stuck": partial(pairing.is_pairing_stuck, room),
     }
     news = (
         room.version,
         [(each.pk, each.is_here) for each in applicants],
         [claim.pk for game in cases for claim in game.claims],
     )
-    return live_page(request, "nights/desk.html", context, news)
+    return render_live_page(request, "nights/desk.html", context, news)
 
 
 @require_POST
 def pair(request: HttpRequest, night_id: int) -> HttpResponse:
-    actor = actor_of(request)
-    night = night_for_organizer(actor, night_id)
-    with refusals_as_messages(request), transaction.atomic():
-        require_fresh(request, _pairing_facts(pairing.lock_room(night)))
+    actor = get_actor(request)
+    night = get_night_as_organizer(actor, night_id)
+    with show_errors_as_messages(request), transaction.atomic():
+        require_fresh(request, _pairing_facts(call_offs.lock_room(night)))
         boards = len(pairing.pair_waiting(actor=actor, night=night))
         messages.success(request, ngettext("%d board paired.", "%d boards paired.", boards) % boards)
     return redirect("desk", night_id)
@@ -129,20 +130,22 @@ def _seating_fact(room: Room, player: Player) -> str:
 
 
 def rearrange(request: HttpRequest, night_id: int, swaps: bool) -> HttpResponse:
-    actor = actor_of(request)
-    night = night_for_organizer(actor, night_id)
+    actor = get_actor(request)
+    night = get_night_as_organizer(actor, night_id)
     room = Room(night)
     present = Player.objects.filter(pk__in=[each.player.pk for each in room.present]).order_by("search_name")
     form = TwoPlayersForm(
-        posted(request),
+        get_posted_data(request),
         present,
         (_("Swap"), _("With")) if swaps else (_(night.description.sides[0]), _(night.description.sides[1])),
     )
     if form.is_valid():
-        with refusals_on(form), transaction.atomic():
-            room = pairing.lock_room(night)
+        with show_errors_on(form), transaction.atomic():
+            room = call_offs.lock_room(night)
             require_fresh(request, [_seating_fact(room, each) for each in form.cleaned_data.values()])
-            (pairing.swap if swaps else pairing.pair_by_hand)(actor=actor, night=night, **form.cleaned_data)
+            (pairing.swap_players if swaps else pairing.pair_by_hand)(
+                actor=actor, night=night, **form.cleaned_data
+            )
             return redirect("desk", night_id)
     if swaps:
         title, intro = (
@@ -154,75 +157,75 @@ def rearrange(request: HttpRequest, night_id: int, swaps: bool) -> HttpResponse:
     if night.with_handicaps:
         intro += " " + _("Where there is a handicap, it decides who moves first.")
     # The page cannot know which two will be chosen, so it records where everyone is.
-    shown = stamp(_seating_fact(room, each.player) for each in room.present)
-    return form_page(request, form, title=title, button=title, intro=intro, shown=shown)
+    shown = stamp_facts(_seating_fact(room, each.player) for each in room.present)
+    return render_form_page(request, form, title=title, button=title, intro=intro, shown=shown)
 
 
 def night_settings(request: HttpRequest, night_id: int) -> HttpResponse:
-    actor = actor_of(request)
-    night = night_for_organizer(actor, night_id)
-    form = NightForm(posted(request), night)
+    actor = get_actor(request)
+    night = get_night_as_organizer(actor, night_id)
+    form = NightForm(get_posted_data(request), night)
     if form.is_valid():
-        with refusals_on(form), transaction.atomic():
+        with show_errors_on(form), transaction.atomic():
             lock_evening(night)
-            require_fresh(request, initial_facts(NightForm(None, night)))
-            running.change_night(actor=actor, night=night, **form.cleaned_data)
+            require_fresh(request, list_initial_facts(NightForm(None, night)))
+            change_night(actor=actor, night=night, **form.cleaned_data)
             return redirect("desk", night_id)
-    return form_page(
+    return render_form_page(
         request,
         form,
         title=_("How to pair"),
         button=_("Save"),
         intro=_("The next night starts the same way."),
-        shown=stamp(initial_facts(form)),
+        shown=stamp_facts(list_initial_facts(form)),
     )
 
 
 def check_in(request: HttpRequest, night_id: int) -> HttpResponse:
     """For people without phones."""
-    actor = actor_of(request)
-    night = night_for_organizer(actor, night_id)
-    form = NewPlayerForm(posted(request), night.castle)
+    actor = get_actor(request)
+    night = get_night_as_organizer(actor, night_id)
+    form = NewPlayerForm(get_posted_data(request), night.castle)
     form.fields["name"].label = _("Someone new")
-    form.fields["level"] = level_field(
+    form.fields["level"] = make_level_field(
         night.discipline, _("Their level"), required=night.description.has_ranks
     )
     if form.is_valid():
-        with refusals_on(form), transaction.atomic():
+        with show_errors_on(form), transaction.atomic():
             added = add_player(actor=actor, castle=night.castle, name=form.cleaned_data["name"]).player
             if form.cleaned_data["level"] not in ("", UNKNOWN):
                 choose_level(
                     actor=actor, player=added, discipline=night.discipline, level=form.cleaned_data["level"]
                 )
-            attending.set_state(actor=actor, night=night, player=added, state=State.READY)
+            attendance.set_attendance(actor=actor, night=night, player=added, state=State.READY)
             messages.success(request, _("%(name)s is checked in.") % {"name": added})
-            return go_back(request, request.path)
+            return redirect_back(request, request.path)
     here = night.attendance.exclude(state=State.LEFT).values("player")
-    absent = members_of(night.castle, request.GET.get("q", "")).exclude(pk__in=here)
+    absent = get_members(night.castle, request.GET.get("q", "")).exclude(pk__in=here)
     return render(
-        request, "nights/check_in.html", {"night": night, "form": form, "page": page_of(request, absent)}
+        request, "nights/check_in.html", {"night": night, "form": form, "page": paginate(request, absent)}
     )
 
 
 def sheet(request: HttpRequest, night_id: int) -> HttpResponse:
-    night = night_for_organizer(actor_of(request), night_id)
+    night = get_night_as_organizer(get_actor(request), night_id)
     return render(
         request, "nights/sheet.html", {"night": night, "room": Room(night), "blank_rows": range(10)}
     )
 
 
 def close(request: HttpRequest, night_id: int) -> HttpResponse:
-    actor = actor_of(request)
-    night = night_for_organizer(actor, night_id)
+    actor = get_actor(request)
+    night = get_night_as_organizer(actor, night_id)
     if request.method == "POST":
         claims = [int(each) for each in request.POST.getlist("claim") if each.isdecimal() and len(each) < 19]
-        accepted = running.close_night(actor=actor, night=night, claims=claims)
+        accepted = open_and_close.close_night(actor=actor, night=night, claims=claims)
         count = ngettext("%d report accepted.", "%d reports accepted.", accepted) % accepted
         closed = _("The night is closed.")
         messages.success(request, f"{closed} {count}" if accepted else closed)
         return redirect("recap", night_id)
-    games = list(unfinished(night))
-    one_sided = [game for game in games if running.can_accept(actor, game)]
+    games = list(get_unfinished_games(night))
+    one_sided = [game for game in games if open_and_close.can_accept(actor, game)]
     context = {
         "night": night,
         "one_sided": one_sided,

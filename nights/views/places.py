@@ -7,10 +7,10 @@ from functools import cached_property
 from accounts.models import Player
 from games.models import Game, Status
 from games.views.seats import Seat
-from nights.access import own_players
-from nights.explaining import explain_call_off, explain_wait
+from nights.access import list_own_players
 from nights.models import Board, State
 from nights.room import Person, Room
+from nights.wait_reasons import explain_call_off, explain_wait
 
 
 @dataclass(frozen=True)
@@ -68,5 +68,5 @@ class Place:
         return Seat.of(self.viewer, self.open_games.get(board.game_id, board.game))
 
 
-def places_of(viewer: Player, room: Room, open_games: Mapping[int, Game]) -> list[Place]:
-    return [Place(viewer, player, room, open_games) for player in own_players(viewer, room.night)]
+def list_places(viewer: Player, room: Room, open_games: Mapping[int, Game]) -> list[Place]:
+    return [Place(viewer, player, room, open_games) for player in list_own_players(viewer, room.night)]

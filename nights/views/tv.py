@@ -5,10 +5,16 @@ from typing import Any
 
 from django.contrib.auth.decorators import login_not_required
 from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
 from django.utils import timezone
 
-from accounts.web import live_page, shareable_url
-from nights.access import nights_open_at, screen_with
+from accounts.access import get_actor
+from castles.access import get_castle_as_organizer
+from core.http import build_shareable_url
+from core.live_pages import render_live_page
+from nights import tv_links
+from nights.access import get_screen, list_open_nights
+from nights.models import Screen
 from nights.room import Room
 
 BOARDS_A_PAGE = 14
@@ -18,14 +24,14 @@ SECONDS_A_PAGE = 9
 
 @login_not_required
 def tv(request: HttpRequest, code: str) -> HttpResponse:
-    castle = screen_with(code).castle
-    rooms = [Room(night) for night in nights_open_at(castle)]
+    castle = get_screen(code).castle
+    rooms = [Room(night) for night in list_open_nights(castle)]
     pages = [(room, start) for room in rooms for start in range(0, len(room.in_play) or 1, BOARDS_A_PAGE)]
     turn = int(timezone.now().timestamp() // SECONDS_A_PAGE)
     invitation = castle.invitations.first()
     context: dict[str, Any] = {"castle": castle, "invitation": invitation}
     if invitation:
-        context["url"] = shareable_url(request, invitation.get_absolute_url())
+        context["url"] = build_shareable_url(request, invitation.get_absolute_url())
     if pages:
         room, start = pages[turn % len(pages)]
         names_from = NAMES_A_PAGE * (turn % (ceil(len(room.waiting) / NAMES_A_PAGE) or 1))
@@ -43,4 +49,17 @@ def tv(request: HttpRequest, code: str) -> HttpResponse:
         context.get("page"),
         context.get("waiting"),
     )
-    return live_page(request, "nights/tv.html", context, news)
+    return render_live_page(request, "nights/tv.html", context, news)
+
+
+def tv_link(request: HttpRequest, slug: str) -> HttpResponse:
+    actor = get_actor(request)
+    castle = get_castle_as_organizer(actor, slug)
+    if request.method == "POST":
+        (tv_links.revoke_screen if "revoke" in request.POST else tv_links.make_screen)(
+            actor=actor, castle=castle
+        )
+        return redirect(request.path)
+    made = Screen.objects.filter(castle=castle).first()
+    url = build_shareable_url(request, made.get_absolute_url()) if made else None
+    return render(request, "nights/screen.html", {"castle": castle, "url": url})

@@ -13,8 +13,9 @@ from typing import NamedTuple
 import numpy as np
 
 from ratings.engine import systems
-from ratings.engine.rules import Constants, players_of, uncalibrated
-from ratings.engine.scoring import Forecast, History
+from ratings.engine.constants import Constants, reset_calibration
+from ratings.engine.evaluation import Forecast, History
+from ratings.engine.rules import collect_player_ids
 from ratings.engine.systems.refitted import Numbers
 
 FEWEST_GAMES = 200
@@ -59,12 +60,12 @@ _KNOBS = [
 FITTED = [knob.name for knob in _KNOBS]
 
 
-def calibrate(constants: Constants, history: History) -> Constants:
-    plain = uncalibrated(constants)
+def calibrate_constants(constants: Constants, history: History) -> Constants:
+    plain = reset_calibration(constants)
     if len(history.games) < FEWEST_GAMES:
         return plain
     games = history.games[: min(history.half, _MOST_GAMES)]
-    players = players_of(games)
+    players = collect_player_ids(games)
     levels = {player: level for player, level in history.levels.items() if player in players}
     centre = round(fmean(levels.values())) if levels else plain.level_centre
     base = replace(plain, level_centre=centre, founded_at=games[0].at)
@@ -75,7 +76,7 @@ def calibrate(constants: Constants, history: History) -> Constants:
         return replace(base, **values)  # type: ignore[arg-type]
 
     def predict(positions: dict[_Knob, float]) -> Forecast:
-        return Forecast(systems.make(systems.LIVE, turned(positions), levels).run(games, 0), scores)
+        return Forecast(systems.make_system(systems.LIVE, turned(positions), levels).run(games, 0), scores)
 
     # With no levels to stand beside, every start is as good as any other.
     positions = dict.fromkeys(_KNOBS if levels else _KNOBS[:4], 0.0)

@@ -2,16 +2,9 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 
-from ratings.engine.rules import (
-    REPEAT_LIMIT,
-    REPEAT_WINDOW,
-    Constants,
-    Outcome,
-    Played,
-    Standing,
-    rater,
-    start,
-)
+from ratings.engine.constants import Constants
+from ratings.engine.repeat_cap import REPEAT_LIMIT, REPEAT_WINDOW
+from ratings.engine.rules import Outcome, Played, Standing, make_starting_standing, rater
 
 
 class Replay:
@@ -26,7 +19,9 @@ class Replay:
         self._moved_at = -(2**62)
 
     def standing(self, player: int, at: int) -> Standing:
-        return self.standings.get(player) or start(self._constants, self._levels.get(player), at)
+        return self.standings.get(player) or make_starting_standing(
+            self._constants, self._levels.get(player), at
+        )
 
     def run(self, games_in_order: Iterable[Played]) -> Iterator[tuple[Played, Outcome]]:
         """It can be called again, with later games."""

@@ -1,19 +1,15 @@
 """What one game does to two players. Times are whole microseconds since 1970, UTC."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, replace
-from datetime import UTC, datetime, timedelta
 from functools import lru_cache
 from math import copysign, exp, hypot, sqrt
 from typing import NamedTuple
 
+from ratings.engine.constants import Constants
 from ratings.engine.disciplines import DESCRIPTIONS, Odds
 from ratings.engine.glicko2 import G_FACTOR, WIDEST_LOG_ODDS, expected_score, volatility_search
+from ratings.engine.timestamps import DAY
 
-HOUR = 3_600_000_000
-DAY = 24 * HOUR
-REPEAT_WINDOW = 12 * HOUR
-REPEAT_LIMIT = 3
 # A yearly tournament keeps its name.
 LONGEST_PAUSE_IN_AN_EVENT = 60 * DAY
 GAMES_FOR_A_NUMBER = 5
@@ -22,60 +18,6 @@ UNSETTLES_AT = 140
 
 # Adding this and taking it off again rounds to a whole number, in a fifth of the time of round().
 _ROUNDER = 1.5 * 2**52
-_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
-_MICROSECOND = timedelta(microseconds=1)
-
-
-def to_micros(moment: datetime) -> int:
-    return (moment - _EPOCH) // _MICROSECOND
-
-
-def from_micros(micros: int) -> datetime:
-    return _EPOCH + timedelta(microseconds=micros)
-
-
-@dataclass(frozen=True, slots=True)
-class Constants:
-    """A new pool stores these defaults and keeps them, so that an upgrade never moves a rating."""
-
-    start_rating: float = 1500
-    start_deviation: float = 350
-    level_deviation: float = 250
-    start_volatility: float = 0.06
-    tau: float = 0.75
-    scale: float = 173.7178
-    min_deviation: float = 45
-    max_deviation: float = 350
-    max_volatility: float = 0.1
-    periods_per_day: float = 0.21436
-    first_move_advantage: float = 0
-    discipline: str = "chess"
-    # Which of shogi's two tables says what a handicap is worth.
-    handicap_table: str = "2002"
-    # A level counts for this share of its distance from the centre.
-    level_trust: float = 1
-    level_centre: float = 1500
-    # Without a level, later newcomers start this much above the founders, reached over the founding days.
-    newcomer_shift: float = 0
-    founded_at: int = 0
-    founding_days: float = 180
-
-
-CALIBRATED = (
-    "first_move_advantage",
-    "start_volatility",
-    "start_deviation",
-    "newcomer_shift",
-    "start_rating",
-    "level_deviation",
-    "level_trust",
-    "level_centre",
-    "founded_at",
-)
-
-
-def uncalibrated(constants: Constants) -> Constants:
-    return replace(constants, **{name: getattr(Constants(), name) for name in CALIBRATED})
 
 
 class Played(NamedTuple):
@@ -98,7 +40,7 @@ class Played(NamedTuple):
     restart: float | None = None
 
 
-def players_of(games: Iterable[Played]) -> set[int]:
+def collect_player_ids(games: Iterable[Played]) -> set[int]:
     return {player for game in games for player in (game.first_id, game.second_id)}
 
 
@@ -118,7 +60,7 @@ Outcome = tuple[Standing, Standing] | None
 """The first and second player after a game, or None for a repeat."""
 
 
-def start(constants: Constants, level: float | None, at: int | None = None) -> Standing:
+def make_starting_standing(constants: Constants, level: float | None, at: int | None = None) -> Standing:
     """Before a first game, played `at`."""
     if level is not None:
         rating = level + (constants.level_trust - 1) * (level - constants.level_centre)
@@ -130,7 +72,7 @@ def start(constants: Constants, level: float | None, at: int | None = None) -> S
     return Standing(rating, constants.start_deviation, constants.start_volatility, 0, False, rating, 0)
 
 
-def aged_deviation(constants: Constants, standing: Standing, at: int) -> float:
+def age_deviation(constants: Constants, standing: Standing, at: int) -> float:
     if not standing.games or at <= standing.at:
         return standing.deviation
     periods = (at - standing.at) / DAY * constants.periods_per_day
@@ -139,10 +81,10 @@ def aged_deviation(constants: Constants, standing: Standing, at: int) -> float:
 
 
 def is_settled(constants: Constants, standing: Standing, at: int) -> bool:
-    return standing.settled and aged_deviation(constants, standing, at) < UNSETTLES_AT
+    return standing.settled and age_deviation(constants, standing, at) < UNSETTLES_AT
 
 
-def first_edge(constants: Constants, game: Played, first: float, second: float) -> float:
+def compute_first_edge(constants: Constants, game: Played, first: float, second: float) -> float:
     """In rating points: a handicap's worth or, without one, komi's worth plus the first move's."""
     if not game.colours_known:
         return 0
@@ -151,19 +93,21 @@ def first_edge(constants: Constants, game: Played, first: float, second: float) 
     return worth if game.handicap else worth + constants.first_move_advantage
 
 
-def win_chance(constants: Constants, lead: float) -> float:
+def compute_win_chance(constants: Constants, lead: float) -> float:
     """Between two players whose strengths are known exactly."""
     return 1 / (1 + exp(min(-lead / constants.scale, 700)))
 
 
-def predict(constants: Constants, game: Played, first: Standing, second: Standing) -> float:
+def predict_score(constants: Constants, game: Played, first: Standing, second: Standing) -> float:
     """The first player's expected score, allowing for the doubt about both."""
-    lead = first.rating + first_edge(constants, game, first.rating, second.rating) - second.rating
-    doubt = hypot(aged_deviation(constants, first, game.at), aged_deviation(constants, second, game.at))
+    lead = first.rating + compute_first_edge(constants, game, first.rating, second.rating) - second.rating
+    doubt = hypot(age_deviation(constants, first, game.at), age_deviation(constants, second, game.at))
     return expected_score(lead / constants.scale, doubt / constants.scale)
 
 
-def play(constants: Constants, game: Played, first: Standing, second: Standing) -> tuple[Standing, Standing]:
+def rate_game(
+    constants: Constants, game: Played, first: Standing, second: Standing
+) -> tuple[Standing, Standing]:
     return rater(constants)(game, first, second)
 
 
@@ -226,7 +170,7 @@ def rater(constants: Constants) -> Rater:
             other += (at - last) * growth * volatility * volatility
             other = other if other < widest else widest
         if has_odds:
-            lead += first_edge(constants, game, lead, rating)
+            lead += compute_first_edge(constants, game, lead, rating)
         elif game.colours_known:
             lead += advantage
         lead = (lead - rating) * per_point

@@ -15,10 +15,10 @@ from django.utils.translation import gettext as _
 from accounts.models import Player
 from castles.access import require_may_decide_for
 from castles.locks import lock_player
-from ratings import levels
+from core.locks import hold_lock
+from ratings import starting_levels
 from ratings.engine.disciplines import DESCRIPTIONS
 from ratings.engine.disciplines.base import Level
-from ratings.locks import exclusive
 from ratings.models import Lookup
 from ratings.online import sites
 
@@ -53,11 +53,11 @@ def start_lookup(
     return player.lookups.create(discipline=discipline, site=site, username=username, grant=grant or None)
 
 
-def run_due() -> None:
+def run_due_lookups() -> None:
     due = Lookup.objects.filter(status=Status.WAITING, due_at__lte=timezone.now()).order_by("due_at")
     if not due.exists():
         return
-    with exclusive("lookups", wait=False) as held:
+    with hold_lock("lookups", wait=False) as held:
         for lookup in due.select_related("player") if held else ():
             if not cache.get(f"resting:{lookup.site}"):
                 _run(lookup)
@@ -132,4 +132,4 @@ def _store_account(lookup: Lookup, account: sites.Account) -> None:
         if _row(lookup).update(status=Status.FOUND, problem="", grant=None, **found):
             description = DESCRIPTIONS[lookup.discipline]
             level = description.held_to_range(Level(account.rating, description.rank_at(account.rating)))
-            levels.propose_level(lookup.player, lookup.discipline, level, lookup.site)
+            starting_levels.propose_level(lookup.player, lookup.discipline, level, lookup.site)

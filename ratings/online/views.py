@@ -14,7 +14,7 @@ from django.utils.http import urlencode
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
-from accounts.web import actor_of
+from accounts.access import get_actor
 from castles.models import Discipline
 from ratings.models import Source
 from ratings.online.lookups import start_lookup
@@ -38,7 +38,7 @@ def go_to_lichess(request: HttpRequest) -> HttpResponse:
 
 
 def back_from_lichess(request: HttpRequest) -> HttpResponse:
-    actor = actor_of(request)
+    actor = get_actor(request)
     state, verifier = request.session.pop(_SESSION_KEY, ("", ""))
     code = request.GET.get("code", "")
     if state and constant_time_compare(state, request.GET.get("state", "")) and code.isprintable() and code:

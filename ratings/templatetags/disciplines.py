@@ -2,15 +2,15 @@ from django import template
 from django.utils.translation import gettext as _
 
 from castles.models import Castle, Membership
-from ratings.certificates import certificate_discipline
+from ratings.certificates import get_certificate_discipline
 from ratings.engine.disciplines import DESCRIPTIONS, RANKED, Description
-from ratings.ladder import ladder_discipline
-from ratings.levels import declared_level_in_words, level_in_words
+from ratings.ladder import get_ladder_discipline
+from ratings.level_names import describe_declared_level, describe_level
 
 register = template.Library()
-register.filter(ladder_discipline)
-register.filter(certificate_discipline)
-register.filter(level_in_words)
+register.filter("ladder_discipline", get_ladder_discipline)
+register.filter("certificate_discipline", get_certificate_discipline)
+register.filter("level_in_words", describe_level)
 
 
 @register.filter
@@ -30,7 +30,7 @@ def has_handicaps(castle: Castle) -> bool:
 
 @register.filter
 def declared_ranks(membership: Membership) -> str:
-    """Such as "Go: 5k · Shogi: 2d". For a list, fetch it `with_declared_ranks`."""
+    """Such as "Go: 5k · Shogi: 2d". For a list, fetch it `prefetch_declared_ranks`."""
     ranked = (name for name in membership.castle.disciplines if name in RANKED)
-    ranks = ((name, declared_level_in_words(membership.player, name)) for name in ranked)
+    ranks = ((name, describe_declared_level(membership.player, name)) for name in ranked)
     return " · ".join(f"{label_of(name)}: {rank}" for name, rank in ranks if rank)

@@ -5,21 +5,22 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
-from accounts.web import actor_of, refusals_as_messages
-from castles.access import has_approver, membership_for
+from accounts.access import get_actor
+from castles.access import get_membership, has_approver
+from core.forms import show_errors_as_messages
 from ratings import certificates
 
 
 def progress(request: HttpRequest, slug: str, player_id: int) -> HttpResponse:
-    actor = actor_of(request)
-    membership = membership_for(actor, slug, player_id)
+    actor = get_actor(request)
+    membership = get_membership(actor, slug, player_id)
     castle, player = membership.castle, membership.player
     try:
-        found = certificates.progress_for(actor, castle, player)
+        found = certificates.get_certificate_progress(actor, castle, player)
     except ValidationError:
         raise Http404 from None
     if request.method == "POST":
-        with refusals_as_messages(request):
+        with show_errors_as_messages(request):
             certificates.ask_for_certificate(actor=actor, castle=castle, player=player)
             if not has_approver(player, [castle.pk]):
                 messages.warning(request, _("Nobody awards their own, so this waits for a second organizer."))
@@ -28,13 +29,13 @@ def progress(request: HttpRequest, slug: str, player_id: int) -> HttpResponse:
         return redirect(request.path)
     held = castle.certificates.filter(player=player)
     context = {"castle": castle, "player": player, "progress": found, "held": held}
-    context["discipline"] = certificates.certificate_discipline(castle)
+    context["discipline"] = certificates.get_certificate_discipline(castle)
     context["may_ask"] = found.earned and all(each.dan != found.earned for each in held)
     return render(request, "ratings/certificate_progress.html", context)
 
 
 def certificate(request: HttpRequest, certificate_id: int) -> HttpResponse:
-    awarded = certificates.certificates_known_to(actor_of(request)).filter(awarded_at__isnull=False)
+    awarded = certificates.get_known_certificates(get_actor(request)).filter(awarded_at__isnull=False)
     return render(
         request, "ratings/certificate.html", {"certificate": get_object_or_404(awarded, pk=certificate_id)}
     )
@@ -42,9 +43,9 @@ def certificate(request: HttpRequest, certificate_id: int) -> HttpResponse:
 
 @require_POST
 def answer(request: HttpRequest, certificate_id: int, approve: bool) -> HttpResponse:
-    with refusals_as_messages(request):
+    with show_errors_as_messages(request):
         certificates.answer_certificate(
-            actor=actor_of(request), certificate_id=certificate_id, approve=approve
+            actor=get_actor(request), certificate_id=certificate_id, approve=approve
         )
         if approve:
             return redirect("certificate", certificate_id)

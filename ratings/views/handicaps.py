@@ -8,14 +8,15 @@ from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
-from accounts.form_guard import initial_facts, require_fresh
-from accounts.web import actor_of, form_page, posted, refusals_as_messages, refusals_on
-from castles.access import castle_for_organizer
-from castles.founding import change_castle
-from ratings import declared, handicaps
+from accounts.access import get_actor
+from castles.access import get_castle_as_organizer
+from castles.castle_settings import change_castle
+from core.form_guard import list_initial_facts, require_fresh
+from core.forms import get_posted_data, render_form_page, show_errors_as_messages, show_errors_on
+from core.links import Link
+from ratings import handicaps, rank_resets
 from ratings.engine.disciplines import DESCRIPTIONS, RANKED
-from ratings.fields import board_size_field
-from ratings.views.links import Link
+from ratings.forms import make_board_size_field
 
 
 def _reduction_field(**options: Any) -> forms.Field:
@@ -33,35 +34,35 @@ def calculator(request: HttpRequest) -> HttpResponse:
     )
     form.fields["other"] = forms.CharField(label=_("The other"), max_length=40)
     if description.board_sizes:
-        form.fields["board_size"] = board_size_field(description)
+        form.fields["board_size"] = make_board_size_field(description)
     form.fields["reduction"] = _reduction_field(initial=0, required=False, empty_value=0)
     context: dict[str, Any] = {"form": form, "discipline": description.name, "disciplines": list(RANKED)}
     if form.is_valid():
-        with refusals_on(form):
-            found = handicaps.calculate(discipline=description.name, **form.cleaned_data)
+        with show_errors_on(form):
+            found = handicaps.calculate_handicap(discipline=description.name, **form.cleaned_data)
             first = found.weaker if found.weaker_moves_first else found.stronger
             context |= {
                 "found": found,
                 "first": first,
-                "odds": handicaps.odds_in_words(description, found.odds, first),
+                "odds": handicaps.describe_odds(description, found.odds, first),
             }
     return render(request, "ratings/calculator.html", context)
 
 
 def handicap_settings(request: HttpRequest, slug: str) -> HttpResponse:
-    actor = actor_of(request)
-    castle = castle_for_organizer(actor, slug)
+    actor = get_actor(request)
+    castle = get_castle_as_organizer(actor, slug)
     played = [DESCRIPTIONS[name] for name in castle.disciplines]
     if not any(each.handicaps for each in played):
         raise Http404
-    form = forms.Form(posted(request), initial=vars(castle))
+    form = forms.Form(get_posted_data(request), initial=vars(castle))
     form.fields["handicap_reduction"] = _reduction_field(help_text=_("Ranks taken off each suggestion."))
     if any(each.board_sizes for each in played):
         label = _("Rate games on small boards from now on")
         form.fields["rates_small_boards"] = forms.BooleanField(label=label, required=False)
     if any(each.has_ladder for each in played):
         form.fields["has_ladder"] = forms.BooleanField(label=_("Keep a class ladder"), required=False)
-    shown = require_fresh(request, initial_facts(form))
+    shown = require_fresh(request, list_initial_facts(form))
     if form.is_valid():
         change_castle(actor=actor, castle=castle, **form.cleaned_data)
         messages.success(request, _("Saved."))
@@ -71,26 +72,28 @@ def handicap_settings(request: HttpRequest, slug: str) -> HttpResponse:
         "form": form,
         "shown": shown,
         "discipline": next(each.name for each in played if each.handicaps),
-        "resets": [(each, declared.may_cancel(actor, each)) for each in declared.resets_in(castle)[:50]],
+        "resets": [
+            (each, rank_resets.may_cancel_reset(actor, each)) for each in rank_resets.get_resets(castle)[:50]
+        ],
     }
     return render(request, "ratings/handicap_settings.html", context)
 
 
 def cancel_reset(request: HttpRequest, slug: str, reset_id: int) -> HttpResponse:
-    actor = actor_of(request)
-    castle = castle_for_organizer(actor, slug)
+    actor = get_actor(request)
+    castle = get_castle_as_organizer(actor, slug)
     back = Link(_("Ranks and handicaps"), reverse("handicap_settings", args=[slug]))
     if request.method == "POST":
-        with refusals_as_messages(request):
-            declared.cancel_reset(actor=actor, castle=castle, reset_id=reset_id)
+        with show_errors_as_messages(request):
+            rank_resets.cancel_reset(actor=actor, castle=castle, reset_id=reset_id)
             messages.success(request, _("The reset is cancelled, and the games since are rated again."))
         return redirect(back.path)
-    reset = declared.reset_to_cancel(actor, castle, reset_id)
+    reset = rank_resets.get_cancellable_reset(actor, castle, reset_id)
     title = _("Cancel the reset of %(name)s to %(rank)s?") % {"name": reset.player, "rank": reset.rank}
     intro = _(
         "%(game)s: their games since are rated again as if there had been no reset, which moves their "
         "opponents too. To have it back, they would have to declare the rank afresh."
     ) % {"game": reset.get_discipline_display()}
-    return form_page(
+    return render_form_page(
         request, None, title=title, intro=intro, button=_("Cancel the reset"), danger=True, back=back
     )

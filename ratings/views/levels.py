@@ -7,33 +7,20 @@ from django.shortcuts import redirect
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
-from accounts.form_guard import require_fresh
+from accounts.access import get_actor
 from accounts.models import Player
-from accounts.web import actor_of, form_page, live_page, posted, refusals_as_messages, refusals_on
-from castles.access import disciplines_of, player_for, require_may_decide_for
-from ratings import levels
-from ratings.approval import Approval, approval_for
+from castles.access import get_player, require_may_decide_for
+from core.form_guard import require_fresh
+from core.forms import get_posted_data, render_form_page, show_errors_as_messages, show_errors_on
+from core.live_pages import render_live_page
+from ratings import level_names, level_requests, starting_levels
 from ratings.engine.disciplines import DESCRIPTIONS
-from ratings.fields import level_field
+from ratings.forms import make_level_field
+from ratings.level_approval import Approval, decide_approval
 from ratings.models import LevelRequest, Source, StartingLevel
 from ratings.online.lookups import start_lookup
-from ratings.views.links import link_to_player
-
-
-def discipline_tabs(request: HttpRequest, viewer: Player | None, player: Player) -> dict[str, Any]:
-    """For a page about one player: their disciplines, and the one to show."""
-    theirs, wanted = disciplines_of(viewer, player), request.GET.get("discipline")
-    if wanted not in DESCRIPTIONS:
-        # Which they played last is no secret from anyone who may open their page.
-        wanted = (
-            player.ratings.filter(discipline__in=theirs)
-            .order_by("-at")
-            .values_list("discipline", flat=True)
-            .first()
-        )
-    discipline = wanted or theirs[0]
-    # A link can ask for one that they do not play. Its tab then says why the page is empty.
-    return {"disciplines": list(dict.fromkeys([*theirs, discipline])), "discipline": discipline}
+from ratings.views.links import make_player_link
+from ratings.views.tabs import get_discipline_tabs
 
 
 class LevelForm(forms.Form):
@@ -41,15 +28,17 @@ class LevelForm(forms.Form):
 
     def __init__(self, data: Any, discipline: str, current: str, *, has_lookup: bool) -> None:
         has_ranks = DESCRIPTIONS[discipline].has_ranks
-        super().__init__(data, initial={"level": "" if has_ranks and current == levels.UNKNOWN else current})
+        super().__init__(
+            data, initial={"level": "" if has_ranks and current == level_names.UNKNOWN else current}
+        )
         label = _("Rank") if has_ranks else _("How well do you play?")
-        field = level_field(discipline, label, required=has_ranks and not has_lookup, as_list=True)
+        field = make_level_field(discipline, label, required=has_ranks and not has_lookup, as_list=True)
         field.show_hidden_initial = True
         self.fields["level"] = field
         if isinstance(field, forms.ChoiceField):
             if current in Source.values:
                 keep = _("Keep it as it is (%(source)s)") % {"source": Source(current).label}
-                field.choices = [(current, keep), *levels.named_choices(discipline)]
+                field.choices = [(current, keep), *level_names.list_level_choices(discipline)]
             digits = forms.TextInput({"inputmode": "numeric"})
             self.fields["number"] = forms.CharField(
                 label=_("Or type an online rating"), required=False, widget=digits
@@ -61,7 +50,7 @@ class LevelForm(forms.Form):
         return is_current or not self.has_changed()
 
     def chosen(self) -> str:
-        return str(self.cleaned_data.get("number") or self.cleaned_data["level"] or levels.UNKNOWN)
+        return str(self.cleaned_data.get("number") or self.cleaned_data["level"] or level_names.UNKNOWN)
 
 
 class LookupForm(forms.Form):
@@ -76,33 +65,35 @@ class LookupForm(forms.Form):
 
 
 def level(request: HttpRequest, player_id: int) -> HttpResponse:
-    actor = actor_of(request)
-    player = player_for(actor, player_id)
+    actor = get_actor(request)
+    player = get_player(actor, player_id)
     require_may_decide_for(actor, player)
-    tabs = discipline_tabs(request, actor, player)
+    tabs = get_discipline_tabs(request, actor, player)
     discipline = tabs["discipline"]
     change: dict[str, Any] = {"actor": actor, "player": player, "discipline": discipline}
-    approval = levels.approval_for_level(actor, player, discipline)
+    approval = starting_levels.decide_level_approval(actor, player, discipline)
     lookup = player.lookups.filter(discipline=discipline).first()
     stored = player.levels.filter(discipline=discipline).first()
     asked = player.level_requests.filter(discipline=discipline, is_reset=False).first()
     # A request left from when there was someone to ask has to be chosen again to take effect.
-    current = levels.name_of(asked if asked and approval.waits else stored)
+    current = level_names.name_level(asked if asked and approval.waits else stored)
 
     looks_up = "username" in request.POST
-    form = LevelForm(None if looks_up else posted(request), discipline, current, has_lookup=bool(lookup))
+    form = LevelForm(
+        None if looks_up else get_posted_data(request), discipline, current, has_lookup=bool(lookup)
+    )
     lookup_form = LookupForm(request.POST if looks_up else None, discipline)
     if form.is_bound and form.keeps_level() and (stored or asked or lookup):
         messages.success(request, _("The level stays as it is."))
         return _go_on(request, player, discipline)
     shown = require_fresh(request, _level_facts(stored, asked))
     if form.is_valid():
-        with refusals_on(form):
-            waiting = levels.choose_level(level=form.chosen(), **change)
+        with show_errors_on(form):
+            waiting = starting_levels.choose_level(level=form.chosen(), **change)
             _say_how_it_went(request, approval, waiting)
             return _go_on(request, player, discipline)
     if lookup_form.is_valid():
-        with refusals_on(lookup_form):
+        with show_errors_on(lookup_form):
             start_lookup(**change, **lookup_form.cleaned_data)
             return redirect(f"{request.path}?discipline={discipline}")
     context = {
@@ -117,23 +108,23 @@ def level(request: HttpRequest, player_id: int) -> HttpResponse:
         "needs_approval": approval.waits,
         "is_own_approval": approval == Approval.OWN,
     }
-    return live_page(
+    return render_live_page(
         request, "ratings/level.html", context, lookup and (lookup.pk, lookup.status, lookup.problem)
     )
 
 
 def new_rank(request: HttpRequest, player_id: int) -> HttpResponse:
-    actor = actor_of(request)
-    player = player_for(actor, player_id)
+    actor = get_actor(request)
+    player = get_player(actor, player_id)
     require_may_decide_for(actor, player)
-    tabs = discipline_tabs(request, actor, player)
+    tabs = get_discipline_tabs(request, actor, player)
     discipline = tabs["discipline"]
-    approval = approval_for(actor, player, discipline)
-    form = forms.Form(posted(request))
+    approval = decide_approval(actor, player, discipline)
+    form = forms.Form(get_posted_data(request))
     form.fields["rank"] = forms.CharField(label=_("New rank"), max_length=40)
     if form.is_valid():
-        with refusals_on(form):
-            waiting = levels.declare_rank(
+        with show_errors_on(form):
+            waiting = level_requests.declare_rank(
                 actor=actor, player=player, discipline=discipline, **form.cleaned_data
             )
             _say_how_it_went(request, approval, waiting)
@@ -146,21 +137,23 @@ def new_rank(request: HttpRequest, player_id: int) -> HttpResponse:
         "It starts again from the new rank today. Earlier games stay as they are."
     )
     when = _("An organizer has to approve it.") if approval.waits else _("It applies at once, and is logged.")
-    back = link_to_player(player, discipline)
-    return form_page(request, form, title=title, button=_("Declare it"), intro=f"{intro} {when}", back=back)
+    back = make_player_link(player, discipline)
+    return render_form_page(
+        request, form, title=title, button=_("Declare it"), intro=f"{intro} {when}", back=back
+    )
 
 
 @require_POST
 def answer_level_request(request: HttpRequest, request_id: int, approve: bool) -> HttpResponse:
-    with refusals_as_messages(request):
-        levels.answer_level_request(actor=actor_of(request), request_id=request_id, approve=approve)
+    with show_errors_as_messages(request):
+        level_requests.answer_level_request(actor=get_actor(request), request_id=request_id, approve=approve)
         messages.success(request, _("The level is changed.") if approve else _("The level stays as it was."))
     return redirect("inbox")
 
 
 def _level_facts(stored: StartingLevel | None, asked: LevelRequest | None) -> list[str]:
     def in_words(level: StartingLevel | LevelRequest | None) -> str:
-        return f"{levels.level_in_words(level)} ({level.get_source_display()})" if level else _("none")
+        return f"{level_names.describe_level(level)} ({level.get_source_display()})" if level else _("none")
 
     return [
         _("Starting level: %(level)s") % {"level": in_words(stored)},
@@ -180,5 +173,5 @@ def _say_how_it_went(request: HttpRequest, approval: Approval, waiting: LevelReq
 
 
 def _go_on(request: HttpRequest, player: Player, discipline: str) -> HttpResponse:
-    is_own = player == actor_of(request)
-    return redirect("home" if is_own else link_to_player(player, discipline).path)
+    is_own = player == get_actor(request)
+    return redirect("home" if is_own else make_player_link(player, discipline).path)

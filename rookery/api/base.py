@@ -13,9 +13,9 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.serializers import BaseSerializer
 
+from accounts.access import get_actor, get_user, get_viewer
 from accounts.models import AnsweredRequest, Player
-from accounts.tokens import digest
-from accounts.web import actor_of, user_of, viewer_of
+from core.hashing import make_digest
 from rookery.api.errors import Refusal
 
 Handler = TypeVar("Handler", bound=Callable[..., Any])
@@ -29,11 +29,11 @@ class Endpoint(GenericAPIView[Any]):
 
     @property
     def actor(self) -> Player:
-        return actor_of(self.request)
+        return get_actor(self.request)
 
     @property
     def viewer(self) -> Player | None:
-        return viewer_of(self.request)
+        return get_viewer(self.request)
 
     def sent(self, shape: type[BaseSerializer[Any]], data: Any = None) -> dict[str, Any]:
         serializer = shape(data=self.request.data if data is None else data, context={"viewer": self.viewer})
@@ -61,10 +61,10 @@ def _once(key: str, handler: Callable[..., Response], request: Request, **kwargs
     """The change and its reply are stored together. A refusal stores neither, so the key is free again."""
     if len(key) > LONGEST_KEY:
         raise Refusal(400, "bad_key", _("An Idempotency-Key can have at most %d characters.") % LONGEST_KEY)
-    fingerprint = digest(request.method, request.path, json.dumps(request.data, sort_keys=True))
+    fingerprint = make_digest(request.method, request.path, json.dumps(request.data, sort_keys=True))
     with transaction.atomic():
         answer, is_new = AnsweredRequest.objects.get_or_create(
-            user=user_of(request), key=key, defaults={"fingerprint": fingerprint}
+            user=get_user(request), key=key, defaults={"fingerprint": fingerprint}
         )
         if is_new:
             response = handler(request, **kwargs)

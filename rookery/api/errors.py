@@ -9,7 +9,7 @@ from rest_framework import exceptions, serializers
 from rest_framework.response import Response
 from rest_framework.views import exception_handler
 
-from games.adding import SameGameOrRematchError
+from games.rematches import SameGameOrRematchError
 
 
 class ErrorSerializer(serializers.Serializer[Any]):
@@ -29,7 +29,7 @@ class Refusal(exceptions.APIException):
         self.status_code = status_code
 
 
-def handle(error: Exception, context: dict[str, Any]) -> Response | None:
+def handle_exception(error: Exception, context: dict[str, Any]) -> Response | None:
     if isinstance(error, SameGameOrRematchError):
         detail = _("This may be a game that is here already. Send it again with same_as or rematch_of.")
         return Response(

@@ -6,16 +6,17 @@ from drf_spectacular.utils import extend_schema
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from accounts.remembering import start_remembering
-from castles.access import castle_for_family
-from games import queues, reporting, rulings
-from games.access import game_for, games_known_to, record_for
-from games.adding import add_game, report_or_ask
+from castles.access import get_castle_as_family
+from core.request_cache import start_request_cache
+from games import acceptance, inbox, lapsed_games, referees, reports, rulings
+from games.access import get_game, get_known_games, get_record
 from games.models import Game, GameQuerySet
+from games.new_games import add_game
+from games.rematches import report_or_ask
 from games.terms import Changes
-from rookery.api import game_shapes as shapes
+from rookery.api import game_serializers
 from rookery.api.base import Endpoint, Handler
-from rookery.api.game_shapes import GameSerializer, as_seen_by
+from rookery.api.game_serializers import GameSerializer, serialize_games
 
 _FILTERS = {
     "discipline": "discipline",
@@ -30,13 +31,13 @@ class GameEndpoint(Endpoint):
     def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
         super().initial(request, *args, **kwargs)
         # Nothing said about a game changes who belongs where.
-        start_remembering(self.actor)
+        start_request_cache(self.actor)
 
     def one(self, game: Game, status: int = 200) -> Response:
-        return self.reply(GameSerializer, as_seen_by(self.actor, [game])[0], status)
+        return self.reply(GameSerializer, serialize_games(self.actor, [game])[0], status)
 
     def many(self, games: GameQuerySet) -> Response:
-        return self.paged(GameSerializer, games, partial(as_seen_by, self.actor))
+        return self.paged(GameSerializer, games, partial(serialize_games, self.actor))
 
 
 def _with_changes(data: dict[str, Any]) -> dict[str, Any]:
@@ -52,13 +53,13 @@ def _action(request: Any, summary: str) -> Callable[[Handler], Handler]:
 
 class Games(GameEndpoint):
     @extend_schema(
-        parameters=[shapes.GameFilterSerializer],
+        parameters=[game_serializers.GameFilterSerializer],
         responses=GameSerializer(many=True),
         summary="Games, newest first",
     )
     def get(self, request: Request) -> Response:
-        wanted = self.sent(shapes.GameFilterSerializer, request.query_params)
-        games = games_known_to(self.actor).filter(
+        wanted = self.sent(game_serializers.GameFilterSerializer, request.query_params)
+        games = get_known_games(self.actor).filter(
             **{_FILTERS[name]: wanted[name] for name in _FILTERS.keys() & wanted}
         )
         if "player" in wanted:
@@ -67,88 +68,96 @@ class Games(GameEndpoint):
         unjoined = games.with_claims().select_related(None).prefetch_related("first", "second", "castle")
         return self.many(unjoined.newest_first())
 
-    @extend_schema(request=shapes.NewGameSerializer, responses={201: GameSerializer}, summary="Add a game")
+    @extend_schema(
+        request=game_serializers.NewGameSerializer, responses={201: GameSerializer}, summary="Add a game"
+    )
     def post(self, request: Request) -> Response:
         """A report from a player, guardian or witness. A ruling from an organizer outside the game."""
-        data = self.sent(shapes.NewGameSerializer)
-        castle = castle_for_family(self.actor, data.pop("castle"))
+        data = self.sent(game_serializers.NewGameSerializer)
+        castle = get_castle_as_family(self.actor, data.pop("castle"))
         return self.one(add_game(actor=self.actor, castle=castle, **data), 201)
 
 
 class OneGame(GameEndpoint):
     @extend_schema(responses=GameSerializer, summary="A game")
     def get(self, request: Request, game_id: int) -> Response:
-        return self.one(game_for(self.actor, game_id))
+        return self.one(get_game(self.actor, game_id))
 
 
 class Record(Endpoint):
-    @extend_schema(responses=shapes.StatementSerializer(many=True), summary="Who said what, when and why")
+    @extend_schema(
+        responses=game_serializers.StatementSerializer(many=True), summary="Who said what, when and why"
+    )
     def get(self, request: Request, game_id: int) -> Response:
-        return self.paged(shapes.StatementSerializer, record_for(self.actor, game_for(self.actor, game_id)))
+        return self.paged(
+            game_serializers.StatementSerializer, get_record(self.actor, get_game(self.actor, game_id))
+        )
 
 
 class Report(GameEndpoint):
-    @_action(shapes.ReportSerializer, "Report, dispute, or ask to correct or void")
+    @_action(game_serializers.ReportSerializer, "Report, dispute, or ask to correct or void")
     def post(self, request: Request, game_id: int) -> Response:
         """On a decided game this asks for a correction or, if empty, turns the other side's request down."""
-        game = game_for(self.actor, game_id)
-        sent = _with_changes(self.sent(shapes.ReportSerializer))
+        game = get_game(self.actor, game_id)
+        sent = _with_changes(self.sent(game_serializers.ReportSerializer))
         return self.one(report_or_ask(actor=self.actor, game=game, **sent))
 
 
 class Confirm(GameEndpoint):
-    @_action(shapes.ConfirmSerializer, "Agree with a claim")
+    @_action(game_serializers.ConfirmSerializer, "Agree with a claim")
     def post(self, request: Request, game_id: int) -> Response:
-        game, data = game_for(self.actor, game_id), self.sent(shapes.ConfirmSerializer)
-        reporting.confirm(actor=self.actor, game=game, claim_id=data.pop("claim"), **data)
+        game, data = get_game(self.actor, game_id), self.sent(game_serializers.ConfirmSerializer)
+        reports.confirm_result(actor=self.actor, game=game, claim_id=data.pop("claim"), **data)
         return self.one(game)
 
 
 class Withdraw(GameEndpoint):
     @_action(None, "Withdraw my report or request")
     def post(self, request: Request, game_id: int) -> Response:
-        game = game_for(self.actor, game_id)
-        reporting.withdraw(actor=self.actor, game=game)
+        game = get_game(self.actor, game_id)
+        reports.withdraw_report(actor=self.actor, game=game)
         return self.one(game)
 
 
 class Revive(GameEndpoint):
     @_action(None, "Take up a lapsed game")
     def post(self, request: Request, game_id: int) -> Response:
-        game = game_for(self.actor, game_id)
-        reporting.revive(actor=self.actor, game=game)
+        game = get_game(self.actor, game_id)
+        lapsed_games.revive_game(actor=self.actor, game=game)
         return self.one(game)
 
 
 class Referee(GameEndpoint):
-    @_action(shapes.RefereeSerializer, "Name a referee, who can rule once both sides have")
+    @_action(game_serializers.RefereeSerializer, "Name a referee, who can rule once both sides have")
     def post(self, request: Request, game_id: int) -> Response:
-        game = game_for(self.actor, game_id)
-        reporting.name_referee(actor=self.actor, game=game, **self.sent(shapes.RefereeSerializer))
+        game = get_game(self.actor, game_id)
+        referees.name_referee(actor=self.actor, game=game, **self.sent(game_serializers.RefereeSerializer))
         return self.one(game)
 
 
 class Rule(GameEndpoint):
-    @_action(shapes.ChangesSerializer, "Rule on, correct or void a game")
+    @_action(game_serializers.ChangesSerializer, "Rule on, correct or void a game")
     def post(self, request: Request, game_id: int) -> Response:
         """For an organizer or referee. Changing a decided game takes a `reason`."""
-        game = game_for(self.actor, game_id)
-        rulings.rule(actor=self.actor, game=game, **_with_changes(self.sent(shapes.ChangesSerializer)))
+        game = get_game(self.actor, game_id)
+        rulings.rule_on_game(
+            actor=self.actor, game=game, **_with_changes(self.sent(game_serializers.ChangesSerializer))
+        )
         return self.one(game)
 
 
 class Uphold(GameEndpoint):
-    @_action(shapes.UpholdSerializer, "Rule that a claim is right")
+    @_action(game_serializers.UpholdSerializer, "Rule that a claim is right")
     def post(self, request: Request, game_id: int) -> Response:
-        game, data = game_for(self.actor, game_id), self.sent(shapes.UpholdSerializer)
-        rulings.uphold(actor=self.actor, game=game, claim_id=data.pop("claim"), **data)
+        game, data = get_game(self.actor, game_id), self.sent(game_serializers.UpholdSerializer)
+        rulings.uphold_claim(actor=self.actor, game=game, claim_id=data.pop("claim"), **data)
         return self.one(game)
 
 
 class OpenGames(GameEndpoint):
     @extend_schema(responses=GameSerializer(many=True), summary="My games that wait for someone's answer")
     def get(self, request: Request) -> Response:
-        return self.many(queues.open_games_of(self.actor))
+        return self.many(inbox.get_open_games(self.actor))
 
 
 class ToWitness(GameEndpoint):
@@ -156,23 +165,27 @@ class ToWitness(GameEndpoint):
         responses=GameSerializer(many=True), summary="Games that I could confirm for a player with no login"
     )
     def get(self, request: Request) -> Response:
-        return self.many(queues.games_to_witness(self.actor))
+        return self.many(inbox.get_games_to_witness(self.actor))
 
 
 class Inbox(GameEndpoint):
     @extend_schema(responses=GameSerializer(many=True), summary="Games for me to rule on, disputes first")
     def get(self, request: Request) -> Response:
-        return self.many(queues.inbox_of(self.actor))
+        return self.many(inbox.get_inbox(self.actor))
 
 
 class ToAccept(Endpoint):
-    @extend_schema(responses=shapes.AwaitedSerializer(many=True), summary="Games entered for me, to accept")
+    @extend_schema(
+        responses=game_serializers.AwaitedSerializer(many=True), summary="Games entered for me, to accept"
+    )
     def get(self, request: Request) -> Response:
-        return self.paged(shapes.AwaitedSerializer, queues.awaiting_acceptance(self.actor))
+        return self.paged(game_serializers.AwaitedSerializer, inbox.get_rulings_to_accept(self.actor))
 
     @extend_schema(
-        request=shapes.AcceptSerializer, responses=shapes.AcceptedSerializer, summary="Accept them together"
+        request=game_serializers.AcceptSerializer,
+        responses=game_serializers.AcceptedSerializer,
+        summary="Accept them together",
     )
     def post(self, request: Request) -> Response:
-        accepted = reporting.accept_games(actor=self.actor, **self.sent(shapes.AcceptSerializer))
-        return self.reply(shapes.AcceptedSerializer, {"accepted": accepted})
+        accepted = acceptance.accept_games(actor=self.actor, **self.sent(game_serializers.AcceptSerializer))
+        return self.reply(game_serializers.AcceptedSerializer, {"accepted": accepted})

@@ -5,16 +5,16 @@ from rest_framework.response import Response
 
 from castles.access import require_may_decide_for
 from castles.models import Discipline
-from ratings import levels
+from ratings import level_names, level_requests, starting_levels
 from ratings.models import LevelRequest, Lookup, Source
 from ratings.online.lookups import start_lookup
 from ratings.online.sites import SITES
 from rookery.api.base import Endpoint
 from rookery.api.players import PlayerEndpoint, in_a_discipline
-from rookery.api.shapes import Input, PersonSerializer, Shape
+from rookery.api.serializers import InputSerializer, OutputSerializer, PersonSerializer
 
 
-class AccountSerializer(Input):
+class AccountSerializer(InputSerializer):
     site = serializers.ChoiceField(SITES)
     username = serializers.CharField(max_length=50)
 
@@ -27,7 +27,7 @@ class LookupSerializer(AccountSerializer):
     )
 
 
-class LevelSerializer(Shape):
+class LevelSerializer(OutputSerializer):
     level = serializers.CharField(
         help_text="A named level, a rank or, for a bare number, where it came from."
     )
@@ -37,18 +37,18 @@ class LevelSerializer(Shape):
     lookup = LookupSerializer(allow_null=True)
 
 
-class LevelChoiceSerializer(Input):
+class LevelChoiceSerializer(InputSerializer):
     level = serializers.CharField(
         max_length=40,
         help_text="A rank, a number or `unknown`. In chess: `new`, `casual`, `regular`, `club`, `strong`.",
     )
 
 
-class RankSerializer(Input):
+class RankSerializer(InputSerializer):
     rank = serializers.CharField(max_length=40)
 
 
-class LevelChangeSerializer(Shape):
+class LevelChangeSerializer(OutputSerializer):
     id = serializers.IntegerField()
     player = PersonSerializer()
     discipline = serializers.ChoiceField(Discipline.choices)
@@ -57,7 +57,7 @@ class LevelChangeSerializer(Shape):
     level = serializers.SerializerMethodField()
 
     def get_level(self, asked: LevelRequest) -> str:
-        return levels.roughly(asked)
+        return level_names.name_nearest_level(asked)
 
 
 class LevelEndpoint(PlayerEndpoint):
@@ -66,8 +66,8 @@ class LevelEndpoint(PlayerEndpoint):
         require_may_decide_for(self.actor, player)
         asked = player.level_requests.filter(discipline=discipline).first()
         level = {
-            "level": levels.level_of(player, discipline),
-            "requested": levels.roughly(asked) if asked else None,
+            "level": level_names.get_level_name(player, discipline),
+            "requested": level_names.name_nearest_level(asked) if asked else None,
             "lookup": player.lookups.filter(discipline=discipline).first(),
         }
         return self.reply(LevelSerializer, level)
@@ -81,7 +81,7 @@ class StartingLevel(LevelEndpoint):
     @in_a_discipline(request=LevelChoiceSerializer, responses=LevelSerializer, summary="Choose it, or ask to")
     def put(self, request: Request, player_id: int) -> Response:
         player, discipline = self.about(player_id)
-        levels.choose_level(
+        starting_levels.choose_level(
             actor=self.actor, player=player, discipline=discipline, **self.sent(LevelChoiceSerializer)
         )
         return self.level(player_id)
@@ -91,7 +91,7 @@ class NewRank(LevelEndpoint):
     @in_a_discipline(request=RankSerializer, responses=LevelSerializer, summary="Ask for a rank reset")
     def post(self, request: Request, player_id: int) -> Response:
         player, discipline = self.about(player_id)
-        levels.declare_rank(
+        level_requests.declare_rank(
             actor=self.actor, player=player, discipline=discipline, **self.sent(RankSerializer)
         )
         return self.level(player_id)
@@ -115,11 +115,11 @@ class LevelRequests(Endpoint):
         responses=LevelChangeSerializer(many=True), summary="New levels and resets for me to answer"
     )
     def get(self, request: Request) -> Response:
-        return self.paged(LevelChangeSerializer, levels.level_requests_for(self.actor))
+        return self.paged(LevelChangeSerializer, level_requests.get_level_requests(self.actor))
 
 
 class AnswerLevelRequest(Endpoint):
     @extend_schema(request=None, responses={204: None}, summary="Answer a request for a new level")
     def post(self, request: Request, request_id: int, approve: bool) -> Response:
-        levels.answer_level_request(actor=self.actor, request_id=request_id, approve=approve)
+        level_requests.answer_level_request(actor=self.actor, request_id=request_id, approve=approve)
         return Response(status=204)

@@ -7,15 +7,23 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from accounts import tokens
-from accounts.hosting import logins_for
+from accounts.access import get_user
+from accounts.host import search_logins
 from accounts.models import Privacy
 from accounts.profiles import update_profile
-from accounts.web import shareable_url, user_of
-from castles.hosting import issue_reset_link
+from castles.host import issue_reset_link
 from castles.models import Notice
-from castles.notices import mark_seen, notices_of
+from castles.notices import get_notices, mark_notices_seen
+from core.http import build_shareable_url
 from rookery.api.base import Endpoint
-from rookery.api.shapes import Input, PersonSerializer, SearchSerializer, Shape, id_field, name_field
+from rookery.api.serializers import (
+    InputSerializer,
+    OutputSerializer,
+    PersonSerializer,
+    SearchSerializer,
+    make_id_field,
+    make_name_field,
+)
 
 
 class MeSerializer(PersonSerializer):
@@ -26,8 +34,8 @@ class MeSerializer(PersonSerializer):
     is_host = serializers.BooleanField(source="user.is_superuser")
 
 
-class ProfileSerializer(Input):
-    name = name_field(required=False)
+class ProfileSerializer(InputSerializer):
+    name = make_name_field(required=False)
     privacy = serializers.ChoiceField(Privacy.choices, required=False)
     wants_mail = serializers.BooleanField(required=False)
     handicaps_from_rating = serializers.BooleanField(required=False)
@@ -37,7 +45,7 @@ class WardSerializer(PersonSerializer):
     privacy = serializers.ChoiceField(Privacy.choices)
 
 
-class NoticeSerializer(Shape):
+class NoticeSerializer(OutputSerializer):
     id = serializers.IntegerField()
     kind = serializers.ChoiceField(Notice.Kind.choices)
     outcome = serializers.CharField(help_text="What was decided, such as `admitted` or `void`. Often empty.")
@@ -50,19 +58,19 @@ class NoticeSerializer(Shape):
     is_seen = serializers.BooleanField()
 
 
-class NoticeFilterSerializer(Shape):
+class NoticeFilterSerializer(OutputSerializer):
     all = serializers.BooleanField(default=False, help_text="Also those that are about no game.")
 
 
-class SeenSerializer(Input):
-    up_to = id_field(help_text="The highest id that was shown.")
+class SeenSerializer(InputSerializer):
+    up_to = make_id_field(help_text="The highest id that was shown.")
 
 
-class NameSerializer(Input):
-    name = name_field()
+class NameSerializer(InputSerializer):
+    name = make_name_field()
 
 
-class TokenSerializer(Shape):
+class TokenSerializer(OutputSerializer):
     id = serializers.IntegerField()
     name = serializers.CharField()
     created_at = serializers.DateTimeField()
@@ -72,12 +80,12 @@ class NewTokenSerializer(TokenSerializer):
     token = serializers.CharField(help_text="Shown once. Send it as `Authorization: Bearer …`.")
 
 
-class LoginSerializer(Shape):
+class LoginSerializer(OutputSerializer):
     username = serializers.CharField(source="user.username")
     player = PersonSerializer(source="*")
 
 
-class LinkSerializer(Shape):
+class LinkSerializer(OutputSerializer):
     url = serializers.URLField()
 
 
@@ -115,7 +123,7 @@ class Notices(Endpoint):
         summary="What I have been told, newest first",
     )
     def get(self, request: Request) -> Response:
-        notices = notices_of(self.actor)
+        notices = get_notices(self.actor)
         # Programs written for the first release expect every notice to have a game.
         if not self.sent(NoticeFilterSerializer, request.query_params)["all"]:
             notices = notices.filter(game__isnull=False)
@@ -123,7 +131,7 @@ class Notices(Endpoint):
 
     @extend_schema(request=SeenSerializer, responses={204: None}, summary="Mark notices as seen")
     def post(self, request: Request) -> Response:
-        mark_seen(self.actor, **self.sent(SeenSerializer))
+        mark_notices_seen(self.actor, **self.sent(SeenSerializer))
         return Response(status=204)
 
 
@@ -132,18 +140,18 @@ class Tokens(Endpoint):
 
     @extend_schema(responses=TokenSerializer(many=True), summary="My tokens")
     def get(self, request: Request) -> Response:
-        return self.paged(TokenSerializer, user_of(request).tokens.all())
+        return self.paged(TokenSerializer, get_user(request).tokens.all())
 
     @extend_schema(request=NameSerializer, responses={201: NewTokenSerializer}, summary="Make a token")
     def post(self, request: Request) -> Response:
-        token, secret = tokens.issue_token(user=user_of(request), **self.sent(NameSerializer))
+        token, secret = tokens.issue_token(user=get_user(request), **self.sent(NameSerializer))
         return self.reply(NewTokenSerializer, {**vars(token), "token": secret}, 201)
 
 
 class Token(Endpoint):
     @extend_schema(responses={204: None}, summary="Revoke a token")
     def delete(self, request: Request, token_id: int) -> Response:
-        tokens.revoke_token(user=user_of(request), token_id=token_id)
+        tokens.revoke_token(user=get_user(request), token_id=token_id)
         return Response(status=204)
 
 
@@ -151,7 +159,7 @@ class Logins(Endpoint):
     @extend_schema(parameters=[SearchSerializer], responses=LoginSerializer(many=True), summary="Every login")
     def get(self, request: Request) -> Response:
         return self.paged(
-            LoginSerializer, logins_for(self.actor, **self.sent(SearchSerializer, request.query_params))
+            LoginSerializer, search_logins(self.actor, **self.sent(SearchSerializer, request.query_params))
         )
 
 
@@ -161,4 +169,4 @@ class ResetLink(Endpoint):
     @extend_schema(request=None, responses={201: LinkSerializer}, summary="Issue a password-reset link")
     def post(self, request: Request, player_id: int) -> Response:
         path = issue_reset_link(actor=self.actor, player_id=player_id)[1]
-        return self.reply(LinkSerializer, {"url": shareable_url(request, path)}, 201)
+        return self.reply(LinkSerializer, {"url": build_shareable_url(request, path)}, 201)

@@ -7,32 +7,34 @@ from rest_framework.permissions import AllowAny
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from castles.access import castle_for_member, castle_for_organizer, player_for
+from castles.access import get_castle_as_member, get_castle_as_organizer, get_player
 from castles.models import Discipline
+from core.http import build_shareable_url
 from games.models import Status
-from nights import attending, pairing, running
-from nights.access import night_for, night_for_organizer, nights_open_at, own_players, screen_with
-from nights.explaining import explain_call_off, explain_wait
+from nights import attendance, night_settings, open_and_close, pairing, tv_links
+from nights.access import get_night, get_night_as_organizer, get_screen, list_open_nights, list_own_players
 from nights.models import Night, State
-from nights.recaps import recap
-from nights.results import unfinished
+from nights.recaps import build_recap
+from nights.results import get_unfinished_games
 from nights.room import Person, Room
+from nights.wait_reasons import explain_call_off, explain_wait
 from rookery.api.base import Endpoint
-from rookery.api.game_shapes import AcceptedSerializer, GameSerializer
+from rookery.api.game_serializers import AcceptedSerializer, GameSerializer
 from rookery.api.games import GameEndpoint
+from rookery.api.me import LinkSerializer
 from rookery.api.players import LineSerializer
-from rookery.api.shapes import (
+from rookery.api.serializers import (
     DisciplineSerializer,
-    Input,
+    InputSerializer,
     KnownPlayerField,
+    OutputSerializer,
     PersonSerializer,
     RatingSerializer,
-    Shape,
-    id_field,
+    make_id_field,
 )
 
 
-class NightSerializer(Shape):
+class NightSerializer(OutputSerializer):
     id = serializers.IntegerField()
     castle = serializers.SlugField(source="castle.slug")
     discipline = serializers.ChoiceField(Discipline.choices)
@@ -45,7 +47,7 @@ class NightSerializer(Shape):
     round = serializers.IntegerField()
 
 
-class BoardSerializer(Shape):
+class BoardSerializer(OutputSerializer):
     number = serializers.IntegerField()
     round = serializers.IntegerField()
     game = serializers.IntegerField(source="game_id")
@@ -56,24 +58,24 @@ class BoardSerializer(Shape):
     status = serializers.ChoiceField(Status.choices, source="game.status")
 
 
-class PresenceSerializer(Shape):
+class PresenceSerializer(OutputSerializer):
     player = PersonSerializer()
     state = serializers.ChoiceField(State.choices)
     breaks_after_game = serializers.BooleanField(help_text="Choosing `ready` cancels it.")
 
 
-class RoomSerializer(Shape):
+class RoomSerializer(OutputSerializer):
     night = NightSerializer()
     boards = BoardSerializer(many=True, source="in_play", help_text="Those in play.")
     people = PresenceSerializer(many=True, source="present")
 
 
-class CalledOffSerializer(Shape):
+class CalledOffSerializer(OutputSerializer):
     game = serializers.IntegerField(help_text="It still takes a result, if it was played.")
     why = serializers.CharField()
 
 
-class OwnPlaceSerializer(Shape):
+class OwnPlaceSerializer(OutputSerializer):
     player = PersonSerializer()
     why_waiting = serializers.ListField(child=serializers.CharField(), help_text="Sentences to show.")
     called_off = CalledOffSerializer(many=True)
@@ -83,52 +85,52 @@ class LobbySerializer(RoomSerializer):
     own = OwnPlaceSerializer(many=True, help_text="Me and the players I look after, once checked in.")
 
 
-class TvSerializer(Shape):
+class TvSerializer(OutputSerializer):
     castle = serializers.CharField(help_text="Its name.")
     code = serializers.CharField(allow_null=True, help_text="An invitation's.")
     rooms = RoomSerializer(many=True)
 
 
-class NightChangeSerializer(Input):
+class NightChangeSerializer(InputSerializer):
     mode = serializers.ChoiceField(Night.Mode.choices, required=False)
     juniors_apart = serializers.BooleanField(required=False)
     with_handicaps = serializers.BooleanField(required=False)
     board_size = serializers.IntegerField(required=False)
 
 
-class OpenNightSerializer(Input, DisciplineSerializer):
+class OpenNightSerializer(InputSerializer, DisciplineSerializer):
     pass
 
 
-class NotHereSerializer(Input):
-    game = id_field(help_text="That of the board to call off.")
+class NotHereSerializer(InputSerializer):
+    game = make_id_field(help_text="That of the board to call off.")
 
 
-class StateSerializer(Input):
+class StateSerializer(InputSerializer):
     state = serializers.ChoiceField(
-        attending.CHOSEN_STATES,
+        attendance.CHOSEN_STATES,
         help_text="`ready` checks in, or plays again. `left` calls off a board in play.",
     )
 
 
-class TwoPlayersSerializer(Input):
+class TwoPlayersSerializer(InputSerializer):
     first = KnownPlayerField()
     second = KnownPlayerField()
 
 
-class CloseSerializer(Input):
+class CloseSerializer(InputSerializer):
     claims = serializers.ListField(
-        child=id_field(), default=list, help_text="The one-sided reports to accept."
+        child=make_id_field(), default=list, help_text="The one-sided reports to accept."
     )
 
 
-class SpanSerializer(Shape):
+class SpanSerializer(OutputSerializer):
     start = serializers.IntegerField()
     end = serializers.IntegerField()
     starts_at_first_number = serializers.BooleanField(help_text="The fifth game was played on this night.")
 
 
-class RecapSerializer(Shape):
+class RecapSerializer(OutputSerializer):
     games = LineSerializer(many=True, source="lines")
     won = serializers.IntegerField()
     drawn = serializers.IntegerField()
@@ -151,29 +153,29 @@ def _own_place(room: Room, person: Person) -> dict[str, Any]:
 class NightEndpoint(Endpoint):
     def room(self, night: Night, status: int = 200) -> Response:
         room = Room(night)
-        own = [room.people[each.pk] for each in own_players(self.actor, night) if each.pk in room.people]
+        own = [room.people[each.pk] for each in list_own_players(self.actor, night) if each.pk in room.people]
         lobby = {"night": night, "in_play": room.in_play, "present": room.present}
         return self.reply(LobbySerializer, {**lobby, "own": [_own_place(room, each) for each in own]}, status)
 
     def about(self, night_id: int, player_id: int) -> dict[str, Any]:
         return {
             "actor": self.actor,
-            "night": night_for(self.actor, night_id),
-            "player": player_for(self.actor, player_id),
+            "night": get_night(self.actor, night_id),
+            "player": get_player(self.actor, player_id),
         }
 
 
 class Nights(NightEndpoint):
     @extend_schema(responses=NightSerializer(many=True), summary="A Castle's club nights, newest first")
     def get(self, request: Request, slug: str) -> Response:
-        return self.paged(NightSerializer, castle_for_member(self.actor, slug).nights.all())
+        return self.paged(NightSerializer, get_castle_as_member(self.actor, slug).nights.all())
 
     @extend_schema(request=OpenNightSerializer, responses=LobbySerializer, summary="Open today's night")
     def post(self, request: Request, slug: str) -> Response:
         return self.room(
-            running.open_night(
+            open_and_close.open_night(
                 actor=self.actor,
-                castle=castle_for_organizer(self.actor, slug),
+                castle=get_castle_as_organizer(self.actor, slug),
                 **self.sent(OpenNightSerializer),
             )
         )
@@ -182,14 +184,14 @@ class Nights(NightEndpoint):
 class OneNight(NightEndpoint):
     @extend_schema(responses=LobbySerializer, summary="The lobby")
     def get(self, request: Request, night_id: int) -> Response:
-        return self.room(night_for(self.actor, night_id))
+        return self.room(get_night(self.actor, night_id))
 
     @extend_schema(
         request=NightChangeSerializer, responses=LobbySerializer, summary="Change how a night is paired"
     )
     def patch(self, request: Request, night_id: int) -> Response:
-        night = night_for(self.actor, night_id)
-        running.change_night(actor=self.actor, night=night, **self.sent(NightChangeSerializer))
+        night = get_night(self.actor, night_id)
+        night_settings.change_night(actor=self.actor, night=night, **self.sent(NightChangeSerializer))
         return self.room(night)
 
 
@@ -199,7 +201,7 @@ class Presence(NightEndpoint):
     )
     def put(self, request: Request, night_id: int, player_id: int) -> Response:
         about = self.about(night_id, player_id)
-        attending.set_state(**about, **self.sent(StateSerializer))
+        attendance.set_attendance(**about, **self.sent(StateSerializer))
         return self.room(about["night"])
 
 
@@ -211,7 +213,7 @@ class NotHere(NightEndpoint):
     )
     def post(self, request: Request, night_id: int, player_id: int) -> Response:
         about = self.about(night_id, player_id)
-        attending.opponent_not_here(**about, game_id=self.sent(NotHereSerializer)["game"])
+        attendance.report_absent_opponent(**about, game_id=self.sent(NotHereSerializer)["game"])
         return self.room(about["night"])
 
 
@@ -221,13 +223,13 @@ class PlayersRecap(NightEndpoint):
         about = self.about(night_id, player_id)
         if not self.actor.acts_for(about["player"]):
             raise PermissionDenied
-        return self.reply(RecapSerializer, recap(self.actor, about["player"], about["night"]))
+        return self.reply(RecapSerializer, build_recap(self.actor, about["player"], about["night"]))
 
 
 class Pair(NightEndpoint):
     @extend_schema(request=None, responses=LobbySerializer, summary="Pair those who are waiting")
     def post(self, request: Request, night_id: int) -> Response:
-        night = night_for(self.actor, night_id)
+        night = get_night(self.actor, night_id)
         pairing.pair_waiting(actor=self.actor, night=night)
         return self.room(night)
 
@@ -235,7 +237,7 @@ class Pair(NightEndpoint):
 class PairByHand(NightEndpoint):
     @extend_schema(request=TwoPlayersSerializer, responses=LobbySerializer, summary="Pair two players")
     def post(self, request: Request, night_id: int) -> Response:
-        night = night_for(self.actor, night_id)
+        night = get_night(self.actor, night_id)
         pairing.pair_by_hand(actor=self.actor, night=night, **self.sent(TwoPlayersSerializer))
         return self.room(night)
 
@@ -245,22 +247,22 @@ class Swap(NightEndpoint):
         request=TwoPlayersSerializer, responses=LobbySerializer, summary="Have two players change places"
     )
     def post(self, request: Request, night_id: int) -> Response:
-        night = night_for(self.actor, night_id)
-        pairing.swap(actor=self.actor, night=night, **self.sent(TwoPlayersSerializer))
+        night = get_night(self.actor, night_id)
+        pairing.swap_players(actor=self.actor, night=night, **self.sent(TwoPlayersSerializer))
         return self.room(night)
 
 
 class Unfinished(GameEndpoint):
     @extend_schema(responses=GameSerializer(many=True), summary="A night's games that are not settled")
     def get(self, request: Request, night_id: int) -> Response:
-        return self.many(unfinished(night_for_organizer(self.actor, night_id)))
+        return self.many(get_unfinished_games(get_night_as_organizer(self.actor, night_id)))
 
 
 class Close(Endpoint):
     @extend_schema(request=CloseSerializer, responses=AcceptedSerializer, summary="Close a night")
     def post(self, request: Request, night_id: int) -> Response:
-        night = night_for(self.actor, night_id)
-        accepted = running.close_night(actor=self.actor, night=night, **self.sent(CloseSerializer))
+        night = get_night(self.actor, night_id)
+        accepted = open_and_close.close_night(actor=self.actor, night=night, **self.sent(CloseSerializer))
         return self.reply(AcceptedSerializer, {"accepted": accepted})
 
 
@@ -269,7 +271,21 @@ class Tv(Endpoint):
 
     @extend_schema(responses=TvSerializer, summary="What the TV shows")
     def get(self, request: Request, code: str) -> Response:
-        castle = screen_with(code).castle
-        rooms = [Room(night) for night in nights_open_at(castle)]
+        castle = get_screen(code).castle
+        rooms = [Room(night) for night in list_open_nights(castle)]
         invitation = castle.invitations.values_list("code", flat=True).first()
         return self.reply(TvSerializer, {"castle": castle.name, "code": invitation, "rooms": rooms})
+
+
+class TvLink(Endpoint):
+    keeps_answers = False
+
+    @extend_schema(request=None, responses=LinkSerializer, summary="The TV's link, made if there is none")
+    def put(self, request: Request, slug: str) -> Response:
+        screen = tv_links.make_screen(actor=self.actor, castle=get_castle_as_organizer(self.actor, slug))
+        return self.reply(LinkSerializer, {"url": build_shareable_url(request, screen.get_absolute_url())})
+
+    @extend_schema(responses={204: None}, summary="Revoke the TV's link")
+    def delete(self, request: Request, slug: str) -> Response:
+        tv_links.revoke_screen(actor=self.actor, castle=get_castle_as_organizer(self.actor, slug))
+        return Response(status=204)

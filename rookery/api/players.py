@@ -9,19 +9,20 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from accounts.models import Player
-from castles.access import disciplines_of, player_for
+from castles.access import get_player
+from castles.disciplines import list_player_disciplines
 from castles.models import Discipline
-from games import history
-from games.recalculations import recalculations
+from games import head_to_head, history
+from games.adjustments import build_adjustment_lines
 from ratings import visibility
 from ratings.models import Cause
 from rookery.api.base import Endpoint, Handler
-from rookery.api.shapes import (
+from rookery.api.serializers import (
     DisciplineSerializer,
     EffectSerializer,
+    OutputSerializer,
     PersonSerializer,
     RatingSerializer,
-    Shape,
 )
 
 
@@ -30,7 +31,7 @@ class PlayerSerializer(PersonSerializer):
     rating = RatingSerializer(allow_null=True, help_text="Null if it is hidden from you.")
 
 
-class LineSerializer(Shape):
+class LineSerializer(OutputSerializer):
     game = serializers.IntegerField(
         source="game.pk", allow_null=True, help_text="Null if it is not in your Castles."
     )
@@ -41,7 +42,7 @@ class LineSerializer(Shape):
     effect = EffectSerializer(allow_null=True, help_text="Null unless it counted and you may see it.")
 
 
-class PointSerializer(Shape):
+class PointSerializer(OutputSerializer):
     at = serializers.DateTimeField()
     games = serializers.IntegerField()
     rating = serializers.IntegerField()
@@ -49,14 +50,14 @@ class PointSerializer(Shape):
     high = serializers.IntegerField()
 
 
-class HeadToHeadSerializer(Shape):
+class HeadToHeadSerializer(OutputSerializer):
     opponent = PersonSerializer()
     won = serializers.IntegerField()
     drawn = serializers.IntegerField()
     lost = serializers.IntegerField()
 
 
-class AdjustmentSerializer(Shape):
+class AdjustmentSerializer(OutputSerializer):
     at = serializers.DateTimeField()
     day = serializers.DateField(help_text="At the game's Castle, or else at one of the player's.")
     cause = serializers.ChoiceField(Cause.choices)
@@ -76,9 +77,9 @@ class AdjustmentFilterSerializer(DisciplineSerializer):
 class PlayerEndpoint(Endpoint):
     def about(self, player_id: int) -> tuple[Player, str]:
         """The player, and the discipline that the query names."""
-        player = player_for(self.viewer, player_id)
+        player = get_player(self.viewer, player_id)
         wanted = self.sent(DisciplineSerializer, self.request.query_params).get("discipline")
-        return player, wanted or disciplines_of(self.viewer, player)[0]
+        return player, wanted or list_player_disciplines(self.viewer, player)[0]
 
 
 def in_a_discipline(**schema: Any) -> Callable[[Handler], Handler]:
@@ -91,7 +92,7 @@ class OnePlayer(PlayerEndpoint):
     @in_a_discipline(responses=PlayerSerializer, summary="A player, and their rating if I may see it")
     def get(self, request: Request, player_id: int) -> Response:
         player, discipline = self.about(player_id)
-        shown = visibility.shown_ratings(self.viewer, discipline, [player]).get(player.pk)
+        shown = visibility.get_shown_ratings(self.viewer, discipline, [player]).get(player.pk)
         return self.reply(PlayerSerializer, {**vars(player), "discipline": discipline, "rating": shown})
 
 
@@ -103,8 +104,8 @@ class History(PlayerEndpoint):
     )
     def get(self, request: Request, player_id: int) -> Response:
         player, discipline = self.about(player_id)
-        games = history.games_in_history(self.viewer, player, discipline)
-        return self.paged(LineSerializer, games, partial(history.lines, self.viewer, player))
+        games = history.get_history_games(self.viewer, player, discipline)
+        return self.paged(LineSerializer, games, partial(history.build_history_lines, self.viewer, player))
 
 
 class Chart(PlayerEndpoint):
@@ -115,7 +116,7 @@ class Chart(PlayerEndpoint):
     )
     def get(self, request: Request, player_id: int) -> Response:
         player, discipline = self.about(player_id)
-        return self.paged(PointSerializer, visibility.chart_points(self.viewer, discipline, player))
+        return self.paged(PointSerializer, visibility.get_chart_points(self.viewer, discipline, player))
 
 
 class HeadToHead(PlayerEndpoint):
@@ -123,7 +124,9 @@ class HeadToHead(PlayerEndpoint):
         responses=HeadToHeadSerializer(many=True), summary="A player's record against each opponent"
     )
     def get(self, request: Request, player_id: int) -> Response:
-        return self.paged(HeadToHeadSerializer, history.head_to_head(self.actor, *self.about(player_id)))
+        return self.paged(
+            HeadToHeadSerializer, head_to_head.count_head_to_head(self.actor, *self.about(player_id))
+        )
 
 
 class Adjustments(PlayerEndpoint):
@@ -134,8 +137,8 @@ class Adjustments(PlayerEndpoint):
     )
     def get(self, request: Request, player_id: int) -> Response:
         player, discipline = self.about(player_id)
-        shown = visibility.adjustments_shown(self.actor, discipline, player)
+        shown = visibility.get_visible_adjustments(self.actor, discipline, player)
         # Programs written for the first release expect every line to have a change.
         if not self.sent(AdjustmentFilterSerializer, request.query_params)["all"]:
             shown = shown.exclude(change=None)
-        return self.paged(AdjustmentSerializer, shown, partial(recalculations, self.actor, player))
+        return self.paged(AdjustmentSerializer, shown, partial(build_adjustment_lines, self.actor, player))

@@ -7,34 +7,29 @@ from rest_framework.permissions import AllowAny
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from castles.access import (
-    castle_for_member,
-    castle_for_organizer,
-    is_organizer,
-    membership_for,
-    require_played_at,
-)
+from castles.access import get_castle_as_member, get_castle_as_organizer, get_membership, is_organizer
+from castles.disciplines import require_played_at
 from castles.models import Discipline
 from games.access import require_members
-from ratings import certificates, declared, handicaps, ladder
+from ratings import certificates, handicaps, ladder, rank_resets
 from ratings.engine.disciplines import RANKED
-from ratings.levels import refusing
+from ratings.errors import as_validation_error
 from ratings.models import Certificate
 from rookery.api.base import Endpoint
-from rookery.api.shapes import (
+from rookery.api.serializers import (
     DisciplineSerializer,
-    Input,
+    InputSerializer,
     KnownPlayerField,
     OddsSerializer,
+    OutputSerializer,
     PersonSerializer,
-    Shape,
 )
 
 RANKED_CHOICES = [choice for choice in Discipline.choices if choice[0] in RANKED]
 _BEYOND_HANDICAPS = "Whether these are the largest odds, and the gap is wider still."
 
 
-class TwoRanksSerializer(Shape):
+class TwoRanksSerializer(OutputSerializer):
     discipline = serializers.ChoiceField(RANKED_CHOICES)
     one = serializers.CharField(max_length=40, help_text="A rank.")
     other = serializers.CharField(max_length=40)
@@ -42,7 +37,7 @@ class TwoRanksSerializer(Shape):
     reduction = serializers.IntegerField(default=0, min_value=0, max_value=2)
 
 
-class CalculationSerializer(Shape):
+class CalculationSerializer(OutputSerializer):
     weaker = serializers.CharField()
     stronger = serializers.CharField()
     odds = OddsSerializer()
@@ -64,7 +59,7 @@ class SuggestionSerializer(OddsSerializer):
     is_beyond_handicaps = serializers.BooleanField(help_text=_BEYOND_HANDICAPS)
 
 
-class ResetSerializer(Shape):
+class ResetSerializer(OutputSerializer):
     id = serializers.IntegerField()
     player = PersonSerializer()
     discipline = serializers.ChoiceField(Discipline.choices)
@@ -72,12 +67,12 @@ class ResetSerializer(Shape):
     at = serializers.DateTimeField()
 
 
-class RungSerializer(Shape):
+class RungSerializer(OutputSerializer):
     player = PersonSerializer()
     number = serializers.IntegerField(help_text="The class. Lower is stronger.")
 
 
-class JoinLadderSerializer(Input):
+class JoinLadderSerializer(InputSerializer):
     rank = serializers.CharField(
         default="",
         max_length=40,
@@ -85,7 +80,7 @@ class JoinLadderSerializer(Input):
     )
 
 
-class ProgressSerializer(Shape):
+class ProgressSerializer(OutputSerializer):
     earned = serializers.IntegerField(help_text="The highest dan whose conditions are met, or 0.")
     reached = serializers.IntegerField(
         allow_null=True, help_text="The highest at an event's end. Null before five games."
@@ -99,7 +94,7 @@ class ProgressSerializer(Shape):
     is_suspended = serializers.BooleanField(help_text="If so, the Castle's games show no progress.")
 
 
-class CertificateSerializer(Shape):
+class CertificateSerializer(OutputSerializer):
     id = serializers.IntegerField()
     castle = serializers.SlugField(source="castle.slug")
     player = PersonSerializer()
@@ -116,7 +111,8 @@ class Calculator(Endpoint):
     )
     def get(self, request: Request) -> Response:
         return self.reply(
-            CalculationSerializer, handicaps.calculate(**self.sent(TwoRanksSerializer, request.query_params))
+            CalculationSerializer,
+            handicaps.calculate_handicap(**self.sent(TwoRanksSerializer, request.query_params)),
         )
 
 
@@ -126,14 +122,14 @@ class Suggestion(Endpoint):
     )
     def get(self, request: Request, slug: str) -> Response:
         """For either of them, or an organizer."""
-        castle = castle_for_member(self.actor, slug)
+        castle = get_castle_as_member(self.actor, slug)
         asked = self.sent(PairSerializer, request.query_params)
         pair, discipline = [asked["one"], asked["other"]], require_played_at(castle, asked.get("discipline"))
         if not any(map(self.actor.acts_for, pair)) and not is_organizer(self.actor, castle):
             raise PermissionDenied
         require_members(castle, pair)
-        with refusing("bad_terms"):
-            suggester = handicaps.Suggester(castle, discipline, pair, asked.get("board_size"))
+        with as_validation_error("bad_terms"):
+            suggester = handicaps.HandicapSuggester(castle, discipline, pair, asked.get("board_size"))
         first, second, odds = suggester.suggest(*pair)
         found = {
             "first": first,
@@ -146,14 +142,14 @@ class Suggestion(Endpoint):
 class Resets(Endpoint):
     @extend_schema(responses=ResetSerializer(many=True), summary="The rank resets of a Castle's members")
     def get(self, request: Request, slug: str) -> Response:
-        return self.paged(ResetSerializer, declared.resets_in(castle_for_organizer(self.actor, slug)))
+        return self.paged(ResetSerializer, rank_resets.get_resets(get_castle_as_organizer(self.actor, slug)))
 
 
 class OneReset(Endpoint):
     @extend_schema(responses={204: None}, summary="Cancel a reset")
     def delete(self, request: Request, slug: str, reset_id: int) -> Response:
-        declared.cancel_reset(
-            actor=self.actor, castle=castle_for_organizer(self.actor, slug), reset_id=reset_id
+        rank_resets.cancel_reset(
+            actor=self.actor, castle=get_castle_as_organizer(self.actor, slug), reset_id=reset_id
         )
         return Response(status=204)
 
@@ -161,7 +157,7 @@ class OneReset(Endpoint):
 class Ladder(Endpoint):
     @extend_schema(responses=RungSerializer(many=True), summary="The class ladder")
     def get(self, request: Request, slug: str) -> Response:
-        classes = ladder.classes(castle_for_member(self.actor, slug))
+        classes = ladder.compute_classes(get_castle_as_member(self.actor, slug))
         return self.paged(
             RungSerializer, [{"player": player, "number": number} for player, number in classes.items()]
         )
@@ -170,7 +166,7 @@ class Ladder(Endpoint):
 class OneRung(Endpoint):
     @extend_schema(request=JoinLadderSerializer, responses={204: None}, summary="Join the ladder")
     def put(self, request: Request, slug: str, player_id: int) -> Response:
-        member = membership_for(self.actor, slug, player_id)
+        member = get_membership(self.actor, slug, player_id)
         ladder.join_ladder(
             actor=self.actor, castle=member.castle, player=member.player, **self.sent(JoinLadderSerializer)
         )
@@ -178,7 +174,7 @@ class OneRung(Endpoint):
 
     @extend_schema(responses={204: None}, summary="Leave the ladder")
     def delete(self, request: Request, slug: str, player_id: int) -> Response:
-        member = membership_for(self.actor, slug, player_id)
+        member = get_membership(self.actor, slug, player_id)
         ladder.leave_ladder(actor=self.actor, castle=member.castle, player=member.player)
         return Response(status=204)
 
@@ -186,14 +182,15 @@ class OneRung(Endpoint):
 class Dan(Endpoint):
     @extend_schema(responses=ProgressSerializer, summary="Which conditions for a certificate are met")
     def get(self, request: Request, slug: str, player_id: int) -> Response:
-        member = membership_for(self.actor, slug, player_id)
+        member = get_membership(self.actor, slug, player_id)
         return self.reply(
-            ProgressSerializer, certificates.progress_for(self.actor, member.castle, member.player)
+            ProgressSerializer,
+            certificates.get_certificate_progress(self.actor, member.castle, member.player),
         )
 
     @extend_schema(request=None, responses={201: CertificateSerializer}, summary="Ask for the certificate")
     def post(self, request: Request, slug: str, player_id: int) -> Response:
-        member = membership_for(self.actor, slug, player_id)
+        member = get_membership(self.actor, slug, player_id)
         asked = certificates.ask_for_certificate(actor=self.actor, castle=member.castle, player=member.player)
         return self.reply(CertificateSerializer, asked, 201)
 
@@ -203,7 +200,7 @@ class Certificates(Endpoint):
         responses=CertificateSerializer(many=True), summary="Mine, and those of the Castles that I run"
     )
     def get(self, request: Request) -> Response:
-        return self.paged(CertificateSerializer, certificates.certificates_known_to(self.actor))
+        return self.paged(CertificateSerializer, certificates.get_known_certificates(self.actor))
 
 
 class CertificatesToAnswer(Endpoint):
@@ -211,7 +208,7 @@ class CertificatesToAnswer(Endpoint):
         responses=CertificateSerializer(many=True), summary="Those asked for, or whose basis is lost"
     )
     def get(self, request: Request) -> Response:
-        return self.paged(CertificateSerializer, certificates.certificates_to_answer(self.actor))
+        return self.paged(CertificateSerializer, certificates.get_certificates_to_answer(self.actor))
 
 
 class AnswerCertificate(Endpoint):

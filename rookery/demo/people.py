@@ -4,21 +4,21 @@ from datetime import timedelta
 from django.utils import timezone
 
 from accounts.models import Player, User
-from accounts.names import search_form
+from accounts.names import normalize_for_search
 from castles.founding import found_castle
-from castles.membership import admit, ask_to_join
+from castles.membership import admit_member, ask_to_join
 from castles.models import Castle
-from nights.attending import set_state
+from nights.attendance import set_attendance
 from nights.models import Night, State
 from nights.pairing import pair_waiting
-from nights.running import make_screen
+from nights.tv_links import make_screen
 
 WEEKS = 20
 
 
 def with_login(name: str) -> Player:
     # It is no password's hash, so nobody can type it, yet the account does not pass for a guest's.
-    user = User.objects.create(username=search_form(name).split()[0], password="none")
+    user = User.objects.create(username=normalize_for_search(name).split()[0], password="none")
     return Player.objects.create(name=name, user=user)
 
 
@@ -27,11 +27,13 @@ def old_castle(name: str, disciplines: list[str], members: list[Player]) -> Cast
     castle = found_castle(
         actor=members[0],
         name=f"The {name}",
-        slug=search_form(name).replace(" ", "-"),
+        slug=normalize_for_search(name).replace(" ", "-"),
         disciplines=disciplines,
     )
     for player in members:
-        admit(actor=members[0], membership=ask_to_join(actor=player, invitation=castle.invitations.get()))
+        admit_member(
+            actor=members[0], membership=ask_to_join(actor=player, invitation=castle.invitations.get())
+        )
     castle.memberships.update(joined_at=timezone.now() - timedelta(weeks=WEEKS + 2))
     return castle
 
@@ -39,5 +41,5 @@ def old_castle(name: str, disciplines: list[str], members: list[Player]) -> Cast
 def first_round(organizer: Player, night: Night, players: Iterable[Player]) -> None:
     make_screen(actor=organizer, castle=night.castle)
     for player in players:
-        set_state(actor=organizer, night=night, player=player, state=State.READY)
+        set_attendance(actor=organizer, night=night, player=player, state=State.READY)
     pair_waiting(actor=organizer, night=night)

@@ -7,19 +7,19 @@ from django.db import transaction
 from django.utils import timezone
 
 from accounts.models import Player, Privacy
-from castles.access import members_of
+from castles.access import get_members
 from castles.membership import add_player, ask_to_join
 from castles.models import Castle
-from games.adding import add_game
-from games.files.records import GameRecord
-from games.importing import import_games
+from formats.records import GameRecord
 from games.models import Game
-from games.reporting import confirm, report
-from games.rulings import rule
+from games.new_games import add_game
+from games.reports import confirm_result, report_result
+from games.rulings import rule_on_game
 from games.terms import Changes, Result
-from nights.running import open_night
+from nights.open_and_close import open_night
 from ratings import worker
 from rookery.demo.people import WEEKS, first_round, old_castle, with_login
+from transfers.imports import import_games
 
 # Name, and the strength that the made-up results are drawn from.
 _REGULARS = {
@@ -45,11 +45,11 @@ def populate() -> None:
         Player.objects.filter(pk=people["Noor"].pk).update(privacy=Privacy.ONLY_ME)
         import_games(actor=None, castle=castle, records=_season(castle))
         Player.objects.filter(pk=mo.pk).update(guardian=with_login("Dara Quinlan"))
-    worker.drain(bulk=True, wait=True)
+    worker.apply_pending_changes(bulk=True, wait=True)
     _this_week(castle, people)
-    playing = members_of(castle).exclude(pk__in=[marta.pk, people["Priya"].pk])
+    playing = get_members(castle).exclude(pk__in=[marta.pk, people["Priya"].pk])
     first_round(marta, open_night(actor=marta, castle=castle), playing)
-    worker.drain(bulk=True, wait=True)
+    worker.apply_pending_changes(bulk=True, wait=True)
 
 
 def _season(castle: Castle) -> list[GameRecord]:
@@ -87,15 +87,15 @@ def _this_week(castle: Castle, people: dict[str, Player]) -> None:
 
     for winner, loser, minutes_ago in ("Sam", "Felix", 150), ("Hana", "Sam", 110), ("Sam", "Greta", 70):
         game = add(winner, loser, minutes_ago)
-        confirm(actor=people[loser], game=game, claim_id=game.claims[0].pk)
+        confirm_result(actor=people[loser], game=game, claim_id=game.claims[0].pk)
 
     misread = castle.games.filter(result=Result.FIRST_WON).between(people["Priya"], people["Owen"])
     if wrong := misread.newest_first().first():
-        rule(
+        rule_on_game(
             actor=people["Marta"],
             game=wrong,
             changes=Changes(Result.DRAW),
             reason="Both score sheets say it was drawn.",
         )
-    report(actor=people["Owen"], game=add("Idris", "Owen", 40), changes=Changes(Result.DRAW))
+    report_result(actor=people["Owen"], game=add("Idris", "Owen", 40), changes=Changes(Result.DRAW))
     add("Tomás", "Priya", 5)

@@ -7,19 +7,20 @@ from django.db import transaction
 from django.utils import timezone
 
 from accounts.models import Player
-from castles.founding import change_castle
+from castles.castle_settings import change_castle
 from castles.membership import set_role
 from castles.models import Castle, Membership
-from games.files.records import GameRecord
-from games.importing import import_games
+from formats.records import GameRecord
 from games.terms import Result
-from nights.running import change_night, open_night
-from ratings import ladder, levels, worker
+from nights.night_settings import change_night
+from nights.open_and_close import open_night
+from ratings import ladder, level_requests, starting_levels, worker
 from ratings.engine.disciplines import RANKED
-from ratings.engine.rules import Played, first_edge, win_chance
-from ratings.handicaps import Suggester
-from ratings.models import constants_of
+from ratings.engine.rules import Played, compute_first_edge, compute_win_chance
+from ratings.handicaps import HandicapSuggester
+from ratings.models import get_constants
 from rookery.demo.people import WEEKS, first_round, old_castle, with_login
+from transfers.imports import import_games
 
 _RANKS = {
     "Kenji Arai": {"go": "2d", "shogi": "3k"},
@@ -37,7 +38,7 @@ def populate() -> None:
         kenji, castle = people[0], old_castle("Made-Up Stones", list(RANKED), people)
         for player in people:
             for discipline, rank in _RANKS[player.name].items():
-                levels.choose_level(actor=player, player=player, discipline=discipline, level=rank)
+                starting_levels.choose_level(actor=player, player=player, discipline=discipline, level=rank)
         import_games(
             actor=None,
             castle=castle,
@@ -48,8 +49,8 @@ def populate() -> None:
         for player in people[:4]:
             ladder.join_ladder(actor=player, castle=castle, player=player)
         castle.rungs.update(joined_at=timezone.now() - timedelta(weeks=3))
-    worker.drain(bulk=True, wait=True)
-    levels.declare_rank(actor=people[-1], player=people[-1], discipline="go", rank="9k")
+    worker.apply_pending_changes(bulk=True, wait=True)
+    level_requests.declare_rank(actor=people[-1], player=people[-1], discipline="go", rank="9k")
     night = open_night(actor=kenji, castle=castle)
     change_night(actor=kenji, night=night, with_handicaps=True)
     first_round(kenji, night, people)
@@ -58,8 +59,8 @@ def populate() -> None:
 def _season(castle: Castle, discipline: str, people: list[Player]) -> list[GameRecord]:
     dice, constants, suggester = (
         random.Random(19),
-        constants_of(discipline),
-        Suggester(castle, discipline, people),
+        get_constants(discipline),
+        HandicapSuggester(castle, discipline, people),
     )
     records: list[GameRecord] = []
     for weeks_ago in range(WEEKS, 0, -1):
@@ -68,10 +69,10 @@ def _season(castle: Castle, discipline: str, people: list[Player]) -> list[GameR
         for pair in zip(order[::2], order[1::2], strict=True):
             first, second, odds = suggester.suggest(*pair)
             one, other = suggester.declared[first.pk], suggester.declared[second.pk]
-            edge = first_edge(constants, Played(0, 0, 1, 2, 0, True, *odds), one, other)
+            edge = compute_first_edge(constants, Played(0, 0, 1, 2, 0, True, *odds), one, other)
             result = (
                 Result.FIRST_WON
-                if dice.random() < win_chance(constants, one + edge - other)
+                if dice.random() < compute_win_chance(constants, one + edge - other)
                 else Result.SECOND_WON
             )
             records.append(

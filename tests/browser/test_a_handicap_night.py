@@ -1,6 +1,6 @@
-from castles.founding import change_castle
+from castles.castle_settings import change_castle
 from games.models import Game
-from nights.running import make_screen
+from nights.tv_links import make_screen
 from ratings.ladder import join_ladder
 from tests.club import ago, command, counted
 

@@ -4,16 +4,16 @@ from django.contrib.sessions.models import Session
 from playwright.sync_api import expect
 
 from accounts.models import Player
-from accounts.sessions import stored_key
-from benchmarks.services import eventually
+from accounts.sessions import hash_session_key
 from games.models import Game
-from games.rulings import rule
+from games.rulings import rule_on_game
 from games.terms import Changes
 from nights.models import Night
 from nights.pairing import pair_by_hand, pair_waiting
 from nights.room import Room
-from nights.running import make_screen
+from nights.tv_links import make_screen
 from tests.club import PASSWORD, command, counted
+from tests.services import eventually
 
 HD = {"viewport": {"width": 1280, "height": 720}}
 CUT_OFF = """() => [...document.querySelectorAll(".boards li, .boards span, aside > *")]
@@ -73,7 +73,7 @@ def test_a_tuesday(evening, club, phone):
     expect(tv.page.locator("#age")).to_contain_text("10 minutes ago", timeout=30_000)
     evening.shift(600)
     Session.objects.get(
-        pk=stored_key(next(c["value"] for c in ana.context.cookies() if c["name"] == "rookery"))
+        pk=hash_session_key(next(c["value"] for c in ana.context.cookies() if c["name"] == "rookery"))
     ).delete()
     for each in ana, tv:
         each.context.set_offline(False)
@@ -96,7 +96,7 @@ def test_a_tuesday(evening, club, phone):
     zoe.sees("against Kid").tap("Draw").sees("Kid has no login")
     yan.sees("against Player 000").tap("I won").tap("Leave")
     for board in Room(night).in_play:
-        rule(actor=club.olga, game=board.game, changes=Changes("1-0"))
+        rule_on_game(actor=club.olga, game=board.game, changes=Changes("1-0"))
 
     olga.open("/").taps = 0
     olga.tap("Organizer's desk", "link").tap("Close the night", "link").check().tap("Accept these and close")

@@ -7,8 +7,8 @@ import pytest
 from django.contrib.sessions.models import Session
 from django.core.handlers.base import BaseHandler
 
-from accounts.guests import new_guest
-from accounts.hosting import setup_path
+from accounts.guests import create_guest
+from accounts.host import make_setup_path
 from accounts.models import User
 from castles.models import Castle
 from tests.club import PASSWORD
@@ -64,13 +64,13 @@ def test_a_double_tap_signs_up_and_signs_in_once(club, phone, double_tap):
 
 
 def test_a_double_tap_adds_a_way_to_sign_in_and_keeps_the_guest_in(club, phone, double_tap):
-    gus = phone(new_guest("Gus").player).open("/settings/password/new/")
+    gus = phone(create_guest("Gus").player).open("/settings/password/new/")
     double_tap(gus, "Save", {"Username": "gus", "Password": PASSWORD}).sees("You can now sign in")
     assert (username_on(gus), Session.objects.count()) == ("gus", 1)
 
 
 def test_a_double_tap_sets_up_one_host_and_one_castle(club, phone, double_tap):
-    hope = phone().open(setup_path())
+    hope = phone().open(make_setup_path())
     hope.page.locator("[name=castle-name]").fill("Pawns")
     double_tap(hope, "Set it up", {"Your name": "Hope", "Username": "hope", "Password": PASSWORD})
     assert username_on(hope.sees("Invite players")) == User.objects.get(is_superuser=True).username
@@ -78,7 +78,7 @@ def test_a_double_tap_sets_up_one_host_and_one_castle(club, phone, double_tap):
 
 
 def test_the_home_screen_app_asks_for_a_code_from_the_browser(club, phone, double_tap):
-    gus = club.admit(new_guest("Gus").player)
+    gus = club.admit(create_guest("Gus").player)
     safari = phone(gus).open("/settings/").check().tap("Sign in on another device", "link").check()
     code = safari.tap("Show a code").check().page.locator(".code").inner_text()
 

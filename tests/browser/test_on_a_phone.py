@@ -1,9 +1,9 @@
 import pytest
 
-from accounts.hosting import setup_path
-from castles.founding import set_closed
-from castles.hosting import make_host
-from comparisons.tasks import work_off_studies
+from accounts.host import make_setup_path
+from castles.closing import set_closed
+from castles.host import make_host
+from comparisons.tasks import run_studies
 from tests.club import ago, command, counted, person
 from tests.made_up import as_csv, history
 
@@ -51,7 +51,7 @@ def test_the_other_pages_are_accessible(club, phone, scheme):
     for path in (
         "/",
         club.castle.invitations.get().get_absolute_url(),
-        setup_path(),
+        make_setup_path(),
         "/sign-in/",
         "/sign-up/",
         "/join/",
@@ -103,7 +103,7 @@ def test_a_page_that_waits_for_a_task_fills_in_by_itself(club, phone, write, sch
     club.season(club.ana, 6)
     olga = phone(club.olga, color_scheme=scheme).open("/c/rooks/quality/").sees("Working it out")
     ana = phone(club.ana, color_scheme=scheme).open(f"/players/{club.ana.pk}/numbers/")
-    work_off_studies()
+    run_studies()
     olga.sees("Every system on your games").check()
     ana.sees("US Chess").check()
 

@@ -2,7 +2,7 @@ import openpyxl
 
 from accounts.models import Player
 from tests.club import counted, in_thread
-from transfers.tasks import work_off_imports
+from transfers.tasks import run_imports
 
 
 def test_an_organizer_moves_a_workbook_in_and_undoes_it(club, phone, tmp_path):
@@ -13,7 +13,7 @@ def test_an_organizer_moves_a_workbook_in_and_undoes_it(club, phone, tmp_path):
     book.save(tmp_path / "ladder.xlsx")
 
     def in_the_background():
-        in_thread(work_off_imports).result()
+        in_thread(run_imports).result()
 
     olga = phone(club.olga).open("/c/rooks/manage/").tap("Import and export", "link").check()
     olga.page.get_by_label("A file").set_input_files(tmp_path / "ladder.xlsx")
@@ -41,18 +41,18 @@ def test_the_answer_about_dates_survives_the_tap_on_import(club, phone):
     olga = phone(club.olga, locale="en-GB").open("/c/rooks/import/")
     olga.page.get_by_label("Or paste cells").fill("White,Black,Result\nPat,Kid,1-0\nOlga,Ana,0-1\n")
     olga.tap("Read it")
-    in_thread(work_off_imports).result()
+    in_thread(run_imports).result()
     olga.sees("0 to add + 0 skipped + 2 rejected").page.get_by_label("Date, for games").fill("2026-03-04")
     olga.tap("Use these answers")
-    in_thread(work_off_imports).result()
+    in_thread(run_imports).result()
     olga.sees("1 to add + 0 skipped + 1 rejected").check()
     assert olga.page.get_by_label("Date, for games").input_value() == "2026-03-04"
 
     olga.page.get_by_label("Several members are called Pat").select_option(index=2)
     olga.tap("Import one row").sees("Nothing is imported yet, because you changed an answer")
-    in_thread(work_off_imports).result()
+    in_thread(run_imports).result()
     olga.sees("2 to add").check().tap("Import 2 rows").sees("Importing")
-    in_thread(work_off_imports).result()
+    in_thread(run_imports).result()
 
     olga.sees("Imported: 1 game. 1 game waits for a player to accept it").check()
     assert {str(game.day) for game in club.castle.games.all()} == {"2026-03-04"}

@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from games.models import Game
-from games.reporting import report
+from games.reports import report_result
 from games.terms import Changes
 from nights.room import Room
 from tests.nights.steps import choose, finish, seat, tables
@@ -60,7 +60,7 @@ def test_a_result_sent_after_being_offline_says_saved(club, phone, night, where)
 def test_a_late_tap_that_is_refused_does_not_say_saved(club, phone):
     game = club.add(club.ben, club.ana)
     ana = go_offline(phone(club.ana)).tap("Confirm", stays=True).sees("Not sent yet")
-    report(actor=club.ben, game=game, changes=Changes("0-1"))
+    report_result(actor=club.ben, game=game, changes=Changes("0-1"))
 
     outbox_says(reconnect(ana), "Not saved.")
 

@@ -7,11 +7,11 @@ import subprocess
 import pytest
 from django.core.management import CommandError
 
-from benchmarks.services import MANAGE, environment
 from ratings.engine import systems
 from tests.club import command
 from tests.made_up import as_csv, history, levels_csv
 from tests.processes import run
+from tests.services import MANAGE, environment
 
 AWKWARD = (
     """played_at,first,second,result,game,handicap,komi,board_size,friendly

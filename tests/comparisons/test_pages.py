@@ -3,14 +3,14 @@ import re
 import pytest
 
 from accounts.models import Player
-from castles.hosting import make_host
-from comparisons import league
+from castles.host import make_host
+from comparisons import league_table
 from comparisons.models import Study
-from comparisons.tasks import work_off_studies
-from games.tasks import rebuild_owed
+from comparisons.tasks import run_studies
+from games.tasks import run_queued_rebuilds
 from ratings import ledger
-from ratings.models import Adjustment, Entry, OwedRebuild, Rating, Verification, constants_of
-from ratings.pending import owe_rebuild
+from ratings.models import Adjustment, Entry, OwedRebuild, Rating, Verification, get_constants
+from ratings.pending_changes import queue_rebuild
 from tests.club import ago, browser, command, person, standing
 from tests.made_up import as_csv, history, levels_csv
 from tests.ratings.pages import words
@@ -21,7 +21,7 @@ CALIBRATION = "/host/calibration/"
 
 def worked_out(client, path):
     client.get(path)
-    work_off_studies()
+    run_studies()
     return client.get(path)
 
 
@@ -39,7 +39,7 @@ def test_the_league_table_is_worked_out_by_a_task_and_names_nobody(club, write):
     poll = {"version": waiting.context["version"]}
     assert olga.get("/c/rooks/quality/", poll).status_code == 204
 
-    work_off_studies()
+    run_studies()
 
     page = olga.get("/c/rooks/quality/", poll)
     assert "last 100 of your 200 games" in words(page)
@@ -70,7 +70,7 @@ def test_too_few_games_get_no_table_and_a_failure_stops_no_other_study(club, mon
     club.season(club.ana, 5)
     assert "you have 5" in words(worked_out(browser(club.olga), "/c/rooks/quality/"))
     club.enter(club.ana, club.kid)
-    monkeypatch.setattr(league, "work_out", lambda study: 1 / 0)
+    monkeypatch.setattr(league_table, "compute_league_table", lambda study: 1 / 0)
     browser(club.olga).get("/c/rooks/quality/")
     assert "FIDE" in worked_out(browser(club.ana), f"/players/{club.ana.pk}/numbers/").text
     assert list(Study.objects.order_by("pk").values_list("has_failed", "wanted_at")) == [
@@ -125,7 +125,7 @@ def host(club, write):
 
 def try_out(host):
     host.post(CALIBRATION)
-    work_off_studies()
+    run_studies()
     return host.get(CALIBRATION)
 
 
@@ -148,9 +148,9 @@ def test_the_host_sees_the_gain_then_adopts_it_then_undoes_it(club, host):
     adopt = {"adopt": trial.context["study"].revision}
     host.post(CALIBRATION, adopt)
     assert "being worked out again" in host.post(CALIBRATION, adopt, follow=True).text
-    rebuild_owed()
+    run_queued_rebuilds()
 
-    assert constants_of("chess").level_trust < 0.8
+    assert get_constants("chess").level_trust < 0.8
     moves = Adjustment.objects.filter(cause="calibrated").values_list("change", flat=True)
     assert max(map(abs, moves)) == pytest.approx(trial.context["result"]["largest_move"], abs=1)
     assert "equal a replay. Games: 800" in command("verify_ratings")
@@ -158,7 +158,7 @@ def test_the_host_sees_the_gain_then_adopts_it_then_undoes_it(club, host):
     assert "out of date" in host.post(CALIBRATION, adopt, follow=True).text
 
     host.post(CALIBRATION, {"undo": host.get(CALIBRATION).context["adoption"].pk})
-    rebuild_owed()
+    run_queued_rebuilds()
     assert command("export_ratings") == before
     assert Adjustment.objects.filter(cause="restored").count() == len(moves)
 
@@ -167,8 +167,8 @@ def test_the_host_sees_the_gain_then_adopts_it_then_undoes_it(club, host):
 def test_corrections_stay_exact_where_a_newcomers_start_depends_on_the_day(club):
     games = club.season(club.ana, 6)
     founded_at = Entry.objects.earliest("at").at - 90 * 86_400_000_000
-    owe_rebuild("chess", "calibrated", newcomer_shift=-600, founded_at=founded_at, level_trust=0.5)
-    rebuild_owed()
+    queue_rebuild("chess", "calibrated", newcomer_shift=-600, founded_at=founded_at, level_trust=0.5)
+    run_queued_rebuilds()
     assert Entry.objects.get(pk=games[0].pk).first_before == 1200
     club.correct(games[2], played_at=ago(days=300))
     club.correct(games[0], result="void")
@@ -180,15 +180,15 @@ def test_corrections_stay_exact_where_a_newcomers_start_depends_on_the_day(club)
 def test_a_rebuild_that_dies_half_way_is_finished_later(club, monkeypatch):
     club.season(club.ana, 6)
     before = Rating.objects.get(player=club.ana).rating
-    owe_rebuild("chess", "calibrated", start_deviation=100)
+    queue_rebuild("chess", "calibrated", start_deviation=100)
     with monkeypatch.context() as patch:
         patch.setattr(ledger, "store_ratings", lambda *arguments: 1 / 0)
         with pytest.raises(ZeroDivisionError):
-            rebuild_owed()
+            run_queued_rebuilds()
     club.enter(club.ben, club.cat, at=ago(days=30))
     assert "Games: 0" in command("verify_ratings")
     assert not Verification.objects.exists()
-    rebuild_owed()
+    run_queued_rebuilds()
     assert not OwedRebuild.objects.exists()
     assert Rating.objects.get(player=club.ana).rating < before - 100
     assert "equal a replay. Games: 7" in command("verify_ratings")

@@ -5,9 +5,9 @@ import time_machine
 from django.core.exceptions import PermissionDenied, ValidationError
 from django.db import IntegrityError
 
-from games.adding import SameGameOrRematchError
 from games.models import Game, Statement
-from games.reporting import report
+from games.rematches import SameGameOrRematchError
+from games.reports import report_result
 from games.terms import Changes
 from tests.club import ago, at_once, browser, counted, later
 
@@ -93,7 +93,7 @@ def test_impossible_players_are_refused_and_change_nothing(club):
 
     game = club.add(club.ana, club.ben)
     with pytest.raises(PermissionDenied):
-        report(actor=club.cat, game=game, changes=Changes("1-0"), player=club.ben)
+        report_result(actor=club.cat, game=game, changes=Changes("1-0"), player=club.ben)
     assert (Game.objects.get().status, game.record.count()) == ("waiting", 1)
     with pytest.raises(IntegrityError):
         Game.objects.update(second=club.ana)

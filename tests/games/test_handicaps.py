@@ -3,15 +3,15 @@ import re
 import pytest
 
 from accounts.models import Player
-from castles.founding import change_castle
+from castles.castle_settings import change_castle
 from games.models import Game
-from games.reporting import report
+from games.reports import report_result
 from games.terms import Changes
 from nights.pairing import pair_waiting
-from nights.running import make_screen
+from nights.tv_links import make_screen
 from ratings.engine.disciplines import RANKED
 from ratings.models import Rating
-from ratings.visibility import shown_ratings
+from ratings.visibility import get_shown_ratings
 from tests.club import api, browser, command, counted, standing
 
 pytestmark = pytest.mark.both_databases
@@ -33,7 +33,7 @@ def test_the_handicap_is_part_of_what_is_confirmed(club):
     club.takes_up("go")
     game = club.add(club.ana, club.ben, handicap="3")
     assert (game.colours_known, game.komi) == (True, 0.5)
-    report(actor=club.ben, game=game, changes=Changes(handicap=""))
+    report_result(actor=club.ben, game=game, changes=Changes(handicap=""))
     assert (game.status, game.word_of(club.ben).komi) == ("disputed", 6.5)
 
 
@@ -109,7 +109,7 @@ def test_a_handicap_shows_only_to_its_players_and_the_organizer(evening, club):
         make_screen(actor=club.olga, castle=club.castle),
     )
     (board,) = pair_waiting(actor=club.olga, night=night)
-    report(actor=club.ana, game=board.game, changes=Changes(club.ana))
+    report_result(actor=club.ana, game=board.game, changes=Changes(club.ana))
     paths = (
         night.get_absolute_url(),
         board.game.get_absolute_url(),
@@ -129,7 +129,7 @@ def test_a_handicap_shows_only_to_its_players_and_the_organizer(evening, club):
 def test_a_rank_obeys_the_tally_the_question_mark_and_privacy(club):
     club.takes_up("go", ana="5k", ben="5k")
     games = club.season(club.ana, 5, "1/2-1/2", opponents=[club.ben])
-    shown = shown_ratings(club.cat, "go", [club.ana])[club.ana.pk]
+    shown = get_shown_ratings(club.cat, "go", [club.ana])[club.ana.pk]
     assert (shown.rank, shown.text) == ("5k?", "1600?")
     assert "<rect" in browser(club.cat).get(club.ana.get_absolute_url()).text
 

@@ -3,9 +3,9 @@ from allauth.account.models import EmailAddress
 from django.core import mail
 
 from accounts.models import Player
-from games.reporting import report
-from games.rulings import rule
-from games.tasks import remind_and_mail
+from games.reports import report_result
+from games.rulings import rule_on_game
+from games.tasks import send_reminders_and_notices
 from games.terms import Changes
 from tests.club import browser, later
 
@@ -27,9 +27,9 @@ def ben_wants_mail(club, settings):
 
 def test_people_are_told_of_each_step_but_their_own(club):
     game = club.add(club.ana, club.ben)
-    report(actor=club.ben, game=game, changes=Changes("0-1"))
-    rule(actor=club.olga, game=game, changes=Changes("0-1"))
-    report(actor=club.ana, game=game, changes=Changes("void"))
+    report_result(actor=club.ben, game=game, changes=Changes("0-1"))
+    rule_on_game(actor=club.olga, game=game, changes=Changes("0-1"))
+    report_result(actor=club.ana, game=game, changes=Changes("void"))
     club.correct(game, result="void")
 
     assert told(club.ana) == ["dispute", "ruling", "correction"]
@@ -51,7 +51,7 @@ def test_a_waiting_game_gets_one_mail_and_one_reminder(club, ben_wants_mail):
     club.play(club.dan, club.ben)
     for hours in 0, 1, 2, 49, 50, 100, 200:
         with later(hours=hours):
-            remind_and_mail()
+            send_reminders_and_notices()
 
     assert [(each.to, each.subject) for each in mail.outbox] == [
         (["Ben@example.org"], "[Rookery] A game waits for you to confirm it: Ana – Ben"),
@@ -66,7 +66,7 @@ def test_mail_that_cannot_be_sent_is_tried_again(club, ben_wants_mail, settings)
     working, settings.EMAIL_BACKEND = settings.EMAIL_BACKEND, "django.core.mail.backends.smtp.EmailBackend"
     settings.EMAIL_HOST, settings.EMAIL_PORT = "127.0.0.1", 1
     with later(hours=1):
-        remind_and_mail()
+        send_reminders_and_notices()
         settings.EMAIL_BACKEND = working
-        remind_and_mail()
+        send_reminders_and_notices()
     assert len(mail.outbox) == 1

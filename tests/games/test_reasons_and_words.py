@@ -5,12 +5,14 @@ from datetime import date, timedelta
 import pytest
 from django.utils import timezone
 
-from accounts.guests import new_guest
+from accounts.guests import create_guest
 from accounts.models import Player
-from castles.founding import change_castle
+from castles.castle_settings import change_castle
+from games.lapsed_games import revive_game
 from games.models import Game
-from games.reporting import confirm, name_referee, report, revive
-from games.rulings import rule
+from games.referees import name_referee
+from games.reports import confirm_result, report_result
+from games.rulings import rule_on_game
 from games.terms import Changes
 from tests.club import ago, api, browser, later
 from tests.forms import form_at
@@ -24,7 +26,7 @@ def news(player):
 
 def dispute(club, one, other):
     game = club.add(one, other)
-    report(actor=other, game=game, changes=Changes("0-1"))
+    report_result(actor=other, game=game, changes=Changes("0-1"))
     return game
 
 
@@ -47,7 +49,7 @@ def test_explaining_ones_own_report_reaches_the_inbox_and_concedes_nothing(club)
 
     assert Game.objects.get().status == "disputed"
     assert "Her flag fell" in browser(club.olga).get("/inbox/").text
-    confirm(actor=club.ana, game=game, claim_id=seen)
+    confirm_result(actor=club.ana, game=game, claim_id=seen)
     assert game.terms.winner == club.ben
 
 
@@ -67,7 +69,7 @@ def test_the_rule_buttons_take_a_reason(club, button):
 def test_a_refused_button_gives_the_reason_back(club):
     game = club.add(club.ana, club.ben)
     form = form_at(browser(club.olga), "/inbox/", "Rule: Ana won")
-    report(actor=club.ana, game=game, changes=Changes("0-1"))
+    report_result(actor=club.ana, game=game, changes=Changes("0-1"))
     assert "You wrote: “I saw it”" in form.send("Rule: Ana won", reason="I saw it", follow=True).text
 
 
@@ -111,8 +113,8 @@ def test_a_dispute_says_who_can_settle_it(club):
 @pytest.mark.parametrize("who", ["ben", "olga"])
 def test_a_declined_correction_is_told(club, who):
     game = club.play(club.ana, club.ben)
-    report(actor=club.ana, game=game, changes=Changes("0-1"))
-    (rule if who == "olga" else report)(actor=getattr(club, who), game=game, changes=Changes())
+    report_result(actor=club.ana, game=game, changes=Changes("0-1"))
+    (rule_on_game if who == "olga" else report_result)(actor=getattr(club, who), game=game, changes=Changes())
     assert news(club.ana) == ["A correction was declined"]
 
 
@@ -120,7 +122,7 @@ def test_asking_again_tells_the_opponent_again(club):
     game = club.add(club.ana, club.ben)
     club.ben.notices.update(is_seen=True)
     with later(days=15):
-        revive(actor=club.ana, game=game)
+        revive_game(actor=club.ana, game=game)
     assert club.ben.notices.filter(is_seen=False).count() == 1
 
 
@@ -138,7 +140,7 @@ def test_a_game_says_its_discipline_even_after_the_castle_drops_it(club):
 
 
 def test_a_parent_who_is_no_member_adds_the_childs_game(club):
-    parent = new_guest("Parent").player
+    parent = create_guest("Parent").player
     Player.objects.filter(pk=club.kid.pk).update(guardian=parent)
     phone = browser(parent)
 

@@ -6,9 +6,10 @@ from django.core.exceptions import PermissionDenied, ValidationError
 from django.utils import timezone
 
 from accounts.models import Player
-from games.queues import games_to_witness, inbox_of, open_games_of
-from games.reporting import confirm, report, revive, withdraw
-from games.rulings import uphold
+from games.inbox import get_games_to_witness, get_inbox, get_open_games
+from games.lapsed_games import revive_game
+from games.reports import confirm_result, report_result, withdraw_report
+from games.rulings import uphold_claim
 from games.terms import Changes
 from tests.club import ago, at_once, browser, counted, standing
 
@@ -16,7 +17,7 @@ pytestmark = pytest.mark.both_databases
 
 
 def say(actor, game, result=None, **changes):
-    report(actor=actor, game=game, changes=Changes(result, **changes))
+    report_result(actor=actor, game=game, changes=Changes(result, **changes))
     return game.status
 
 
@@ -41,7 +42,7 @@ def test_any_term_that_differs_is_a_dispute_until_one_concedes(club, differs):
     }
     assert say(club.ben, game, **changes.get(differs, {"friendly": True})) == "disputed"
 
-    confirm(actor=club.ana, game=game, claim_id=game.word_of(club.ben).pk)
+    confirm_result(actor=club.ana, game=game, claim_id=game.word_of(club.ben).pk)
 
     assert game.status == "confirmed"
     assert game.terms == game.record.all()[1].terms
@@ -50,12 +51,12 @@ def test_any_term_that_differs_is_a_dispute_until_one_concedes(club, differs):
 def test_a_report_can_be_changed_or_withdrawn_until_it_is_confirmed(club):
     game = club.add(club.ana, club.ben)
     assert say(club.ana, game, "1/2-1/2") == "waiting"
-    withdraw(actor=club.ana, game=game)
+    withdraw_report(actor=club.ana, game=game)
     assert (game.status, kinds(game)) == ("unreported", ["report", "report", "withdraw"])
-    assert not inbox_of(club.olga)
+    assert not get_inbox(club.olga)
 
     with pytest.raises(ValidationError, match="no open report"):
-        withdraw(actor=club.ana, game=club.play(club.ana, club.cat))
+        withdraw_report(actor=club.ana, game=club.play(club.ana, club.cat))
 
 
 def test_confirming_a_report_that_has_changed_is_refused(club):
@@ -64,7 +65,7 @@ def test_confirming_a_report_that_has_changed_is_refused(club):
     say(club.ana, game, club.ana)
 
     with pytest.raises(ValidationError, match="changed since you saw it"):
-        confirm(actor=club.ben, game=game, claim_id=seen.pk)
+        confirm_result(actor=club.ben, game=game, claim_id=seen.pk)
     assert counted(club.ben) == 0
 
 
@@ -82,7 +83,7 @@ def test_an_opponent_who_leaves_holds_up_nothing(club):
 
     browser(club.olga).post(f"/games/{stuck.pk}/uphold/", {"claim": claim.pk})
     ruled = standing(club.ben)
-    confirm(actor=club.ben, game=stuck, claim_id=claim.pk)
+    confirm_result(actor=club.ben, game=stuck, claim_id=claim.pk)
     say(club.ben, stuck, club.ana)
 
     assert (stuck.status, stuck.open_since, kinds(stuck)) == ("confirmed", None, ["report", "ruling"])
@@ -94,8 +95,8 @@ def test_a_tap_and_a_ruling_at_the_same_moment_count_once(club):
     game = club.add(club.ana, club.ben)
     claim, fetch = game.claims[0].pk, lambda: club.castle.games.get()
     at_once(
-        lambda: confirm(actor=club.ben, game=fetch(), claim_id=claim),
-        lambda: uphold(actor=club.olga, game=fetch(), claim_id=claim),
+        lambda: confirm_result(actor=club.ben, game=fetch(), claim_id=claim),
+        lambda: uphold_claim(actor=club.olga, game=fetch(), claim_id=claim),
     )
     assert (fetch().status, game.record.count(), counted(club.ana)) == ("confirmed", 2, 1)
 
@@ -104,12 +105,12 @@ def test_a_waiting_game_lapses_unconfirmed_and_can_be_taken_up_again(club):
     game, disputed = club.add(club.ana, club.ben), club.add(club.cat, club.ben)
     say(club.ben, disputed, "0-1")
     with time_machine.travel(timezone.now() + timedelta(days=13, hours=23)):
-        assert game in inbox_of(club.olga)
+        assert game in get_inbox(club.olga)
     with time_machine.travel(timezone.now() + timedelta(days=14, minutes=1)):
-        assert list(inbox_of(club.olga)) == list(open_games_of(club.ben)) == [disputed]
+        assert list(get_inbox(club.olga)) == list(get_open_games(club.ben)) == [disputed]
         assert counted(club.ana) == 0
-        revive(actor=club.ana, game=game)
-        assert game in open_games_of(club.ben)
+        revive_game(actor=club.ana, game=game)
+        assert game in get_open_games(club.ben)
         assert club.agree(club.ben, game).status == "confirmed"
 
 
@@ -117,25 +118,25 @@ def test_the_old_result_stands_until_both_agree_to_a_correction(club):
     game = club.play(club.ana, club.ben)
     say(club.ben, game, club.ben)
     assert (game.result, standing(club.ana)[0] > 1500) == ("1-0", True)
-    assert list(inbox_of(club.olga)) == [game]
+    assert list(get_inbox(club.olga)) == [game]
 
     club.agree(club.ana, game)
 
     assert (game.result, standing(club.ana)[0] < 1500) == ("0-1", True)
     assert kinds(game) == ["report", "confirm", "request", "confirm"]
-    assert not inbox_of(club.olga)
+    assert not get_inbox(club.olga)
 
 
 def test_a_request_that_is_turned_down_stays_in_the_inbox_until_it_is_withdrawn(club):
     game = club.play(club.ana, club.ben)
     say(club.ben, game, "void")
     say(club.ana, game)
-    assert [claim.kind for claim in inbox_of(club.olga).get().claims] == ["request", "decline"]
+    assert [claim.kind for claim in get_inbox(club.olga).get().claims] == ["request", "decline"]
 
-    withdraw(actor=club.ben, game=game)
+    withdraw_report(actor=club.ben, game=game)
 
     assert (game.status, game.claims, counted(club.ana)) == ("confirmed", [], 1)
-    assert not inbox_of(club.olga)
+    assert not get_inbox(club.olga)
 
 
 def test_both_players_can_void_a_game_and_restore_it(club):
@@ -164,10 +165,10 @@ def test_a_player_put_in_by_the_other_two_has_their_own_say(club):
 
 def test_a_witness_gives_the_word_of_a_player_without_a_login(club):
     game = club.add(club.ana, club.kid)
-    assert [list(games_to_witness(each)) for each in (club.ben, club.ana, club.otto)] == [[game], [], []]
+    assert [list(get_games_to_witness(each)) for each in (club.ben, club.ana, club.otto)] == [[game], [], []]
     for involved_or_outside in club.ana, club.otto:
         with pytest.raises(PermissionDenied):
-            report(actor=involved_or_outside, game=game, changes=Changes(), player=club.kid)
+            report_result(actor=involved_or_outside, game=game, changes=Changes(), player=club.kid)
 
     club.agree(club.ben, game)
 
@@ -189,7 +190,7 @@ def test_nobody_gives_both_reports(club, speaker):
     game = club.add(club.ana if speaker == "guardian who played" else one, other, by=club.ana)
 
     with pytest.raises(PermissionDenied):
-        report(actor=club.ana, game=game, changes=Changes(), player=other)
+        report_result(actor=club.ana, game=game, changes=Changes(), player=other)
     assert say(club.ana, game) == "waiting"
 
 

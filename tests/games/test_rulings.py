@@ -3,9 +3,11 @@ from django.core.exceptions import PermissionDenied, ValidationError
 
 from accounts.models import Player
 from castles.membership import end_membership
-from games.queues import awaiting_acceptance, inbox_of
-from games.reporting import accept_games, name_referee, report
-from games.rulings import rule, uphold
+from games.acceptance import accept_games
+from games.inbox import get_inbox, get_rulings_to_accept
+from games.referees import name_referee
+from games.reports import report_result
+from games.rulings import rule_on_game, uphold_claim
 from games.terms import Changes
 from tests.club import ago, api, browser, counted, person
 
@@ -14,17 +16,17 @@ pytestmark = pytest.mark.both_databases
 
 def dispute(club, first, second):
     game = club.add(first, second)
-    report(actor=second, game=game, changes=Changes(second))
+    report_result(actor=second, game=game, changes=Changes(second))
     return game
 
 
 def test_the_inbox_puts_disputes_first_and_shows_both_claims(club):
     one_sided, to_correct = club.add(club.cat, club.dan), club.play(club.ana, club.cat)
-    report(actor=club.cat, game=to_correct, changes=Changes("void"), reason="We never finished.")
+    report_result(actor=club.cat, game=to_correct, changes=Changes("void"), reason="We never finished.")
     disputed = dispute(club, club.ana, club.ben)
 
-    assert list(inbox_of(club.olga)) == [disputed, to_correct, one_sided]
-    assert not inbox_of(club.otto)
+    assert list(get_inbox(club.olga)) == [disputed, to_correct, one_sided]
+    assert not get_inbox(club.otto)
     page = browser(club.olga).get("/inbox/").text
     assert all(words in page for words in ("Ana says", "Ben says", "We never finished."))
 
@@ -32,7 +34,7 @@ def test_the_inbox_puts_disputes_first_and_shows_both_claims(club):
 def test_changing_a_decided_game_takes_a_reason_that_both_players_see(club):
     game = club.play(club.ana, club.ben)
     with pytest.raises(ValidationError, match="Give a reason"):
-        rule(actor=club.olga, game=game, changes=Changes("0-1"), reason="  ")
+        rule_on_game(actor=club.olga, game=game, changes=Changes("0-1"), reason="  ")
 
     club.correct(game, result="0-1")
 
@@ -42,7 +44,7 @@ def test_changing_a_decided_game_takes_a_reason_that_both_players_see(club):
 
 def test_a_requests_reason_is_not_for_other_members(club):
     game = club.play(club.ana, club.ben)
-    report(actor=club.ben, game=game, changes=Changes("void"), reason="I was unwell.")
+    report_result(actor=club.ben, game=game, changes=Changes("void"), reason="I was unwell.")
     for path in game.get_absolute_url(), f"/api/v1/games/{game.pk}/":
         assert [("unwell" in browser(each).get(path).text) for each in (club.ana, club.olga, club.cat)] == [
             True,
@@ -53,8 +55,8 @@ def test_a_requests_reason_is_not_for_other_members(club):
 
 def test_an_organizer_can_keep_a_result_against_a_request(club):
     game = club.play(club.ana, club.ben)
-    report(actor=club.ben, game=game, changes=Changes("0-1"))
-    rule(actor=club.olga, game=game, changes=Changes())
+    report_result(actor=club.ben, game=game, changes=Changes("0-1"))
+    rule_on_game(actor=club.olga, game=game, changes=Changes())
     assert (game.result, game.claims, game.record.last().kind) == ("1-0", [], "ruling")
 
 
@@ -73,11 +75,11 @@ def test_an_organizer_does_not_rule_on_their_own_game_or_their_wards(club):
     own = dispute(club, club.olga, club.ana)
     for game in own, club.add(club.ana, ward):
         with pytest.raises(PermissionDenied, match="own game"):
-            uphold(actor=club.olga, game=game, claim_id=game.claims[0].pk)
-    assert not inbox_of(club.olga)
+            uphold_claim(actor=club.olga, game=game, claim_id=game.claims[0].pk)
+    assert not get_inbox(club.olga)
 
     second_organizer = club.admit(person("Oona"), role="organizer")
-    uphold(actor=second_organizer, game=own, claim_id=own.claims[1].pk)
+    uphold_claim(actor=second_organizer, game=own, claim_id=own.claims[1].pk)
     assert own.terms.winner == club.ana
 
 
@@ -86,15 +88,15 @@ def test_a_referee_rules_once_both_players_accept_and_only_once(club):
     name_referee(actor=club.olga, game=game, referee=club.cat)
     name_referee(actor=club.ana, game=game, referee=club.dan)
     with pytest.raises(PermissionDenied):
-        rule(actor=club.cat, game=game, changes=Changes("1-0"))
+        rule_on_game(actor=club.cat, game=game, changes=Changes("1-0"))
 
     name_referee(actor=club.ana, game=game, referee=club.cat)
-    assert list(inbox_of(club.cat)) == [game]
-    rule(actor=club.cat, game=game, changes=Changes("1/2-1/2"))
+    assert list(get_inbox(club.cat)) == [game]
+    rule_on_game(actor=club.cat, game=game, changes=Changes("1/2-1/2"))
 
     assert game.result == "1/2-1/2"
     with pytest.raises(PermissionDenied):
-        rule(actor=club.cat, game=game, changes=Changes("1-0"), reason="Second thoughts.")
+        rule_on_game(actor=club.cat, game=game, changes=Changes("1-0"), reason="Second thoughts.")
 
 
 @pytest.mark.parametrize("who", ["ana", "ben", "kid", "otto"])
@@ -108,24 +110,24 @@ def test_games_from_before_someone_joined_wait_for_them_singly_or_together(club)
     new = club.admit(person("Newt"), days_ago=0)
     games = [club.enter(club.ana, new, at=ago(days=days)) for days in (30, 20, 10)]
     assert {game.status for game in games} == {"waiting"}
-    assert not inbox_of(club.olga)
+    assert not get_inbox(club.olga)
     assert club.enter(club.ana, new).status == "confirmed"
 
     club.agree(new, games[0])
-    shown = awaiting_acceptance(new).last().pk
+    shown = get_rulings_to_accept(new).last().pk
     club.enter(club.ben, new, at=ago(days=5))
     assert accept_games(actor=new, up_to=shown) == 2
 
-    assert (counted(new), awaiting_acceptance(new).count()) == (4, 1)
+    assert (counted(new), get_rulings_to_accept(new).count()) == (4, 1)
 
 
 def test_an_organizer_cannot_force_a_game_on_someone_who_had_not_joined(club):
     new = club.admit(person("Newt"), days_ago=0)
     game = club.add(club.ana, new, at=ago(days=5))
-    uphold(actor=club.olga, game=game, claim_id=game.claims[0].pk)
+    uphold_claim(actor=club.olga, game=game, claim_id=game.claims[0].pk)
     assert game.status == "waiting"
 
-    report(actor=new, game=game, changes=Changes("void"))
+    report_result(actor=new, game=game, changes=Changes("void"))
     assert game.status == "void"
     club.correct(game, result="1-0")
     assert (game.status, counted(new)) == ("void", 0)
@@ -134,10 +136,10 @@ def test_an_organizer_cannot_force_a_game_on_someone_who_had_not_joined(club):
 def test_once_they_own_to_such_a_game_an_organizer_rules_on_its_result(club):
     new = club.admit(person("Newt"), days_ago=0)
     game = club.enter(club.ana, new, at=ago(days=30))
-    report(actor=new, game=game, changes=Changes(new))
-    assert list(inbox_of(club.olga)) == [game]
+    report_result(actor=new, game=game, changes=Changes(new))
+    assert list(get_inbox(club.olga)) == [game]
 
-    rule(actor=club.olga, game=game, changes=Changes(club.ana))
+    rule_on_game(actor=club.olga, game=game, changes=Changes(club.ana))
 
     assert (game.status, game.terms.winner) == ("confirmed", club.ana)
 

@@ -3,12 +3,13 @@
 import pytest
 
 from accounts.models import Player
-from castles.founding import change_castle
+from castles.castle_settings import change_castle
 from castles.name_matching import match_name
 from games.models import Game
-from nights.attending import set_state
+from nights.attendance import set_attendance
+from nights.night_settings import change_night
+from nights.open_and_close import open_night
 from nights.pairing import pair_by_hand
-from nights.running import change_night, open_night
 from tests.club import api, browser, counted
 from tests.forms import form_at, form_in
 
@@ -108,7 +109,7 @@ def test_slips_and_added_games_take_tonights_discipline_and_board(club):
     club.play(club.ana, club.dan)
     night = open_night(actor=club.olga, castle=club.castle, discipline="go")
     change_night(actor=club.olga, night=night, board_size=9)
-    set_state(actor=club.ana, night=night, player=club.ana, state="ready")
+    set_attendance(actor=club.ana, night=night, player=club.ana, state="ready")
 
     enter(club, ("Cat", "Dan", "1-0"))
     assert f"/add/{club.ben.pk}/?discipline=go" in browser(club.ana).get("/add/").text

@@ -3,12 +3,12 @@
 import re
 
 from accounts.models import Player
-from castles.founding import change_castle
-from games.rulings import rule
+from castles.castle_settings import change_castle
+from games.rulings import rule_on_game
 from games.terms import Changes
-from nights import attending, pairing
+from nights import attendance, pairing
+from nights.open_and_close import open_night
 from nights.room import Room
-from nights.running import open_night
 
 
 def seat(club, night, first, second):
@@ -18,7 +18,7 @@ def seat(club, night, first, second):
 
 def finish(club, night):
     for board in Room(night).in_play:
-        rule(actor=club.olga, game=board.game, changes=Changes("1/2-1/2"))
+        rule_on_game(actor=club.olga, game=board.game, changes=Changes("1/2-1/2"))
 
 
 def tables(night):
@@ -31,7 +31,7 @@ def waiting(night):
 
 def choose(night, state, *players):
     for player in players:
-        attending.set_state(actor=player, night=night, player=player, state=state)
+        attendance.set_attendance(actor=player, night=night, player=player, state=state)
 
 
 def open_go_night(club):

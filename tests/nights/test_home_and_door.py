@@ -3,7 +3,7 @@ from html import unescape
 
 from accounts.models import Player
 from castles.membership import ask_to_join, end_membership
-from nights.running import close_night
+from nights.open_and_close import close_night
 from tests.club import browser, person
 from tests.nights.steps import give_guardian, open_go_night, seat, waiting
 

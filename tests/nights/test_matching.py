@@ -2,12 +2,12 @@ from random import Random
 
 import pytest
 
-from nights.matching import Entrant, match
+from nights.matching import Entrant, match_entrants
 
 
 def pairs(entrants, *, met=None, forbidden=(), seed=0):
     met = {frozenset(pair): days for pair, days in (met or {}).items()}
-    return match(entrants, met=met, forbidden=set(map(frozenset, forbidden)), dice=Random(seed))
+    return match_entrants(entrants, met=met, forbidden=set(map(frozenset, forbidden)), dice=Random(seed))
 
 
 def unordered(boards):

@@ -3,15 +3,17 @@ from datetime import timedelta
 import pytest
 from django.core.exceptions import ValidationError
 
-from castles.membership import admit, ask_to_join, end_membership
+from castles.membership import admit_member, ask_to_join, end_membership
 from games.models import Game
-from games.reporting import report
+from games.reports import report_result
 from games.terms import Changes
-from nights import attending, pairing, tasks
-from nights.explaining import explain_wait
-from nights.results import unfinished
+from nights import attendance, pairing, tasks
+from nights.keep_apart import keep_apart
+from nights.night_settings import change_night
+from nights.open_and_close import close_night, open_night
+from nights.results import get_unfinished_games
 from nights.room import Room
-from nights.running import change_night, close_night, keep_apart, open_night
+from nights.wait_reasons import explain_wait
 from tests.club import ago, api, at_once, browser
 from tests.nights.steps import choose, finish, open_go_night, seat, tables, told, waiting
 
@@ -32,16 +34,16 @@ def test_leaving_a_board_frees_and_tells_the_opponent_and_loses_no_result(club, 
     game = seat(club, night, club.ana, club.ben)
 
     for _tap in range(2):
-        attending.set_state(actor=club.olga, night=night, player=club.ana, state="left")
+        attendance.set_attendance(actor=club.olga, night=night, player=club.ana, state="left")
 
     assert (tables(night), waiting(night)) == (set(), {club.ben, club.cat})
     assert (told(club.ana), told(club.ben)) == ([], ["opponent_left"])
     seat(club, night, club.ben, club.cat)
     assert "Ana has left, so board 1 was called off" in lobby(club.ben, night)
     assert all(f"/games/{game.pk}/report/" in lobby(each, night) for each in (club.ana, club.ben))
-    assert game in unfinished(night)
+    assert game in get_unfinished_games(night)
 
-    report(actor=club.ben, game=game, changes=Changes(club.ben))
+    report_result(actor=club.ben, game=game, changes=Changes(club.ben))
 
     assert club.agree(club.ana, game).status == "confirmed"
     assert tables(night) == {frozenset([club.ben, club.cat])}
@@ -51,7 +53,7 @@ def test_leaving_a_board_frees_and_tells_the_opponent_and_loses_no_result(club, 
 def test_leaving_after_a_result_calls_nothing_off(club):
     night = club.night(club.ana, club.ben)
     game = seat(club, night, club.ana, club.ben)
-    report(actor=club.ana, game=game, changes=Changes(club.ana))
+    report_result(actor=club.ana, game=game, changes=Changes(club.ana))
     choose(night, "left", club.ana)
     assert (Game.objects.get().is_called_off, told(club.ben)) == (False, [])
 
@@ -61,7 +63,7 @@ def test_a_board_that_was_left_asks_for_no_result_once_a_slip_has_given_it(club)
     seat(club, night, club.ana, club.ben)
     choose(night, "left", club.ana)
     club.enter(club.ben, club.ana)
-    assert not unfinished(night)
+    assert not get_unfinished_games(night)
     assert "was called off" not in lobby(club.ben, night)
 
 
@@ -75,10 +77,12 @@ def test_the_end_of_a_membership_frees_the_opponent_at_once_and_for_good(club):
 
     assert waiting(night) == {club.ben}
     assert "Ana has left" in lobby(club.ben, night)
-    tasks.tend()
-    tasks.tend()
+    tasks.advance_open_nights()
+    tasks.advance_open_nights()
     assert told(club.ben) == ["opponent_left"]
-    admit(actor=club.olga, membership=ask_to_join(actor=club.ana, invitation=club.castle.invitations.get()))
+    admit_member(
+        actor=club.olga, membership=ask_to_join(actor=club.ana, invitation=club.castle.invitations.get())
+    )
     assert tables(night) == {frozenset([club.cat, club.dan])}
 
 
@@ -120,7 +124,7 @@ def test_being_kept_apart_changes_no_word_that_a_player_reads(club, mode):
     before = why_waiting(night, club.ana)
     keep_apart(actor=club.olga, castle=club.castle, first=club.ana, second=club.ben)
     assert why_waiting(night, club.ana) == before
-    assert pairing.nobody_can_be_paired(Room(night))
+    assert pairing.is_pairing_stuck(Room(night))
 
 
 def test_whoever_sits_a_round_out_is_told(club):
@@ -140,7 +144,7 @@ def test_changing_from_rounds_to_continuous_keeps_the_queue(club, evening):
     change_night(actor=club.olga, night=night, mode="continuous")
 
     assert [(each.player, each.since) for each in Room(night).waiting] == queue
-    tasks.tend()
+    tasks.advance_open_nights()
     assert len(tables(night)) == 2
 
 
@@ -176,7 +180,7 @@ def test_a_break_after_this_shows_outlasts_a_swap_and_can_be_cancelled(club):
     version = Room(night).version
     choose(night, "break", club.ana)
     assert Room(night).version != version
-    pairing.swap(actor=club.olga, night=night, first=club.ben, second=club.cat)
+    pairing.swap_players(actor=club.olga, night=night, first=club.ben, second=club.cat)
     assert "Cancel the break" in lobby(club.ana, night)
     assert "Playing, then a break" in browser(club.olga).get(f"/nights/{night.pk}/desk/").text
     assert api(club.ana).get(f"/api/v1/nights/{night.pk}/").data["people"][0]["breaks_after_game"]
@@ -227,7 +231,7 @@ def test_a_late_result_on_a_called_off_board_is_no_second_board(club):
     night = club.night(club.ana, club.ben, club.cat)
     old, new = seat(club, night, club.ana, club.ben), seat(club, night, club.ana, club.cat)
 
-    report(actor=club.ben, game=old, changes=Changes(club.ben))
+    report_result(actor=club.ben, game=old, changes=Changes(club.ben))
 
     page = browser(club.ana).get(night.get_absolute_url())
     assert [board.game for board, _seat in page.context["places"][0].to_report] == [new]
@@ -238,11 +242,11 @@ def test_a_late_result_on_a_called_off_board_is_no_second_board(club):
 def test_a_board_whose_record_is_removed_does_not_come_back_beside_a_newer_one(club):
     night = club.night(club.ana, club.ben, club.cat)
     old = seat(club, night, club.ana, club.ben)
-    report(actor=club.ana, game=old, changes=Changes(club.ana))
+    report_result(actor=club.ana, game=old, changes=Changes(club.ana))
     seat(club, night, club.ana, club.cat)
     old.record.all().delete()
 
     assert tables(night) == {frozenset([club.ana, club.cat])}
-    pairing.pair_by_itself(night)
+    pairing.pair_automatically(night)
     assert Game.objects.get(pk=old.pk).is_called_off
     assert night.attendance.get(player=club.ana).state == "playing"

@@ -3,11 +3,11 @@ from datetime import timedelta
 import pytest
 from django.core.exceptions import ValidationError
 
-from games.reporting import report
+from games.reports import report_result
 from games.terms import Changes
-from nights import attending, pairing, tasks
+from nights import attendance, pairing, tasks
+from nights.keep_apart import keep_apart
 from nights.room import Room
-from nights.running import keep_apart
 from tests.club import ago, at_once, browser, person
 from tests.nights.steps import choose, finish, tables, waiting
 
@@ -53,7 +53,7 @@ def test_a_strong_player_back_after_two_weeks_and_late_meets_the_strong_at_once(
     night = club.night(*regulars)
     pair(club, night)
     finish(club, night)
-    attending.set_state(actor=club.olga, night=night, player=back, state="ready")
+    attendance.set_attendance(actor=club.olga, night=night, player=back, state="ready")
 
     pair(club, night)
 
@@ -75,7 +75,7 @@ def test_two_who_just_met_play_again_only_if_both_ask(club, evening):
     choose(night, "ready", club.ana)
     choose(night, "rematch", club.ben)
     evening.shift(timedelta(minutes=20))
-    tasks.tend()
+    tasks.advance_open_nights()
     with pytest.raises(ValidationError, match="just met"):
         pair(club, night)
     assert "Ben would like a rematch" in browser(club.ana).get(night.get_absolute_url()).text
@@ -88,7 +88,7 @@ def test_two_who_just_met_play_again_only_if_both_ask(club, evening):
 def test_two_waiting_who_have_not_met_are_paired_within_a_minute(club, evening):
     night = club.night(club.ana, club.ben, mode="continuous")
     for _seconds in range(0, 60, 5):
-        tasks.tend()
+        tasks.advance_open_nights()
         evening.shift(5)
     assert tables(night) == {frozenset([club.ana, club.ben])}
 
@@ -117,14 +117,14 @@ def test_breaks_and_leavers_are_not_paired(club):
 def test_opponent_not_here_frees_one_rests_the_other_and_loses_no_late_result(club):
     night = club.night(club.ana, club.ben)
     (board,) = pair(club, night)
-    attending.opponent_not_here(actor=club.ana, night=night, player=club.ana, game_id=board.game_id)
+    attendance.report_absent_opponent(actor=club.ana, night=night, player=club.ana, game_id=board.game_id)
     assert (tables(night), waiting(night), Room(night).people[club.ben.pk].state) == (
         set(),
         {club.ana},
         "break",
     )
 
-    report(actor=club.ben, game=board.game, changes=Changes(club.ben))
+    report_result(actor=club.ben, game=board.game, changes=Changes(club.ben))
 
     assert "Ben says" in browser(club.ana).get(night.get_absolute_url()).text
 
@@ -164,14 +164,14 @@ def test_swapping_and_pairing_by_hand(club):
 
     pairing.pair_by_hand(**change, first=club.ana, second=club.ben)
     pairing.pair_by_hand(**change, first=club.cat, second=club.dan)
-    pairing.swap(**change, first=club.ben, second=club.cat)
+    pairing.swap_players(**change, first=club.ben, second=club.cat)
     assert boards() == [(1, "Ana", "Cat"), (2, "Ben", "Dan")]
-    pairing.swap(**change, first=club.kid, second=club.dan)
+    pairing.swap_players(**change, first=club.kid, second=club.dan)
     assert (boards()[1], waiting(night)) == ((2, "Ben", "Kid"), {club.dan})
     pairing.pair_by_hand(**change, first=club.dan, second=club.ana)
     assert (boards()[0], waiting(night)) == ((1, "Dan", "Ana"), {club.cat})
     with pytest.raises(ValidationError, match="Olga is not checked in"):
-        pairing.swap(**change, first=club.olga, second=club.ana)
+        pairing.swap_players(**change, first=club.olga, second=club.ana)
 
 
 def test_two_organizers_pairing_at_once_put_nobody_on_two_boards(club):
@@ -189,7 +189,7 @@ def test_adding_a_paired_game_by_hand_reports_the_board(club):
 def test_a_tap_from_before_a_colour_swap_lands_on_the_same_game(club):
     night = club.night(club.ana, club.ben)
     (before,) = pair(club, night)
-    pairing.swap(actor=club.olga, night=night, first=club.ana, second=club.ben)
+    pairing.swap_players(actor=club.olga, night=night, first=club.ana, second=club.ben)
     (after,) = Room(night).in_play
     assert (after.game_id, after.game.players) == (before.game_id, before.game.players[::-1])
 
@@ -200,7 +200,7 @@ def test_a_stale_opponent_not_here_calls_off_no_other_board(club):
     choose(night, "ready", club.cat)
     pairing.pair_by_hand(actor=club.olga, night=night, first=club.ana, second=club.cat)
     with pytest.raises(ValidationError, match="called off"):
-        attending.opponent_not_here(actor=club.ana, night=night, player=club.ana, game_id=stale.game_id)
+        attendance.report_absent_opponent(actor=club.ana, night=night, player=club.ana, game_id=stale.game_id)
 
 
 def test_a_game_that_waited_on_a_phone_is_not_taken_for_a_later_board(club):
@@ -214,5 +214,5 @@ def test_a_swap_does_not_bring_back_someone_who_has_gone_home(club):
     choose(night, "ready", club.cat)
     choose(night, "left", club.ana)
     with pytest.raises(ValidationError, match="Neither of them is at a board"):
-        pairing.swap(actor=club.olga, night=night, first=club.ben, second=club.cat)
+        pairing.swap_players(actor=club.olga, night=night, first=club.ben, second=club.cat)
     assert Room(night).people[club.ana.pk].state == "left"

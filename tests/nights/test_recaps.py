@@ -4,18 +4,18 @@ from datetime import timedelta
 import pytest
 
 from accounts.models import Player
-from games.reporting import report
+from games.reports import report_result
 from games.terms import Changes
 from nights import recaps
-from nights.recaps import recap
-from nights.running import close_night
-from ratings.visibility import shown_ratings
+from nights.open_and_close import close_night
+from nights.recaps import build_recap
+from ratings.visibility import get_shown_ratings
 from tests.club import ago, api, browser, person, worker_away
 from tests.nights.steps import choose, give_guardian, open_go_night, seat
 
 
 def number(player):
-    return shown_ratings(player, "chess", [player])[player.pk].number
+    return get_shown_ratings(player, "chess", [player])[player.pk].number
 
 
 def page(player, night):
@@ -27,7 +27,7 @@ def test_a_night_with_the_fifth_game_counts_from_the_first_number_and_says_so(cl
     night = club.night(club.ana)
     club.play(club.ana, club.ben, "0-1")
     first = number(club.ana)
-    assert recap(club.ana, club.ana, night).change is None
+    assert build_recap(club.ana, club.ana, night).change is None
 
     club.play(club.ana, club.cat)
 
@@ -54,7 +54,7 @@ def test_there_is_no_figure_across_a_game_at_another_castle(club):
     club.play(club.ana, club.ben, at=ago(hours=3))
     club.play(club.admit(club.ana, club.elsewhere), club.otto, at=ago(hours=2), castle=club.elsewhere)
     club.play(club.ana, club.cat, at=ago(hours=1))
-    assert recap(club.ana, club.ana, night).change is None
+    assert build_recap(club.ana, club.ana, night).change is None
 
 
 def test_there_is_no_figure_where_the_number_jumped_between_two_games(club):
@@ -62,7 +62,7 @@ def test_there_is_no_figure_where_the_number_jumped_between_two_games(club):
     night = club.night(club.ana)
     for opponent in club.ben, club.cat:
         club.play(club.ana, opponent)
-    first, second = recap(club.ana, club.ana, night).lines
+    first, second = build_recap(club.ana, club.ana, night).lines
     after_a_reset = replace(second.effect.after, number=second.effect.after.number + 300)
     assert recaps._span_of([first, second])
     assert not recaps._span_of([first, replace(second, effect=replace(second.effect, after=after_a_reset))])
@@ -72,20 +72,20 @@ def test_there_is_no_figure_while_a_game_is_being_rated_or_the_rating_is_hidden(
     club.season(club.kid, 5)
     parent, night = give_guardian(club.kid, person("Pam")), club.night()
     club.enter(club.kid, club.ben)
-    assert recap(parent, club.kid, night).change is not None
+    assert build_recap(parent, club.kid, night).change is not None
     with worker_away():
         club.enter(club.kid, club.cat)
-        assert recap(parent, club.kid, night).change is None
+        assert build_recap(parent, club.kid, night).change is None
     club.enter(club.kid, club.dan)
     Player.objects.filter(pk=club.kid.pk).update(privacy="only_me", recovered_at=ago(days=1))
-    assert recap(parent, club.kid, night).change is None
+    assert build_recap(parent, club.kid, night).change is None
 
 
 @pytest.mark.both_databases
 def test_those_who_played_by_slip_are_counted_and_get_the_link(club):
     night = club.night(club.ana, club.kid)
     club.enter(club.ben, club.cat)
-    report(actor=club.ben, game=club.add(club.ana, club.ben), changes=Changes("0-1"))
+    report_result(actor=club.ben, game=club.add(club.ana, club.ben), changes=Changes("0-1"))
     close_night(actor=club.olga, night=night)
 
     assert "People: 4 · Games: 2 (not confirmed yet: 1)" in page(club.cat, night)

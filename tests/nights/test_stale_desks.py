@@ -3,9 +3,9 @@ from django.core.exceptions import ValidationError
 
 from accounts.models import Player
 from castles.models import Castle
+from nights.night_settings import change_night
 from nights.pairing import pair_waiting
 from nights.room import Room
-from nights.running import change_night
 from tests.club import at_once, browser
 from tests.nights.steps import choose, finish, seat, shown_on
 

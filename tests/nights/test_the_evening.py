@@ -4,14 +4,15 @@ import pytest
 
 from accounts.models import Player
 from games.models import Game
-from games.reporting import report
+from games.reports import report_result
 from games.terms import Changes
-from nights import reviews, tasks
+from nights import farming, tasks
+from nights.open_and_close import open_night
 from nights.pairing import pair_by_hand, pair_waiting
-from nights.recaps import recap
+from nights.recaps import build_recap
 from nights.room import Room
-from nights.running import make_screen, open_night
-from nights.turnouts import turnouts
+from nights.turnouts import count_turnouts
+from nights.tv_links import make_screen
 from ratings.models import Rating
 from tests.club import PASSWORD, ago, api, browser, counted, person
 
@@ -68,7 +69,7 @@ def test_a_guest_adds_a_way_to_sign_in_and_stays_signed_in(club):
 def test_a_game_at_twenty_past_midnight_belongs_to_tuesdays_night(club, evening):
     night = club.night(club.ana, club.ben)
     evening.shift(timedelta(hours=5, minutes=20))
-    tasks.tend()
+    tasks.advance_open_nights()
     assert open_night(actor=club.olga, castle=club.castle) == night
     assert board(club, night, club.ana, club.ben).day == club.play(club.cat, club.dan).day == date(2026, 6, 9)
 
@@ -76,10 +77,10 @@ def test_a_game_at_twenty_past_midnight_belongs_to_tuesdays_night(club, evening)
 def test_a_forgotten_night_closes_itself_and_confirms_nothing(club, evening):
     night = club.night(club.ana, club.ben)
     game = board(club, night, club.ana, club.ben)
-    report(actor=club.ana, game=game, changes=Changes("1-0"))
+    report_result(actor=club.ana, game=game, changes=Changes("1-0"))
     evening.shift(timedelta(hours=10, minutes=1))
 
-    tasks.tend()
+    tasks.advance_open_nights()
 
     night.refresh_from_db()
     assert night.closed_at == club.castle.end_of(night.day)
@@ -96,7 +97,7 @@ def test_closing_accepts_only_the_reports_that_the_organizer_saw(club):
         club.add(club.ana, club.olga),
     )
     claims = [game.claims[0].pk for game in (seen, changed, own)]
-    report(actor=club.cat, game=changed, changes=Changes("0-1"))
+    report_result(actor=club.cat, game=changed, changes=Changes("0-1"))
 
     assert api(club.olga).post(f"/api/v1/nights/{night.pk}/close/", {"claims": claims}).data == {
         "accepted": 1
@@ -205,7 +206,7 @@ def test_a_recap_adds_up_the_night(club):
     for opponent, result in (club.ben, "1-0"), (club.cat, "0-1"), (club.dan, "1/2-1/2"):
         club.play(club.ana, opponent, result)
 
-    hers = recap(club.ana, club.ana, night)
+    hers = build_recap(club.ana, club.ana, night)
 
     assert (hers.won, hers.drawn, hers.lost, hers.new_opponents) == (1, 1, 1, [club.cat, club.dan])
     assert before + hers.change == hers.rating.number
@@ -216,7 +217,7 @@ def test_attendance_counts_those_who_checked_in_or_played(club):
     club.enter(club.ana, club.ben, at=ago(weeks=1))
     club.night(club.ana, club.cat)
     club.play(club.ana, club.dan)
-    assert [(each.people, each.newcomers, each.games) for each in turnouts(club.castle)] == [
+    assert [(each.people, each.newcomers, each.games) for each in count_turnouts(club.castle)] == [
         (3, 2, 1),
         (2, 2, 1),
     ]
@@ -229,7 +230,7 @@ def test_hints_name_a_willing_partner_and_fresh_accounts_but_not_old_rivals(club
     for result in "1-0", "0-1":
         club.season(club.dan, 7, result, opponents=[club.kid])
 
-    hints = reviews.farming_hints(club.olga, club.castle)
+    hints = farming.find_farming_hints(club.olga, club.castle)
 
     assert [(hint.player, hint.kind, hint.wins) for hint in hints] == [
         (club.ana, "one_opponent", 6),
@@ -252,7 +253,7 @@ def slip(club, first, second, result, **more):
 def test_a_slip_is_asked_about_where_it_could_be_either_of_two_boards(club):
     night = club.night(club.ana, club.ben)
     first = board(club, night, club.ana, club.ben)
-    report(actor=club.ana, game=first, changes=Changes(club.ana))
+    report_result(actor=club.ana, game=first, changes=Changes(club.ana))
     rematch = board(club, night, club.ben, club.ana)
     assert "Which is this?" in slip(club, "Ana", "Ben", "1-0").text
 

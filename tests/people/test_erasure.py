@@ -5,18 +5,18 @@ import pytest
 from django.apps import apps
 from django.core.exceptions import PermissionDenied, ValidationError
 
-from accounts.guests import new_guest
+from accounts.guests import create_guest
 from accounts.models import Player
-from castles.founding import set_closed
-from castles.links import issue_link
-from castles.membership import add_player, admit, ask_to_join, end_membership
+from castles.access_links import issue_link
+from castles.closing import set_closed
+from castles.membership import add_player, admit_member, ask_to_join, end_membership
 from castles.models import Castle
 from games.models import Game, Statement
-from games.reporting import report
+from games.reports import report_result
 from games.terms import Changes
 from nights.pairing import pair_by_hand
 from nights.room import Room
-from people.erasure import erase
+from people.erasure import erase_player
 from tests.club import ago, api, at_once, browser, command, standing
 from tests.forms import form_at
 from transfers.uploads import start_upload
@@ -35,7 +35,7 @@ def erase_on_the_page(client, player):
 def test_the_name_given_at_the_poster_goes_with_the_claimed_player(club):
     phone = browser()
     phone.post(club.castle.invitations.get().get_absolute_url(), {"name": "Zebulon"})
-    admit(actor=club.olga, membership=club.membership(Player.objects.get(name="Zebulon")))
+    admit_member(actor=club.olga, membership=club.membership(Player.objects.get(name="Zebulon")))
     club.correct(club.enter(club.ana, club.ben), result="0-1")
     Statement.objects.exclude(reason="").update(reason="Zebulon saw it")
     phone.post(issue_link(actor=club.olga, player=club.kid, kind="claim")[1])
@@ -49,7 +49,7 @@ def test_the_name_leaves_event_titles_and_no_rating_moves(club, write):
     sheet = write("date,first,second,result,event\n2026-03-03,Zebulon,Kid,1-0,The Zebulon Cup\n")
     command("import_results", sheet, "--castle", "rooks")
     before = standing(club.kid)
-    erase(actor=club.olga, player=Player.objects.get(name="Zebulon"))
+    erase_player(actor=club.olga, player=Player.objects.get(name="Zebulon"))
     assert ("zebulon" in everything(), Game.objects.get().event, standing(club.kid)) == (
         False,
         "The … Cup",
@@ -59,10 +59,10 @@ def test_the_name_leaves_event_titles_and_no_rating_moves(club, write):
 
 
 def test_only_files_that_may_name_the_player_are_deleted_and_their_uploader_is_told(club):
-    zed = club.admit(new_guest("Zebulon Quill").player)
+    zed = club.admit(create_guest("Zebulon Quill").player)
     for data in b"Ana,Ben,1-0", '"QUILL, Z",Ben,1-0'.encode("utf-16"), b"PK\3\4\0\0\x81":
         start_upload(actor=club.olga, castle=club.castle, data=data)
-    erase(actor=zed, player=zed)
+    erase_player(actor=zed, player=zed)
     assert [bytes(each.data) for each in club.castle.uploads.all()] == [b"Ana,Ben,1-0"]
     assert browser(club.olga).get("/notices/").text.count("not yet imported was deleted") == 2
 
@@ -79,7 +79,7 @@ def test_erasure_frees_the_opponent_and_leaves_no_game_waiting_for_nobody(evenin
     night = club.night(club.ana, club.ben)
     pair_by_hand(actor=club.olga, night=night, first=club.ana, second=club.ben)
     waiting = club.enter(club.ana, club.cat, at=ago(days=900))
-    erase(actor=club.ana, player=club.ana)
+    erase_player(actor=club.ana, player=club.ana)
     assert [each.player for each in Room(night).waiting] == [club.ben]
     assert Game.objects.get(pk=waiting.pk).status == "void"
 
@@ -87,12 +87,12 @@ def test_erasure_frees_the_opponent_and_leaves_no_game_waiting_for_nobody(evenin
 def test_a_report_during_the_reporters_erasure_leaves_no_reason_behind(club):
     def dispute(player, game):
         with suppress(ValidationError, PermissionDenied):
-            report(actor=player, game=game, changes=Changes("0-1"), reason="My secret")
+            report_result(actor=player, game=game, changes=Changes("0-1"), reason="My secret")
 
     for number in range(10):
-        player = club.admit(new_guest(f"Guest {number}").player)
+        player = club.admit(create_guest(f"Guest {number}").player)
         late = partial(dispute, Player.objects.get(pk=player.pk), club.add(club.ana, player))
-        at_once(late, partial(erase, actor=player, player=player))
+        at_once(late, partial(erase_player, actor=player, player=player))
         late()
     assert "my secret" not in everything()
 
@@ -107,7 +107,7 @@ def test_a_correction_of_a_game_that_has_just_been_deleted_is_refused(club):
 @pytest.mark.parametrize(("chosen", "member_sees"), [("only_me", False), ("public", True)])
 def test_a_guardians_erasure_makes_no_rating_more_visible(club, chosen, member_sees):
     Player.objects.filter(pk=club.kid.pk).update(guardian=club.cat, privacy=chosen)
-    erase(actor=club.cat, player=club.cat)
+    erase_player(actor=club.cat, player=club.cat)
     path = f"/api/v1/players/{club.kid.pk}/"
     assert (api(club.olga).get(path).json()["rating"] is not None) == member_sees
 
@@ -144,23 +144,23 @@ def test_a_castle_made_by_mistake_is_deleted_with_its_players_names(club):
     ("is_admitted", "left"), [(False, "May saw it, and may say"), (True, "… saw it, and may say")]
 )
 def test_a_name_that_is_also_a_word_blanks_no_more_than_it_must(club, is_admitted, left):
-    may = new_guest("May").player
+    may = create_guest("May").player
     asked = ask_to_join(actor=may, invitation=club.castle.invitations.get())
     if is_admitted:
-        admit(actor=club.olga, membership=asked)
-    report(
+        admit_member(actor=club.olga, membership=asked)
+    report_result(
         actor=club.ana,
         game=club.play(club.ana, club.ben),
         changes=Changes(),
         reason="May saw it, and may say",
     )
-    erase(actor=may, player=may)
+    erase_player(actor=may, player=may)
     assert Statement.objects.last().reason == left
 
 
 def test_a_player_who_has_just_been_erased_joins_no_castle(club):
     in_flight = Player.objects.get(pk=club.ana.pk)
-    erase(actor=club.ana, player=club.ana)
+    erase_player(actor=club.ana, player=club.ana)
     with pytest.raises(ValidationError, match="merged or erased"):
         ask_to_join(actor=in_flight, invitation=club.elsewhere.invitations.get())
 
@@ -168,16 +168,16 @@ def test_a_player_who_has_just_been_erased_joins_no_castle(club):
 def test_a_closed_castle_keeps_an_organizer_while_someone_could_be_one(club):
     set_closed(actor=club.olga, castle=club.castle, closed=True)
     with pytest.raises(ValidationError, match="Promote someone else"):
-        erase(actor=club.olga, player=club.olga)
+        erase_player(actor=club.olga, player=club.olga)
 
 
 def test_parts_of_the_name_leave_the_players_own_games(club):
-    zed, sister = (club.admit(new_guest(name).player) for name in ("Zebulon Quill-Hart", "Ada Hart"))
-    report(
+    zed, sister = (club.admit(create_guest(name).player) for name in ("Zebulon Quill-Hart", "Ada Hart"))
+    report_result(
         actor=sister,
         game=club.play(zed, sister),
         changes=Changes(),
         reason="Zebulon told Mr Quill and Ada Hart",
     )
-    erase(actor=zed, player=zed)
+    erase_player(actor=zed, player=zed)
     assert Statement.objects.last().reason == "… told Mr … and Ada Hart"

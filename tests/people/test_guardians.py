@@ -1,11 +1,12 @@
 import pytest
 from django.core.exceptions import PermissionDenied, ValidationError
 
-from accounts.guests import new_guest
+from accounts.guests import create_guest
 from accounts.models import Player
-from castles.links import issue_link, take_back_ward
-from people.erasure import erase
-from people.merging import propose_merge
+from castles.access_links import issue_link
+from castles.recovery import take_back_ward
+from people.erasure import erase_player
+from people.merges import propose_merge
 from tests.club import browser, later
 from tests.forms import form_at
 
@@ -15,7 +16,7 @@ pytestmark = pytest.mark.both_databases
 @pytest.fixture
 def parent(club):
     """No member, and with only a name. They have hidden Kid's rating."""
-    parent = new_guest("Parent").player
+    parent = create_guest("Parent").player
     Player.objects.filter(pk=club.kid.pk).update(guardian=parent, privacy="only_me")
     club.kid.refresh_from_db()
     return parent
@@ -32,7 +33,7 @@ def sees_kids_rating(club, client):
 @pytest.mark.parametrize("phone", ["new", "signed in"])
 def test_handing_a_child_their_player_keeps_only_me(club, parent, phone):
     path = link_from(browser(parent), f"/settings/wards/{club.kid.pk}/", "their own phone")
-    child = browser(new_guest("Kiddo").player if phone == "signed in" else None)
+    child = browser(create_guest("Kiddo").player if phone == "signed in" else None)
     child.post(path)
     assert [sees_kids_rating(club, each) for each in (child, browser(club.olga))] == [True, False]
 
@@ -80,7 +81,7 @@ def test_a_guardian_who_lost_their_phone_is_let_back_in(club, parent):
 
 
 def test_a_recovery_link_asks_before_it_signs_out_another_name_only_player(club, parent):
-    phone = browser(club.admit(new_guest("Gus").player))
+    phone = browser(club.admit(create_guest("Gus").player))
     form = form_at(phone, issue_link(actor=club.olga, player=parent, kind="recovery")[1], "Yes")
     assert "Sign out Gus, who has no way to sign in again" in form.send().text
     assert phone.get("/api/v1/me/").json()["name"] == "Gus"
@@ -98,13 +99,13 @@ def test_a_guardian_on_trial_cannot_widen_privacy_merge_or_shake_off_the_parent(
     )
     with pytest.raises(ValidationError, match="7 days"):
         propose_merge(actor=club.olga, castle=club.castle, kept=club.cat, duplicate=club.kid)
-    erase(actor=club.cat, player=club.cat)
+    erase_player(actor=club.cat, player=club.cat)
     with pytest.raises(PermissionDenied, match="7 days"):
         issue_link(actor=club.olga, player=club.kid, kind="guardian")
     assert take_back_ward(actor=parent, ward_id=club.kid.pk).guardian == parent
 
 
 def test_a_hidden_rating_that_nobody_answers_for_is_not_merged_into_a_login(club, parent):
-    erase(actor=parent, player=parent)
+    erase_player(actor=parent, player=parent)
     with pytest.raises(ValidationError, match="is hidden"):
         propose_merge(actor=club.olga, castle=club.castle, kept=club.olga, duplicate=club.kid)

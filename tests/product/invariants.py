@@ -3,18 +3,18 @@
 import re
 from collections import Counter
 
-from accounts.models import Player, stricter_privacy
+from accounts.models import Player, pick_stricter_privacy
 from castles.models import Membership
-from games.replaying import verify
+from games.verification import verify_pool
 from nights.models import Board
-from people.references import KEEP, REFERENCES
+from people.player_references import KEEP, REFERENCES
 from ratings.models import PendingChange
-from ratings.visibility import rated_players_shown_to
+from ratings.visibility import get_visible_players
 
 
 def ratings_equal_a_replay(world):
     assert not PendingChange.objects.exists()
-    assert [verify("chess"), verify("go")] == [None, None]
+    assert [verify_pool("chess"), verify_pool("go")] == [None, None]
 
 
 def nothing_points_at_a_player_who_is_gone(world):
@@ -42,12 +42,12 @@ def no_rating_is_more_visible_than_its_owner_chose(world):
     merged = {each.pk for each in players.values() if each.merged_into_id}
     for duplicate in merged - world.merged:
         kept = players[duplicate].merged_into_id
-        chosen[kept] = stricter_privacy(chosen.get(kept, "castles"), chosen.get(duplicate, "castles"))
+        chosen[kept] = pick_stricter_privacy(chosen.get(kept, "castles"), chosen.get(duplicate, "castles"))
     world.merged = merged
     places = set(Membership.objects.admitted().values_list("player", "castle"))
     for viewer in None, *world.people():
         castles = {castle for player, castle in places if viewer and player == viewer.pk}
-        for player in rated_players_shown_to(viewer).exclude(gone="merged"):
+        for player in get_visible_players(viewer).exclude(gone="merged"):
             choice = chosen.get(player.pk, "castles")
             is_alongside = any((player.pk, castle) in places for castle in castles)
             is_allowed = choice == "public" or (choice == "castles" and is_alongside)

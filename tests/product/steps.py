@@ -9,14 +9,14 @@ from django.core.exceptions import PermissionDenied
 from django.utils import timezone
 
 from accounts.models import Player
-from castles.links import issue_link
+from castles.access_links import issue_link
 from games.models import Statement
-from nights.access import nights_open_at
+from nights.access import list_open_nights
 from nights.room import Room
-from people.merging import merges_to_answer
+from people.merges import get_merges_to_answer
 from ratings.models import LevelRequest
 from transfers import uploads
-from transfers.tasks import work_off_imports
+from transfers.tasks import run_imports
 
 STEPS = {}
 RESULTS = ["1-0", "0-1", "1/2-1/2"]
@@ -47,7 +47,7 @@ def as_organizer(world, dice, path, **fields):
 
 
 def a_night(world, dice):
-    return pick(dice, nights_open_at(world.castle))
+    return pick(dice, list_open_nights(world.castle))
 
 
 def a_game(world, dice, **which):
@@ -296,7 +296,7 @@ def merge(world, dice):
 
 @step
 def answer_merge(world, dice):
-    actor, proposed = pick(dice, ((p, each) for p in world.people() for each in merges_to_answer(p)))
+    actor, proposed = pick(dice, ((p, each) for p in world.people() for each in get_merges_to_answer(p)))
     return world.tap(actor, f"/merges/{proposed.pk}/", **({"agree": ""} if dice.random() < 0.9 else {}))
 
 
@@ -329,11 +329,11 @@ def import_games(world, dice):
         raise NothingToDoError
     for _ in range(dice.choice([1, 1, 2])):
         upload = uploads.start_upload(actor=actor, castle=world.castle, data="\n".join(lines).encode())
-        work_off_imports()
+        run_imports()
         # Some files are left as previews.
         if dice.random() < 0.8:
-            uploads.commit(actor=actor, upload=upload)
-            work_off_imports()
+            uploads.queue_import(actor=actor, upload=upload)
+            run_imports()
 
 
 @step

@@ -8,15 +8,15 @@ from typing import NamedTuple
 from django.db import connection
 from django.test import Client
 
-from accounts.guests import new_guest
+from accounts.guests import create_guest
 from accounts.models import Player
-from castles.founding import change_castle
-from castles.hosting import make_host
-from games.tasks import rebuild_owed
-from nights.tasks import tend
-from ratings.worker import drain
+from castles.castle_settings import change_castle
+from castles.host import make_host
+from games.tasks import run_queued_rebuilds
+from nights.tasks import advance_open_nights
+from ratings.worker import apply_pending_changes
 from tests.club import Club, ago, browser, person
-from transfers.tasks import work_off_imports
+from transfers.tasks import run_imports
 
 
 class Tap(NamedTuple):
@@ -48,9 +48,9 @@ class World:
             player.name = self.new_name()
             player.save()
         club.admit(club.dan, club.elsewhere)
-        club.admit(new_guest(self.new_name()).player)
+        club.admit(create_guest(self.new_name()).player)
         club.admit(Player.objects.create(name=self.new_name()))
-        parent = new_guest(self.new_name()).player
+        parent = create_guest(self.new_name()).player
         ward = club.admit(Player.objects.create(name=self.new_name(), guardian=parent, privacy="only_me"))
         Player.objects.filter(pk=club.ana.pk).update(privacy="only_me")
         club.season(club.ana, 5, opponents=[club.ben, ward, club.kid])
@@ -95,10 +95,10 @@ class World:
         return player if player.has_login else player.guardian or next(iter(self.organizers()), self.host)
 
     def run_workers(self):
-        work_off_imports()
-        drain(bulk=True)
-        rebuild_owed()
-        tend()
+        run_imports()
+        apply_pending_changes(bulk=True)
+        run_queued_rebuilds()
+        advance_open_nights()
 
 
 def stored_rows():

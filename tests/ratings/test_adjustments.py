@@ -8,15 +8,15 @@ import pytest
 import time_machine
 
 from accounts.models import Player
-from castles.founding import change_castle
-from castles.hosting import make_host
-from games.reporting import report
-from games.rulings import rule
-from games.suspending import set_suspended
-from games.tasks import rebuild_owed
+from castles.castle_settings import change_castle
+from castles.host import make_host
+from games.reports import report_result
+from games.rulings import rule_on_game
+from games.suspension import set_suspended
+from games.tasks import run_queued_rebuilds
 from games.terms import Changes
 from ratings import worker
-from ratings.visibility import chart_points, rated_games, shown_ratings
+from ratings.visibility import get_chart_points, get_rating_effects, get_shown_ratings
 from tests.club import ago, api, browser, command, worker_away
 from tests.ratings.pages import links_of, words
 from tests.ratings.test_replay_property import Evenings, GoEvenings
@@ -25,7 +25,7 @@ pytestmark = pytest.mark.both_databases
 
 
 def number(player, discipline="chess"):
-    return shown_ratings(player, discipline, [player])[player.pk].number
+    return get_shown_ratings(player, discipline, [player])[player.pk].number
 
 
 def lines_of(player):
@@ -43,7 +43,9 @@ def test_a_late_ruling_gives_the_move_that_the_player_saw(club, games, days_ago)
     club.season(club.ana, games, "0-1")
     before = number(club.ana)
 
-    rule(actor=club.olga, game=disputed, changes=Changes("1-0", played_at=ago(days=days_ago)), reason="Seen.")
+    rule_on_game(
+        actor=club.olga, game=disputed, changes=Changes("1-0", played_at=ago(days=days_ago)), reason="Seen."
+    )
 
     assert summary(club.ana) == ([("entered", number(club.ana) - before)] if games >= 5 else [])
     assert all(change > 0 for _cause, change in summary(club.ana))
@@ -58,7 +60,9 @@ def test_a_late_game_at_the_same_moment_as_the_last_is_still_the_cause(club):
     club.agree(club.ben, late)
     club.play(club.ana, club.dan, "1-0", at)
     assert [(line["cause"], line["game"]) for line in lines_of(club.ana)] == [("entered", late.pk)]
-    assert lines_of(club.ana)[0]["change"] == chart_points(club.ana, "chess", club.ana)[-2].rating - before
+    assert (
+        lines_of(club.ana)[0]["change"] == get_chart_points(club.ana, "chess", club.ana)[-2].rating - before
+    )
 
 
 def test_a_fifth_game_that_replaces_a_voided_one_in_the_same_batch_is_part_of_the_line(club):
@@ -67,7 +71,7 @@ def test_a_fifth_game_that_replaces_a_voided_one_in_the_same_batch_is_part_of_th
     with worker_away():
         club.correct(games[0], result="void")
         club.play(club.ana, club.ben, "0-1")
-    worker.drain(bulk=False)
+    worker.apply_pending_changes(bulk=False)
     assert summary(club.ana) == [("several", number(club.ana) - before)]
 
 
@@ -79,7 +83,7 @@ def test_a_void_is_called_one_and_a_number_that_goes_with_it_is_explained(club):
     assert summary(club.ana) == [("voided", moved)]
 
     for player in games[1].players:
-        report(actor=player, game=games[1], changes=Changes("void"))
+        report_result(actor=player, game=games[1], changes=Changes("void"))
 
     assert summary(club.ana) == [("voided", None)]
     page = browser(club.ana).get(club.ana.get_absolute_url())
@@ -98,7 +102,7 @@ def test_a_rebuild_that_takes_the_number_away_says_so(club):
     club.season(club.ana, 5)
     make_host(club.otto.user)
     set_suspended(actor=club.otto, castle=club.castle, suspended=True)
-    rebuild_owed()
+    run_queued_rebuilds()
     assert summary(club.ana) == [("suspension", None)]
 
 
@@ -157,7 +161,7 @@ def test_every_move_is_a_line_from_the_last_number_shown_and_then_the_newest_gam
         with worker_away(discipline) if steps > 1 else nullcontext():
             for _step in range(steps):
                 evenings.step()
-        worker.drain(bulk=True)
+        worker.apply_pending_changes(bulk=True)
 
         for player, was in before.items():
             lines = list(player.adjustments.order_by("pk").values_list("change", flat=True))[read[player] :]
@@ -166,12 +170,12 @@ def test_every_move_is_a_line_from_the_last_number_shown_and_then_the_newest_gam
                 assert lines == ([] if was is None else [None])
                 continue
             new_games = [game[1] for game in sorted(evenings.games()) if game[1] not in old_games]
-            rated = rated_games(player, new_games)
+            rated = get_rating_effects(player, new_games)
             effects = [rated[each].effects.get(player.pk) for each in new_games]
             changes = [each.change for each in effects if each and each.change is not None]
             reached = was + sum(lines)
             assert len(lines) <= 1
-            assert reached in [point.rating for point in chart_points(player, discipline, player)]
+            assert reached in [point.rating for point in get_chart_points(player, discipline, player)]
             assert now - reached in [sum(changes[first:]) for first in range(len(changes) + 1)]
             checked += len(lines)
     assert checked > 5

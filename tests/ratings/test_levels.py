@@ -4,18 +4,12 @@ from django.db import transaction
 from django.http import Http404
 
 from accounts.models import Player
-from castles.founding import change_castle, found_castle
+from castles.castle_settings import change_castle
+from castles.founding import found_castle
 from ratings.engine.disciplines import DESCRIPTIONS
-from ratings.levels import (
-    answer_level_request,
-    choose_level,
-    declare_rank,
-    declared_level_in_words,
-    level_of,
-    propose_level,
-    ranks_to_ask_for,
-    with_declared_ranks,
-)
+from ratings.level_names import describe_declared_level, get_level_name, prefetch_declared_ranks
+from ratings.level_requests import answer_level_request, declare_rank
+from ratings.starting_levels import choose_level, list_missing_ranks, propose_level
 from ratings.templatetags.disciplines import declared_ranks
 from tests.club import browser, standing, worker_away
 from tests.ratings.pages import fields_of, told, words
@@ -62,7 +56,7 @@ def test_a_confirmed_game_closes_the_choice_before_it_is_rated(club):
 def test_a_declined_level_changes_nothing(club):
     club.play(club.ana, club.ben)
     answer_level_request(actor=club.olga, request_id=choose(club.ana, "strong").pk, approve=False)
-    assert level_of(club.ana, "chess") == "unknown"
+    assert get_level_name(club.ana, "chess") == "unknown"
     assert not club.ana.level_requests.exists()
     assert told(club.ana, "level") == ["declined"]
 
@@ -76,7 +70,7 @@ def test_an_organizer_does_not_approve_their_own_level_where_another_could(club)
 
 def test_an_organizer_chooses_only_for_players_without_a_login(club):
     choose(club.olga, "new", club.kid)
-    assert level_of(club.kid, "chess") == "new"
+    assert get_level_name(club.kid, "chess") == "new"
     for actor, player in (club.olga, club.ana), (club.ana, club.kid), (club.otto, club.kid):
         with pytest.raises(PermissionDenied):
             choose(actor, "strong", player)
@@ -151,11 +145,11 @@ def test_a_choice_on_a_page_older_than_the_level_asks_first(club):
 
     question = ana.post(path, opened | {"level": "casual"})
 
-    assert (question.status_code, level_of(club.ana, "chess")) == (409, "lichess")
+    assert (question.status_code, get_level_name(club.ana, "chess")) == (409, "lichess")
     assert "Starting level: Strong (Lichess)" in question.text
     assert "1873" not in words(question)
     ana.post(path, fields_of(question))
-    assert level_of(club.ana, "chess") == "casual"
+    assert get_level_name(club.ana, "chess") == "casual"
 
 
 def test_choosing_the_old_level_again_takes_back_a_request(club):
@@ -164,14 +158,14 @@ def test_choosing_the_old_level_again_takes_back_a_request(club):
     choose(club.ana, "strong")
     ana, path = browser(club.ana), f"/players/{club.ana.pk}/level/"
     ana.post(path, fields_of(ana.get(path)) | {"level": "casual"})
-    assert (level_of(club.ana, "chess"), club.ana.level_requests.count()) == ("casual", 0)
+    assert (get_level_name(club.ana, "chess"), club.ana.level_requests.count()) == ("casual", 0)
 
 
 def test_a_rank_is_asked_for_only_where_there_is_no_level_and_no_game(club):
     club.takes_up("go", ana="5k")
     club.play(club.ben, club.cat)
     change_castle(actor=club.olga, castle=club.castle, disciplines=["chess", "go", "shogi"])
-    asked = [ranks_to_ask_for(each, club.castle) for each in (club.ana, club.ben, club.dan)]
+    asked = [list_missing_ranks(each, club.castle) for each in (club.ana, club.ben, club.dan)]
     assert asked == [["shogi"], ["shogi"], ["go", "shogi"]]
 
 
@@ -184,8 +178,9 @@ def test_a_list_shows_the_latest_declared_ranks_with_no_query_for_each_row(club,
 
     with django_assert_num_queries(3):
         rows = {
-            each.player: declared_ranks(each) for each in with_declared_ranks(club.castle.memberships.all())
+            each.player: declared_ranks(each)
+            for each in prefetch_declared_ranks(club.castle.memberships.all())
         }
 
     assert [rows[each] for each in (club.ana, club.ben, club.kid)] == ["Go: 5k · Shogi: 1d", "", "Go: 15k"]
-    assert declared_level_in_words(club.ben, "chess") == "Club player"
+    assert describe_declared_level(club.ben, "chess") == "Club player"

@@ -6,12 +6,12 @@ from urllib.parse import parse_qsl, urlsplit
 import pytest
 
 from accounts.models import Player
-from benchmarks.services import free_port
 from ratings.models import Lookup
 from ratings.online import sites
-from ratings.tasks import look_up
+from ratings.tasks import run_lookups
 from tests.club import api, browser, later
 from tests.ratings.stand_in import stand_in
+from tests.services import free_port
 
 LICHESS, PROFILE, STATS = "/api/user/ana", "/pub/player/ana", "/pub/player/ana/stats"
 
@@ -88,7 +88,7 @@ def test_each_reply_gives_a_level_or_a_cause(club, site, case):
     ask(club.ana, "lichess" if LICHESS in replies else "chesscom")
     assert site.asked == []
 
-    look_up()
+    run_lookups()
 
     assert outcome(club.ana) == expected
     assert "contact: " in site.asked[0][2]["User-Agent"]
@@ -101,12 +101,12 @@ def test_a_429_rests_the_site_for_a_minute_for_everyone(club, site):
     ask(club.ben)
     for seconds in 0, 30, 58:
         with later(seconds=seconds):
-            look_up()
+            run_lookups()
     assert len(site.asked) == 1
 
     site.replies[LICHESS] = lichess(rapid=perf(1700))
     with later(seconds=62):
-        look_up()
+        run_lookups()
     assert outcome(club.ana) == outcome(club.ben) == 1700
 
 
@@ -117,7 +117,7 @@ def test_a_site_that_hangs_is_tried_less_and_less_and_then_given_up(club, site, 
     tries = []
     for seconds in 0, 2, 10, 20, 40, 100, 130, 9999:
         with later(seconds=seconds):
-            look_up()
+            run_lookups()
         tries.append(len(site.asked))
     never.set()
     assert tries == [1, 1, 2, 2, 3, 3, 4, 4]
@@ -127,7 +127,7 @@ def test_a_site_that_hangs_is_tried_less_and_less_and_then_given_up(club, site, 
 def test_with_no_internet_the_player_is_told_and_types_the_number(club):
     ana, path = browser(club.ana), f"/players/{club.ana.pk}/level/"
     ana.post(path, {"site": "lichess", "username": "ana"})
-    look_up()
+    run_lookups()
     assert "no internet" in ana.get(path).text
 
     ana.post(path, {"level": "unknown", "number": "1873"})
@@ -140,7 +140,7 @@ def test_a_rating_found_after_the_first_game_waits_for_an_organizer(club, site):
     site.replies[LICHESS] = lichess(rapid=perf(1873))
     ask(club.ana)
     club.play(club.ana, club.ben)
-    look_up()
+    run_lookups()
     assert not club.ana.levels.exists()
     assert "Strong (Lichess)" in browser(club.olga).get("/inbox/").text
 
@@ -158,7 +158,7 @@ def test_linking_lichess_uses_pkce_and_hands_the_token_back(club, site):
 
     sent = dict(parse_qsl(urlsplit(ana.post("/lichess/").url).query))
     ana.get("/lichess/back/", {"code": "c0de", "state": sent["state"]})
-    look_up()
+    run_lookups()
 
     exchange, account, revoke = site.asked
     assert (
@@ -183,7 +183,7 @@ def linking(club, site):
 def methods_after_every_retry(site):
     for minutes in range(2, 12, 2):
         with later(minutes=minutes):
-            look_up()
+            run_lookups()
     assert Lookup.objects.get().grant is None
     return [method for method, *_rest in site.asked]
 
@@ -202,14 +202,14 @@ def test_a_link_that_fails_once_never_sends_a_code_that_may_be_spent(
     club, site, linking, path, status, methods, expected
 ):
     good, site.replies[path] = site.replies[path], (status, "")
-    look_up()
+    run_lookups()
     site.replies[path] = good
     assert (methods_after_every_retry(site), outcome(club.ana)) == (methods, expected)
 
 
 def test_a_code_that_never_reached_lichess_is_sent_again(club, site, linking, settings):
     settings.ONLINE_SITES["lichess"] = f"http://127.0.0.1:{free_port()}"
-    look_up()
+    run_lookups()
     settings.ONLINE_SITES["lichess"] = site.url
     assert (methods_after_every_retry(site), outcome(club.ana)) == (["POST", "GET", "DELETE"], 1700)
 
@@ -223,7 +223,7 @@ def test_a_worker_that_dies_with_the_code_on_its_way_does_not_send_it_again(club
     with monkeypatch.context() as patch:
         patch.setattr(sites, "trade_lichess_code", lambda *arguments: 1 / 0)
         with pytest.raises(ZeroDivisionError):
-            look_up()
+            run_lookups()
     assert (methods_after_every_retry(site), outcome(club.ana)) == ([], "unreachable")
 
 
@@ -232,7 +232,7 @@ def test_a_player_who_has_gone_meanwhile_gets_no_level_and_holds_nobody_up(club,
     ask(club.ana)
     ask(club.ben)
     Player.objects.filter(pk=club.ana.pk).update(gone="merged")
-    look_up()
+    run_lookups()
     assert (club.ana.levels.count(), club.ana.lookups.count(), outcome(club.ben)) == (0, 0, 1700)
 
 
@@ -254,5 +254,5 @@ def test_an_ogs_rating_converts_through_its_rank(club, site, results, expected):
     site.replies["/api/v1/players?username=ana"] = {"results": results}
     assert ask(club.ana).data["code"] == "wrong_site"
     ask(club.ana, "ogs")
-    look_up()
+    run_lookups()
     assert (club.ana.lookups.get().problem or club.ana.levels.get().rank) == expected

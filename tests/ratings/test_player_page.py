@@ -4,12 +4,12 @@ import pytest
 from django.utils import timezone
 
 from accounts.models import Player
-from castles.founding import change_castle
+from castles.castle_settings import change_castle
 from ratings import ladder
 from ratings.engine.disciplines import DESCRIPTIONS, Odds
-from ratings.fields import odds_fields
-from ratings.handicaps import Suggester, calculate, odds_in_words
-from ratings.visibility import chart_points, rated_games, shown_ratings
+from ratings.forms import make_odds_fields
+from ratings.handicaps import HandicapSuggester, calculate_handicap, describe_odds
+from ratings.visibility import get_chart_points, get_rating_effects, get_shown_ratings
 from tests.club import ago, api, browser, person, standing
 from tests.ratings.pages import links_of, words
 
@@ -72,12 +72,12 @@ def test_what_is_shown_stops_at_the_end_of_the_scale_and_the_rating_does_not(clu
     games = club.season(club.ana, 7, "0-1", opponents=[club.ben])
     club.correct(games[0], result="void")
 
-    now = shown_ratings(club.ana, discipline, [club.ana])[club.ana.pk]
+    now = get_shown_ratings(club.ana, discipline, [club.ana])[club.ana.pk]
 
     assert (now.rank, now.text) == shown
     assert DESCRIPTIONS[discipline].shown(standing(club.ana)[0]) < -1500
-    assert {point.low for point in chart_points(club.ana, discipline, club.ana)} == {now.number}
-    assert rated_games(club.ana, [games[-1].pk])[games[-1].pk].effects[club.ana.pk].change == 0
+    assert {point.low for point in get_chart_points(club.ana, discipline, club.ana)} == {now.number}
+    assert get_rating_effects(club.ana, [games[-1].pk])[games[-1].pk].effects[club.ana.pk].change == 0
     assert not club.ana.adjustments.exists()
     assert "The scale ends here" in browser(club.ana).get(club.ana.get_absolute_url()).text
 
@@ -97,7 +97,7 @@ def test_what_is_shown_stops_at_the_end_of_the_scale_and_the_rating_does_not(clu
 )
 def test_a_gap_beyond_the_largest_handicap_is_called_that(db, discipline, weaker, size, odds, is_beyond):
     asked = {"discipline": discipline, "one": weaker, "other": "1d"} | ({"board_size": size} if size else {})
-    found = calculate(**asked)
+    found = calculate_handicap(**asked)
     assert (found.odds[:2], found.is_beyond_handicaps) == (odds, is_beyond)
     assert ("beyond any handicap" in browser().get("/handicap/", asked).text) == is_beyond
 
@@ -111,12 +111,12 @@ def test_a_suggestion_by_ranks_or_by_classes_has_the_same_bound(club):
             "/api/v1/castles/rooks/suggestion/", {"one": club.ana.pk, "other": club.ben.pk}
         )
         assert (found.data["komi"], found.data["is_beyond_handicaps"]) == (-99.5, True)
-    assert not Suggester(club.castle, "chess", []).is_beyond_handicaps(club.ana, club.ben)
+    assert not HandicapSuggester(club.castle, "chess", []).is_beyond_handicaps(club.ana, club.ben)
 
 
 def test_the_words_and_the_form_say_who_gives_a_shogi_handicap():
     shogi = DESCRIPTIONS["shogi"]
-    assert odds_in_words(shogi, Odds("rook"), "Ben") == "Ben gives: rook"
-    assert odds_in_words(shogi, Odds("sente"), "Ana") == "Ana receives: the first move"
-    choices = dict(odds_fields(shogi)["handicap"].choices)
+    assert describe_odds(shogi, Odds("rook"), "Ben") == "Ben gives: rook"
+    assert describe_odds(shogi, Odds("sente"), "Ana") == "Ana receives: the first move"
+    choices = dict(make_odds_fields(shogi)["handicap"].choices)
     assert (choices["sente"], choices["rook"]) == ("Gote gives the first move", "Sente gives: rook")

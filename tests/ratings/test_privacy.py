@@ -5,7 +5,7 @@ import pytest
 from accounts.models import Player
 from castles.membership import end_membership
 from ratings.models import Entry, Rating
-from ratings.visibility import may_see
+from ratings.visibility import may_see_rating
 from tests.club import api, browser, person
 
 
@@ -59,18 +59,22 @@ def test_who_sees_a_rating(club, privacy, seen_by):
     viewers = {"self": club.ana, "guardian": parent, "member": club.ben, "organizer": club.olga}
     viewers |= {"applicant": applicant, "former member": club.cat, "outsider": club.otto, "anyone": None}
 
-    assert {role for role, viewer in viewers.items() if may_see(viewer, club.ana)} == seen_by
+    assert {role for role, viewer in viewers.items() if may_see_rating(viewer, club.ana)} == seen_by
 
 
 def test_leaving_a_castle_hides_the_rating_from_it(club):
     end_membership(actor=club.ana, membership=club.membership(club.ana))
-    assert not may_see(club.olga, club.ana)
+    assert not may_see_rating(club.olga, club.ana)
 
 
 @pytest.mark.parametrize(("privacy", "is_shown"), [("only_me", False), ("castles", True), ("public", True)])
 def test_a_player_without_login_or_guardian_is_shown_to_their_castles_at_most(club, privacy, is_shown):
     set_privacy(club.kid, privacy)
-    assert [may_see(viewer, club.kid) for viewer in (club.ana, club.otto, None)] == [is_shown, False, False]
+    assert [may_see_rating(viewer, club.kid) for viewer in (club.ana, club.otto, None)] == [
+        is_shown,
+        False,
+        False,
+    ]
 
 
 # Ids start again from 1, or one of them could be the telltale 777.

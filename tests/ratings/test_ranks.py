@@ -4,16 +4,16 @@ import pytest
 from django.core.exceptions import ValidationError
 
 from accounts.models import Player
-from castles.founding import change_castle
-from castles.hosting import make_host
-from games.suspending import set_suspended
-from games.tasks import rebuild_owed
-from ratings import certificates, declared, ladder, levels
+from castles.castle_settings import change_castle
+from castles.host import make_host
+from games.suspension import set_suspended
+from games.tasks import run_queued_rebuilds
+from ratings import certificates, ladder, level_requests, rank_resets, starting_levels
 from ratings.engine.disciplines import RANKED
-from ratings.handicaps import Suggester
+from ratings.handicaps import HandicapSuggester
 from ratings.models import Adoption, Certificate
-from ratings.pending import owe_rebuild
-from ratings.visibility import shown_ratings
+from ratings.pending_changes import queue_rebuild
+from ratings.visibility import get_shown_ratings
 from tests.club import ago, api, browser, command, later, standing
 from tests.ratings.pages import fields_of, told, words
 
@@ -21,11 +21,11 @@ pytestmark = pytest.mark.both_databases
 
 
 def declare(player, rank):
-    return levels.declare_rank(actor=player, player=player, discipline="go", rank=rank)
+    return level_requests.declare_rank(actor=player, player=player, discipline="go", rank=rank)
 
 
 def approve(club, asked):
-    levels.answer_level_request(actor=club.olga, request_id=asked.pk, approve=True)
+    level_requests.answer_level_request(actor=club.olga, request_id=asked.pk, approve=True)
 
 
 def test_an_approved_jump_restarts_the_rating_from_when_it_was_declared(club):
@@ -63,7 +63,7 @@ def test_a_jump_is_from_the_highest_rank_ever_declared(club):
 
 
 def rank_of(player):
-    return shown_ratings(player, "go", [player])[player.pk].plain_rank
+    return get_shown_ratings(player, "go", [player])[player.pk].plain_rank
 
 
 def test_a_reset_takes_a_rank_above_the_ratings_too(club):
@@ -112,7 +112,7 @@ def test_wins_since_declaring_go_on_top_of_the_reset(club):
 
 def test_a_declined_reset_is_told(club):
     club.takes_up("go", ana="10k")
-    levels.answer_level_request(actor=club.olga, request_id=declare(club.ana, "5k").pk, approve=False)
+    level_requests.answer_level_request(actor=club.olga, request_id=declare(club.ana, "5k").pk, approve=False)
     assert told(club.ana, "reset") == ["declined"]
 
 
@@ -134,7 +134,7 @@ def test_only_a_sole_organizer_resets_their_own_rank_or_cancels_that(club):
     assert declare(club.olga, "8k") is declare(club.olga, "5k") is None
     assert (club.castle.log.first().action, club.castle.log.first().player) == ("reset", club.olga)
     first, second = club.olga.resets.order_by("pk")
-    declared.cancel_reset(actor=club.olga, castle=club.castle, reset_id=second.pk)
+    rank_resets.cancel_reset(actor=club.olga, castle=club.castle, reset_id=second.pk)
 
     club.admit(club.otto, role="organizer")
 
@@ -167,15 +167,15 @@ def on_ladder(club):
 
 
 def test_classes_move_with_counted_games_and_follow_a_correction(club, on_ladder):
-    assert ladder.classes(club.castle) == {club.ben: 15, club.ana: 21}
+    assert ladder.compute_classes(club.castle) == {club.ben: 15, club.ana: 21}
     games = [club.play(club.ana, club.ben) for _ in range(4)]
     club.play(club.ana, club.cat, friendly=True)
-    assert ladder.classes(club.castle) == {club.ben: 18, club.ana: 18}
+    assert ladder.compute_classes(club.castle) == {club.ben: 18, club.ana: 18}
 
     club.correct(games[0], result="0-1")
 
-    assert ladder.classes(club.castle) == {club.ben: 16, club.ana: 20}
-    assert Suggester(club.castle, "go", [club.ana, club.ben]).suggest(club.ben, club.ana) == (
+    assert ladder.compute_classes(club.castle) == {club.ben: 16, club.ana: 20}
+    assert HandicapSuggester(club.castle, "go", [club.ana, club.ben]).suggest(club.ben, club.ana) == (
         club.ana,
         club.ben,
         ("2", -5.5, 19),
@@ -187,39 +187,39 @@ def test_only_those_who_chose_to_join_have_a_class(club, on_ladder):
     assert api(club.dan).put(f"/api/v1/castles/rooks/ladder/{club.dan.pk}/").data["code"] == "no_rank"
     browser(club.ana).post(f"/c/rooks/ladder/{club.ana.pk}/leave/")
     browser(club.cat).post("/c/rooks/ladder/", {"player": club.cat.pk, "rank": "2 kyu"})
-    assert ladder.classes(club.castle) == {club.ben: 15, club.cat: 23}
+    assert ladder.compute_classes(club.castle) == {club.ben: 15, club.cat: 23}
 
 
 def test_a_reset_lifts_a_class_until_it_is_cancelled(club, on_ladder):
     club.play(club.ana, club.ben, "0-1")
     approve(club, declare(club.ana, "2d"))
     club.play(club.ana, club.ben)
-    assert ladder.classes(club.castle)[club.ana] == 16
-    declared.cancel_reset(actor=club.olga, castle=club.castle, reset_id=club.ana.resets.get().pk)
-    assert ladder.classes(club.castle)[club.ana] == 21
+    assert ladder.compute_classes(club.castle)[club.ana] == 16
+    rank_resets.cancel_reset(actor=club.olga, castle=club.castle, reset_id=club.ana.resets.get().pk)
+    assert ladder.compute_classes(club.castle)[club.ana] == 21
 
 
 def test_a_reset_counts_if_approved_after_joining_and_never_lowers_a_class(club, on_ladder):
     for player, rank in (club.cat, ""), (club.dan, "6d"):
-        levels.choose_level(actor=player, player=player, discipline="go", level="1d")
+        starting_levels.choose_level(actor=player, player=player, discipline="go", level="1d")
         asked = declare(player, "3d")
         ladder.join_ladder(actor=player, castle=club.castle, player=player, rank=rank)
         approve(club, asked)
-    assert ladder.classes(club.castle, [club.cat, club.dan]) == {club.cat: 15, club.dan: 9}
+    assert ladder.compute_classes(club.castle, [club.cat, club.dan]) == {club.cat: 15, club.dan: 9}
 
 
 def test_leaving_the_ladder_asks_and_joining_again_picks_no_class(club, on_ladder):
     club.play(club.ana, club.ben, "0-1")
     ana, path = browser(club.ana), f"/c/rooks/ladder/{club.ana.pk}/leave/"
     assert "Take Ana off the ladder?" in ana.get(path).text
-    assert club.ana in ladder.classes(club.castle)
+    assert club.ana in ladder.compute_classes(club.castle)
     ana.post(path)
-    assert club.ana not in ladder.classes(club.castle)
+    assert club.ana not in ladder.compute_classes(club.castle)
     assert 'name="rank"' not in ana.get("/c/rooks/ladder/").text
 
     api(club.ana).put(f"/api/v1/castles/rooks/ladder/{club.ana.pk}/", {"rank": "7d"})
 
-    assert ladder.classes(club.castle)[club.ana] == 22
+    assert ladder.compute_classes(club.castle)[club.ana] == 22
 
 
 def test_the_ladder_stands_through_a_suspension_and_its_end(club, on_ladder):
@@ -227,12 +227,12 @@ def test_the_ladder_stands_through_a_suspension_and_its_end(club, on_ladder):
     club.play(*(club.admit(each, club.elsewhere) for each in (club.ana, club.ben)), castle=club.elsewhere)
     for _ in range(3):
         club.play(club.ana, club.ben)
-    seen = [ladder.classes(club.castle)]
+    seen = [ladder.compute_classes(club.castle)]
     for suspended in True, False:
         suspend(club, suspended)
-        seen.append(ladder.classes(club.castle))
-        rebuild_owed()
-        seen.append(ladder.classes(club.castle))
+        seen.append(ladder.compute_classes(club.castle))
+        run_queued_rebuilds()
+        seen.append(ladder.compute_classes(club.castle))
     assert seen == [{club.ben: 17, club.ana: 19}] * 5
 
 
@@ -258,13 +258,13 @@ def test_a_player_who_qualifies_asks_and_an_organizer_awards(club, run_of_games)
 
 def test_a_calibration_alone_earns_no_certificate(club, run_of_games):
     Adoption.objects.create(discipline="go", replaced={}, at=ago(hours=12))
-    assert certificates.progress_for(club.ana, club.castle, club.ana).earned == 0
+    assert certificates.get_certificate_progress(club.ana, club.castle, club.ana).earned == 0
     assert (
         "The host tuned the rating on" in browser(club.ana).get(f"/c/rooks/members/{club.ana.pk}/dan/").text
     )
     club.enter(club.ana, club.ben, "1/2-1/2")
     with later(days=2):
-        assert certificates.progress_for(club.ana, club.castle, club.ana).earned == 2
+        assert certificates.get_certificate_progress(club.ana, club.castle, club.ana).earned == 2
 
 
 def test_games_elsewhere_or_today_make_no_run(evening, club, run_of_games):
@@ -278,7 +278,7 @@ def test_games_elsewhere_or_today_make_no_run(evening, club, run_of_games):
         ago(days=1),
         castle=club.elsewhere,
     )
-    progress = certificates.progress_for(club.ana, club.castle, club.ana)
+    progress = certificates.get_certificate_progress(club.ana, club.castle, club.ana)
     assert (progress.reached, progress.games, progress.has_run) == (2, 9, False)
     with pytest.raises(ValidationError, match="not met"):
         certificates.ask_for_certificate(actor=club.ana, castle=club.castle, player=club.ana)
@@ -291,13 +291,13 @@ def test_the_organizer_is_told_when_a_correction_removes_the_basis_but_not_when_
     certificates.answer_certificate(actor=club.olga, certificate_id=asked.pk, approve=True)
     for opponent in club.cat, club.dan:
         club.play(club.ana, opponent, "0-1")
-    assert not certificates.certificates_to_answer(club.olga)
+    assert not certificates.get_certificates_to_answer(club.olga)
 
     club.correct(run_of_games[3], result="void")
 
     assert "conditions for this certificate are no longer met" in browser(club.olga).get("/inbox/").text
     certificates.answer_certificate(actor=club.olga, certificate_id=asked.pk, approve=True)
-    assert (Certificate.objects.get().basis, list(certificates.certificates_to_answer(club.olga))) == (
+    assert (Certificate.objects.get().basis, list(certificates.get_certificates_to_answer(club.olga))) == (
         "waived",
         [],
     )
@@ -315,8 +315,8 @@ def answer(club, certificate, *, approve):
 def test_a_calibration_that_removes_the_basis_is_told_and_so_is_its_undoing(club, run_of_games):
     answer(club, ask(club), approve=True)
     for trust, basis in (0.5, "lost"), (1, "holds"), (0.5, "lost"):
-        owe_rebuild("go", "calibrated", level_trust=trust)
-        rebuild_owed()
+        queue_rebuild("go", "calibrated", level_trust=trust)
+        run_queued_rebuilds()
         assert Certificate.objects.get().basis == basis
     assert "In doubt" in browser(club.ana).get(f"/c/rooks/members/{club.ana.pk}/dan/").text
     answer(club, Certificate.objects.get(), approve=False)
@@ -335,7 +335,7 @@ def test_a_request_stops_saying_that_it_meets_the_conditions_when_it_does_not(cl
 
 def test_the_dan_page_says_why_a_suspension_shows_no_progress(club, run_of_games):
     suspend(club)
-    rebuild_owed()
+    run_queued_rebuilds()
     page = words(browser(club.ana).get(f"/c/rooks/members/{club.ana.pk}/dan/"))
     assert ("has suspended Rooks" in page, "Not yet" in page) == (True, False)
     ana, path = api(club.ana), f"/api/v1/castles/rooks/members/{club.ana.pk}/dan/"
@@ -345,10 +345,10 @@ def test_the_dan_page_says_why_a_suspension_shows_no_progress(club, run_of_games
 def test_a_game_between_a_restoration_and_its_rebuild_puts_no_certificate_in_doubt(club, run_of_games):
     answer(club, ask(club), approve=True)
     suspend(club)
-    rebuild_owed()
+    run_queued_rebuilds()
     suspend(club, False)
     club.play(club.ana, club.ben)
-    rebuild_owed()
+    run_queued_rebuilds()
     assert told(club.ana, "certificate") == ["awarded"]
 
 
@@ -373,9 +373,9 @@ def test_a_suspension_leaves_a_certificate_as_it_is(club, run_of_games, is_award
 
     def in_the_inbox(*, suspended):
         set_suspended(actor=club.otto, castle=club.castle, suspended=suspended)
-        rebuild_owed()
+        run_queued_rebuilds()
         assert Certificate.objects.get().basis == "holds"
-        return list(certificates.certificates_to_answer(club.olga))
+        return list(certificates.get_certificates_to_answer(club.olga))
 
     assert in_the_inbox(suspended=True) == []
     assert in_the_inbox(suspended=False) == ([] if is_awarded else [asked])
@@ -392,8 +392,8 @@ def test_progress_tells_of_no_strength_before_the_fifth_game_or_to_organizers(cl
 def test_saving_the_starting_level_leaves_a_declared_rank_waiting(club):
     club.takes_up("go", ana="5k")
     asked = declare(club.ana, "2k")
-    levels.choose_level(actor=club.ana, player=club.ana, discipline="go", level="5k")
-    assert list(levels.level_requests_for(club.olga)) == [asked]
+    starting_levels.choose_level(actor=club.ana, player=club.ana, discipline="go", level="5k")
+    assert list(level_requests.get_level_requests(club.olga)) == [asked]
 
 
 def test_a_yearly_tournament_is_one_event_each_year(club, write):
@@ -403,4 +403,4 @@ def test_a_yearly_tournament_is_one_event_each_year(club, write):
     command(
         "import_results", write("date,black,white,result,event\n" + rows), "--castle", "rooks", "--game", "go"
     )
-    assert certificates.progress_for(club.ana, club.castle, club.ana).earned == 2
+    assert certificates.get_certificate_progress(club.ana, club.castle, club.ana).earned == 2

@@ -3,12 +3,12 @@ from datetime import UTC, date, datetime, timedelta
 import pytest
 import time_machine
 
-from games.history import counting_of
-from games.reporting import report
+from games.history import decide_counting
+from games.reports import report_result
 from games.terms import Changes
 from ratings import worker
 from ratings.models import Adjustment, Entry, PendingChange, Pool
-from ratings.visibility import rated_games, shown_ratings
+from ratings.visibility import get_rating_effects, get_shown_ratings
 from tests.club import Club, ago, api, browser, command, counted, in_thread, standing, worker_away
 
 pytestmark = pytest.mark.both_databases
@@ -19,12 +19,12 @@ def four(club):
 
 
 def number(player):
-    return shown_ratings(player, "chess", [player])[player.pk].number
+    return get_shown_ratings(player, "chess", [player])[player.pk].number
 
 
 def counting(club, games):
-    rated = rated_games(club.olga, [game.pk for game in games])
-    return [counting_of(game, rated.get(game.pk)) for game in games]
+    rated = get_rating_effects(club.olga, [game.pk for game in games])
+    return [decide_counting(game, rated.get(game.pk)) for game in games]
 
 
 def test_flipping_an_old_result_equals_having_had_it_right(club):
@@ -88,7 +88,7 @@ def test_a_correction_and_a_win_are_two_lines_even_in_one_batch(club):
     with worker_away():
         club.correct(games[-1], result="0-1")
         club.play(club.ana, club.ben)
-    worker.drain(bulk=False)
+    worker.apply_pending_changes(bulk=False)
 
     (line,) = club.ana.adjustments.all()
     win = api(club.ana).get(f"/api/v1/players/{club.ana.pk}/history/").data["results"][0]["effect"]["change"]
@@ -187,7 +187,7 @@ def test_a_request_does_not_wait_for_the_pool(club):
     with worker_away():
         game = club.play(club.ana, club.ben)
         assert counting(club, [game]) == ["pending"]
-    worker.drain(bulk=False)
+    worker.apply_pending_changes(bulk=False)
     assert counting(club, [game]) == ["counted"]
 
 
@@ -200,10 +200,12 @@ def test_a_change_that_arrives_during_a_batch_is_not_lost(club, monkeypatch):
         monkeypatch.undo()
         real_run(self, **change)
         for player in game.players:
-            in_thread(lambda player=player: report(actor=player, game=game, changes=Changes("0-1"))).result()
+            in_thread(
+                lambda player=player: report_result(actor=player, game=game, changes=Changes("0-1"))
+            ).result()
 
     monkeypatch.setattr(worker.Ripple, "run", run_and_be_overtaken)
-    worker.drain(bulk=False)
+    worker.apply_pending_changes(bulk=False)
 
     assert standing(club.ana)[0] < 1500
     assert not PendingChange.objects.exists()

@@ -8,11 +8,11 @@ import pytest
 import time_machine
 from django.core.exceptions import ValidationError
 
-from games.reporting import report
+from games.reports import report_result
 from games.terms import Changes
-from ratings import levels, worker
-from ratings.declared import cancel_reset
+from ratings import level_requests, starting_levels, worker
 from ratings.models import PendingChange
+from ratings.rank_resets import cancel_reset
 from tests.club import ago, command, standing, worker_away
 from tests.plain_replay import from_gor, replay
 
@@ -67,7 +67,7 @@ class Evenings:
     def agree_to_correct(self):
         def together(game, **changes):
             for player in game.players:
-                report(actor=player, game=game, changes=Changes(**changes))
+                report_result(actor=player, game=game, changes=Changes(**changes))
 
         choices = [{"result": "void"}, {"result": self.any_result()}, {"played_at": self.any_time()}]
         self._change(together, self.dice.choice([*choices, {"friendly": self.dice.random() < 0.5}]))
@@ -88,8 +88,10 @@ class Evenings:
 
     def change_level(self):
         player, level = self.dice.choice(self.people), self.dice.choice(list(self.choices))
-        if asked := levels.choose_level(actor=player, player=player, discipline=self.discipline, level=level):
-            levels.answer_level_request(actor=self.club.olga, request_id=asked.pk, approve=True)
+        if asked := starting_levels.choose_level(
+            actor=player, player=player, discipline=self.discipline, level=level
+        ):
+            level_requests.answer_level_request(actor=self.club.olga, request_id=asked.pk, approve=True)
         self.levels[player] = self.choices[level]
 
     def step(self):
@@ -141,10 +143,10 @@ class GoEvenings(Evenings):
             self.kyu[player] -= 2
             try:
                 with time_machine.travel(at, tick=False):
-                    asked = levels.declare_rank(
+                    asked = level_requests.declare_rank(
                         actor=player, player=player, discipline="go", rank=f"{self.kyu[player]}k"
                     )
-                levels.answer_level_request(actor=self.club.olga, request_id=asked.pk, approve=True)
+                level_requests.answer_level_request(actor=self.club.olga, request_id=asked.pk, approve=True)
             except ValidationError as error:
                 if error.code == "not_a_rise":
                     return
@@ -170,7 +172,7 @@ def test_stored_ratings_equal_a_plain_replay(club, kind, seed):
             for _step in range(5):
                 evenings.step()
             command("verify_ratings")
-        worker.drain(bulk=True)
+        worker.apply_pending_changes(bulk=True)
 
         expected = evenings.expected()
         for player in evenings.people:

@@ -3,7 +3,7 @@ from importlib import import_module
 import pytest
 from django.utils.module_loading import import_string
 
-from rookery.moved import MOVED
+from core.moved import MOVED
 
 
 @pytest.mark.parametrize(("module", "name"), [(module, name) for module in MOVED for name in MOVED[module]])

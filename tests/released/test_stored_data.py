@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from benchmarks.services import environment
 from tests.processes import run
+from tests.services import environment
 from tests.stack.conftest import database_url, postgresql  # noqa: F401
 
 FIRST = Path(__file__).parent / "5c87387"

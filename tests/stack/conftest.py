@@ -1,7 +1,7 @@
 import psycopg
 import pytest
 
-from benchmarks import services
+from tests import services
 from tests.processes import program
 from tests.stack.installing import install
 

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from packaging.requirements import Requirement
 
-from benchmarks.services import ROOT
+from tests.services import ROOT
 
 
 def dependencies(name, extras=()):

@@ -1,7 +1,7 @@
 import gzip
 
-from benchmarks.services import environment
 from tests.processes import run, serving, submit
+from tests.services import environment
 
 
 def tables(backup):

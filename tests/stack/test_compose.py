@@ -15,9 +15,9 @@ import pytest
 import redis
 import yaml
 
-from benchmarks.services import ROOT, Process, environment, eventually, find, free_port, postgresql
 from tests.club import PASSWORD
 from tests.processes import program
+from tests.services import ROOT, Process, environment, eventually, find, free_port, postgresql
 
 LASTING = "redis", "web", "worker", "long-worker", "beat"
 

@@ -3,8 +3,8 @@
 import subprocess
 import sys
 
-from benchmarks.services import ROOT
 from tests.processes import program
+from tests.services import ROOT
 
 
 def faults(*flags):

@@ -1,9 +1,9 @@
 import psycopg
 from psycopg import sql
 
-from benchmarks.services import Redis, environment, eventually
 from tests.club import PASSWORD
 from tests.processes import program, run, serving, submit
+from tests.services import Redis, environment, eventually
 from tests.stack.test_real_worker import celery
 
 HEADER = "date,white,black,result,event\n"

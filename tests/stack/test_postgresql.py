@@ -3,7 +3,7 @@ import sys
 
 import pytest
 
-from benchmarks.services import ROOT, environment
+from tests.services import ROOT, environment
 
 # In parts, so that several test processes can share them.
 _APART = "tests/product", "tests/people", "tests/transfers"

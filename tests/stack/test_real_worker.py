@@ -2,10 +2,10 @@ import sys
 
 import redis as client
 
-from benchmarks.services import CELERY, Process, Redis, environment, eventually
 from rookery.celery import MOST_WAKE_UPS
 from tests.club import PASSWORD
 from tests.processes import program, run, serving
+from tests.services import CELERY, Process, Redis, environment, eventually
 
 
 def celery(folder, variables, *arguments):

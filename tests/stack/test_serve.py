@@ -6,9 +6,9 @@ from importlib.util import find_spec
 import pytest
 from django.core.management import get_commands
 
-from benchmarks.services import CELERY, MANAGE, ROOT, Process, environment, eventually, free_port, listens
 from tests.club import PASSWORD
 from tests.processes import run, serving, submit
+from tests.services import CELERY, MANAGE, ROOT, Process, environment, eventually, free_port, listens
 
 HOST = {
     "name": "Hope",

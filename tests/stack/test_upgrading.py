@@ -1,5 +1,5 @@
-from benchmarks.services import environment
 from tests.processes import run, serving
+from tests.services import environment
 
 OLD_DATA = """
 from django.contrib.sessions.backends.db import SessionStore

@@ -3,7 +3,7 @@ from django.urls import resolve
 from tests.club import browser
 from tests.forms import form_in
 from transfers.models import Upload
-from transfers.tasks import work_off_imports
+from transfers.tasks import run_imports
 
 HEADER = "Date\tWhite\tBlack\tResult\n"
 
@@ -14,7 +14,7 @@ class Page:
     def __init__(self, club, cells, castle="rooks"):
         self.client = browser(club.olga)
         self.path = self.client.post(f"/c/{castle}/import/", {"cells": cells}).url
-        work_off_imports()
+        run_imports()
 
     @property
     def preview(self):
@@ -43,7 +43,7 @@ class Page:
 
     def send(self, labelled=(), **fields):
         self.client.post(self.path, self.filled_in(labelled, **fields))
-        work_off_imports()
+        run_imports()
         return self
 
     def commit(self):
@@ -52,4 +52,4 @@ class Page:
 
 def undo_last(club):
     browser(club.olga).post(f"/c/rooks/import/{club.castle.imports.latest('pk').pk}/undo/")
-    work_off_imports()
+    run_imports()

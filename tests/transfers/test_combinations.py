@@ -5,11 +5,11 @@ from django.core.exceptions import ValidationError
 
 from accounts.models import Player
 from games.models import Game
-from people.erasure import erase
-from people.merging import propose_merge, undo_merge
+from people.erasure import erase_player
+from people.merges import propose_merge, undo_merge
 from tests.club import browser, person
 from tests.transfers.import_page import HEADER, Page, undo_last
-from transfers.tasks import work_off_imports
+from transfers.tasks import run_imports
 
 pytestmark = pytest.mark.both_databases
 
@@ -34,7 +34,7 @@ def test_a_castles_own_export_adds_nothing_even_with_namesakes_and_times(club, k
 def test_a_new_member_with_an_erased_players_name_gets_their_own_games(club):
     sheet = HEADER + "2026-03-03\tZed\tKid\t1-0\n"
     Page(club, sheet).commit()
-    erase(actor=club.olga, player=named("Zed"))
+    erase_player(actor=club.olga, player=named("Zed"))
     club.admit(person("Zed"))
     Page(club, sheet + "2026-03-10\tZed\tKid\t1-0\n").commit()
     assert [game.first.name for game in Game.objects.order_by("pk")] == ["Former player", "Zed"]
@@ -66,7 +66,7 @@ def test_imports_of_levels_can_be_undone_oldest_first(club):
     older = import_level(club, "Kid", 2100)
     import_level(club, "Kid", 900)
     browser(club.olga).post(f"/c/rooks/import/{older.pk}/undo/")
-    work_off_imports()
+    run_imports()
     assert club.kid.levels.get().rating == 900
     undo_last(club)
     assert not club.kid.levels.exists()
@@ -85,7 +85,7 @@ def test_undoing_overlapping_imports_oldest_first_leaves_no_empty_member(club):
         Page(club, HEADER + f"2026-03-{day}\tPat\t{other}\t1-0\n").commit()
     for batch, left in zip(club.castle.imports.order_by("pk"), [{"Pat", "Rae"}, set()], strict=True):
         browser(club.olga).post(f"/c/rooks/import/{batch.pk}/undo/")
-        work_off_imports()
+        run_imports()
         assert {"Pat", "Quin", "Rae"}.intersection(Player.objects.values_list("name", flat=True)) == left
 
 

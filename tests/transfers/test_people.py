@@ -7,9 +7,9 @@ from django.apps import apps
 from django.core.exceptions import ValidationError
 
 from accounts.models import Player
-from games.reporting import report
+from games.reports import report_result
 from games.terms import Changes
-from people.merging import propose_merge, undo_merge
+from people.merges import propose_merge, undo_merge
 from ratings.models import Rating
 from tests.club import ago, api, browser, command, counted, person, standing
 from transfers.uploads import start_upload
@@ -92,7 +92,7 @@ def test_erasure_takes_the_name_from_everywhere_and_moves_no_rating(club, write)
     sheet = write(f"date,first,second,result\n{ago(days=30).date()},Zebulon,Kid,1-0\n")
     command("import_results", sheet, "--castle", "rooks")
     game = club.play(zed, club.ana)
-    report(actor=club.ana, game=game, changes=Changes("void"), reason="zebulon took a move back")
+    report_result(actor=club.ana, game=game, changes=Changes("void"), reason="zebulon took a move back")
     api(club.ana).post(f"/api/v1/games/{game.pk}/revive/", HTTP_IDEMPOTENCY_KEY="1")
     start_upload(actor=club.olga, castle=club.castle, data=sheet.read_bytes())
     ratings, client = list(Rating.objects.order_by("player").values()), browser(zed)

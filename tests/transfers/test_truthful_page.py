@@ -4,12 +4,12 @@ import pytest
 from django.core.management import CommandError
 
 from castles.models import Castle, Notice
+from games.acceptance import accept_games
 from games.models import Game
-from games.reporting import accept_games
 from tests.club import ago, browser, command
 from tests.transfers.import_page import HEADER, Page
 from transfers.models import Upload
-from transfers.tasks import work_off_imports
+from transfers.tasks import run_imports
 
 pytestmark = pytest.mark.both_databases
 
@@ -74,7 +74,7 @@ def test_import_from_a_page_that_another_has_answered_since_asks_first(club):
     stale = page.filled_in(**IMPORT)
     page.send(discipline="go")
     assert "Game, where the file does not say: Go" in page.post(stale)
-    work_off_imports()
+    run_imports()
     assert not Game.objects.exists()
 
 
@@ -105,7 +105,7 @@ def test_late_taps_on_an_imported_file_say_what_became_of_it(club):
     first, second, third = (page.filled_in(**IMPORT) for _tab in range(3))
     page.post(first)
     assert "was being read or imported already" in page.post(second)
-    work_off_imports()
+    run_imports()
     assert "Imported: 1 game, 2 new players." in page.post(third)
     assert "had been imported already" in page.post({"discard": ""})
     assert Game.objects.count() == 1
@@ -123,7 +123,7 @@ def test_a_closed_castle_takes_no_import_at_any_step(club, write):
     previewed, queued = Page(club, SHEET), Page(club, SHEET)
     queued.post(queued.filled_in(**IMPORT))
     Castle.objects.update(is_closed=True)
-    work_off_imports()
+    run_imports()
 
     assert "Rooks is closed" in queued.text
     assert "Rooks is closed" in previewed.post(previewed.filled_in(**IMPORT))

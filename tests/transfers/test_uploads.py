@@ -11,10 +11,10 @@ from accounts.models import Player
 from castles.models import Castle, Notice
 from games.models import Game
 from tests.club import ago, browser, command, counted, standing
-from tests.files.samples import TRF
+from tests.formats.samples import TRF
 from tests.transfers.import_page import HEADER, Page, undo_last
-from transfers.likeness import likely_same
 from transfers.models import Upload
+from transfers.similar_names import find_similar_names
 
 pytestmark = pytest.mark.both_databases
 
@@ -108,7 +108,7 @@ def test_names_are_suggested_never_merged_unasked_and_remembered(club):
 
 def test_which_names_are_alike():
     members = ["John Smith", "Jane Doe", "Łukasz Wrona", "Player 12"]
-    found = likely_same(["Smith, J", "Jon Smith", "Mary Smith", "WRONA Lukasz", "Player 13"], members)
+    found = find_similar_names(["Smith, J", "Jon Smith", "Mary Smith", "WRONA Lukasz", "Player 13"], members)
     assert found == {
         "Smith, J": ["John Smith"],
         "Jon Smith": ["John Smith"],

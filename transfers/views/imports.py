@@ -5,25 +5,27 @@ from django.utils.http import content_disposition_header
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
-from accounts.form_guard import initial_facts, require_fresh
+from accounts.access import get_actor
 from accounts.models import Player
-from accounts.web import actor_of, is_poll, live_page, posted, refusals_as_messages, refusals_on
-from castles.access import castle_for_organizer
+from castles.access import get_castle_as_organizer
 from castles.models import Castle
-from games.files.reading import LARGEST_FILE
+from core.form_guard import list_initial_facts, require_fresh
+from core.forms import get_posted_data, show_errors_as_messages, show_errors_on
+from core.live_pages import is_poll, render_live_page
+from formats.reading import LARGEST_FILE
 from games.models import Import
 from ratings.models import PendingChange
-from transfers import exporting, undoing, uploads
+from transfers import exports, import_undo, uploads
 from transfers.forms import AnswersForm, FileForm
 from transfers.models import Upload
 
 
 def imports(request: HttpRequest, slug: str) -> HttpResponse:
-    actor = actor_of(request)
-    castle = castle_for_organizer(actor, slug)
-    form = FileForm(posted(request), request.FILES or None)
+    actor = get_actor(request)
+    castle = get_castle_as_organizer(actor, slug)
+    form = FileForm(get_posted_data(request), request.FILES or None)
     if form.is_valid():
-        with refusals_on(form):
+        with show_errors_on(form):
             file = form.cleaned_data["file"]
             data = file.read(LARGEST_FILE + 1) if file else form.cleaned_data["cells"].encode()
             return redirect(uploads.start_upload(actor=actor, castle=castle, data=data))
@@ -36,14 +38,14 @@ def imports(request: HttpRequest, slug: str) -> HttpResponse:
         [(each.pk, each.stage) for each in drafts],
         to_rate,
     )
-    return live_page(request, "transfers/imports.html", context, news)
+    return render_live_page(request, "transfers/imports.html", context, news)
 
 
 def upload(request: HttpRequest, slug: str, upload_id: int) -> HttpResponse:
-    actor = actor_of(request)
-    castle = castle_for_organizer(actor, slug)
+    actor = get_actor(request)
+    castle = get_castle_as_organizer(actor, slug)
     draft = castle.uploads.defer("data").filter(pk=upload_id).first()
-    if draft and "discard" in request.POST and uploads.discard(actor=actor, upload=draft):
+    if draft and "discard" in request.POST and uploads.discard_upload(actor=actor, upload=draft):
         messages.success(request, _("The file is discarded. Nothing was imported from it."))
         return redirect("imports", slug)
     if draft is None or "discard" in request.POST:
@@ -51,18 +53,20 @@ def upload(request: HttpRequest, slug: str, upload_id: int) -> HttpResponse:
             _say_what_became_of(request, castle, upload_id)
         return redirect("imports", slug)
 
-    form = AnswersForm(posted(request), draft)
+    form = AnswersForm(get_posted_data(request), draft)
     if form.is_bound and draft.stage != Upload.Stage.READ:
         _say_it_is_busy(request)
         return redirect(draft)
-    shown = require_fresh(request, [*initial_facts(form), *_counts_of(draft)])
+    shown = require_fresh(request, [*list_initial_facts(form), *_counts_of(draft)])
     if form.is_valid():
-        with refusals_as_messages(request):
+        with show_errors_as_messages(request):
             _answer_or_import(request, actor, draft, form)
         return redirect(draft)
-    done = uploads.rows_done(draft) if draft.stage == Upload.Stage.TO_IMPORT else 0
+    done = uploads.count_rows_done(draft) if draft.stage == Upload.Stage.TO_IMPORT else 0
     context = {"castle": castle, "upload": draft, "preview": draft.preview, "form": form, "done": done}
-    return live_page(request, "transfers/upload.html", {**context, "shown": shown}, (draft.stage, done))
+    return render_live_page(
+        request, "transfers/upload.html", {**context, "shown": shown}, (draft.stage, done)
+    )
 
 
 def _counts_of(draft: Upload) -> list[str]:
@@ -74,9 +78,9 @@ def _answer_or_import(request: HttpRequest, actor: Player, draft: Upload, form: 
     """Nothing is imported under answers whose preview has not been seen."""
     wants_import, changed = "import" in request.POST, form.changed_questions()
     if wants_import and not changed and draft.preview.get("added"):
-        if not uploads.commit(actor=actor, upload=draft):
+        if not uploads.queue_import(actor=actor, upload=draft):
             _say_it_is_busy(request)
-    elif not uploads.answer(actor=actor, upload=draft, answers=form.answers()):
+    elif not uploads.answer_upload(actor=actor, upload=draft, answers=form.answers()):
         _say_it_is_busy(request)
     elif wants_import and changed:
         why = _(
@@ -109,24 +113,24 @@ def _say_what_became_of(request: HttpRequest, castle: Castle, upload_id: int) ->
 
 
 def undo(request: HttpRequest, slug: str, import_id: int) -> HttpResponse:
-    actor = actor_of(request)
-    batch = get_object_or_404(castle_for_organizer(actor, slug).imports, pk=import_id)
+    actor = get_actor(request)
+    batch = get_object_or_404(get_castle_as_organizer(actor, slug).imports, pk=import_id)
     if hasattr(batch, "undo"):
         messages.success(request, _("That import is being undone already."))
         return redirect("imports", slug)
     since = _changes_since(batch)
     shown = require_fresh(request, since)
     if request.method == "POST":
-        with refusals_as_messages(request):
-            undoing.ask_to_undo(actor=actor, batch=batch)
+        with show_errors_as_messages(request):
+            import_undo.queue_undo(actor=actor, batch=batch)
             messages.success(request, _("The import is being undone."))
         return redirect("imports", slug)
-    context = {"castle": batch.castle, "batch": batch, "in_the_way": undoing.merges_in_the_way(batch)}
+    context = {"castle": batch.castle, "batch": batch, "in_the_way": import_undo.list_blocking_merges(batch)}
     return render(request, "transfers/undo.html", {**context, "since": since, "shown": shown})
 
 
 def _changes_since(batch: Import) -> list[str]:
-    count = undoing.count_changed_games(batch)
+    count = import_undo.count_changed_games(batch)
     fact = ngettext(
         "%s of its games has been accepted, corrected or written about since.",
         "%s of its games have been accepted, corrected or written about since.",
@@ -136,10 +140,10 @@ def _changes_since(batch: Import) -> list[str]:
 
 
 def export(request: HttpRequest, slug: str, kind: str) -> HttpResponse:
-    castle = castle_for_organizer(actor_of(request), slug)
-    if kind not in exporting.FORMATS:
+    castle = get_castle_as_organizer(get_actor(request), slug)
+    if kind not in exports.FORMATS:
         raise Http404
-    write, content_type = exporting.FORMATS[kind]
+    write, content_type = exports.FORMATS[kind]
     disposition = content_disposition_header(True, f"{castle.slug}.{kind}")
     return HttpResponse(
         write(castle), content_type=content_type, headers={"Content-Disposition": disposition}

@@ -9,12 +9,12 @@ from rich.box import SIMPLE_HEAD
 from rich.console import Console
 from rich.table import Column, Table
 
-from accounts.commands import PlainCommand, progress
-from comparisons.from_files import Results
-from games.file_options import add_file_arguments
+from comparisons.file_histories import FileHistories
+from core.commands import PlainCommand, show_progress
 from ratings.engine import calibration, systems
-from ratings.engine.rules import CALIBRATED, Constants
-from ratings.engine.scoring import Estimate, Forecast, History, Placing, forecast, league_table
+from ratings.engine.constants import CALIBRATED, Constants
+from ratings.engine.evaluation import Estimate, Forecast, History, Placing, make_forecast, rank_systems
+from transfers.command_options import add_file_arguments
 
 _MEASURES = Placing._fields[1:]
 _FEWEST_FOR_AN_INTERVAL = 20
@@ -37,20 +37,20 @@ class Command(PlainCommand):
         main = options["system"] or systems.LIVE
         if options["calibrate"] and main != systems.LIVE:
             raise CommandError(f"--calibrate fits the constants of {systems.LIVE}, not of {main}.")
-        histories = Results(options, self.warn).histories
+        histories = FileHistories(options, self.warn).histories
         if not histories:
             raise CommandError(f"{options['file']} holds no games for rating.")
         fitted = {
             name: self._calibrated(name, each) for name, each in histories.items() if options["calibrate"]
         }
         names, forecasts = [main] if options["system"] else list(systems.LABELS), {}
-        with progress("Predicting", len(names)) as advance:
+        with show_progress("Predicting", len(names)) as advance:
             for name in names:
                 forecasts[name] = _forecast(name, histories, fitted if name == systems.LIVE else {})
                 advance(1)
         if (predicted := len(forecasts[main].scores)) < _FEWEST_FOR_AN_INTERVAL:
             self.warn(f"Games predicted: only {predicted}. That is too few for the intervals to hold.")
-        table = league_table(forecasts)
+        table = rank_systems(forecasts)
         summary = {
             **_flat(next(each for each in table if each.system == main)),
             "games": predicted,
@@ -74,15 +74,15 @@ class Command(PlainCommand):
     def _calibrated(self, discipline: str, history: History) -> Constants:
         if len(history.games) < calibration.FEWEST_GAMES:
             self.warn(f"With under {calibration.FEWEST_GAMES} games of {discipline}, the defaults are kept.")
-        with progress(f"Calibrating {discipline}", None):
-            return calibration.calibrate(Constants(discipline=discipline), history)
+        with show_progress(f"Calibrating {discipline}", None):
+            return calibration.calibrate_constants(Constants(discipline=discipline), history)
 
 
 def _forecast(system: str, histories: Mapping[str, History], fitted: Mapping[str, Constants]) -> Forecast:
     """Each discipline is a pool of its own, with its own second half."""
     whole = Forecast([], [])
     for name, history in histories.items():
-        part = forecast(system, fitted.get(name, Constants(discipline=name)), history)
+        part = make_forecast(system, fitted.get(name, Constants(discipline=name)), history)
         whole.expected.extend(part.expected)
         whole.scores.extend(part.scores)
     return whole

@@ -7,13 +7,13 @@ from rich.console import Console
 from rich.table import Column, Table
 from rich.text import Text
 
-from accounts.commands import PlainCommand
-from comparisons.from_files import Results
-from games.file_options import add_file_arguments
-from ratings import listing
+from comparisons.file_histories import FileHistories
+from core.commands import PlainCommand
+from ratings import rating_csv
 from ratings.engine import systems
-from ratings.engine.rules import Constants
+from ratings.engine.constants import Constants
 from ratings.engine.systems.base import Listed
+from transfers.command_options import add_file_arguments
 
 
 class Command(PlainCommand):
@@ -24,21 +24,21 @@ class Command(PlainCommand):
         parser.add_argument("--system", choices=systems.LABELS, default=systems.LIVE)
 
     def handle(self, *args: Any, **options: Any) -> None:
-        results, name = Results(options, self.warn), options["system"]
+        results, name = FileHistories(options, self.warn), options["system"]
         writer = None if self.stdout.isatty() else csv.writer(self.stdout, lineterminator="\n")
         if writer:
-            writer.writerow(listing.COLUMNS)
+            writer.writerow(rating_csv.COLUMNS)
         if not results.histories:
             self.warn("The file holds no games for rating.")
         for discipline, history in results.histories.items():
-            system = systems.make(name, Constants(discipline=discipline), history.levels)
+            system = systems.make_system(name, Constants(discipline=discipline), history.levels)
             system.run(history.games)
             sign = 1 if system.lower_is_better else -1
             rows = [(results.names[player], listed) for player, listed in system.ratings().items()]
             rows.sort(key=lambda row: (sign * row[1].rating, row[0]))
             if writer:
                 writer.writerows(
-                    listing.line(player, discipline, listed, None, name) for player, listed in rows
+                    rating_csv.format_row(player, discipline, listed, None, name) for player, listed in rows
                 )
             else:
                 Console().print(_table(name, discipline, rows))
@@ -54,7 +54,7 @@ def _table(system: str, discipline: str, rows: list[tuple[str, Listed]]) -> Tabl
         title=f"{systems.LABELS[system]}, {discipline}",
     )
     for place, (player, listed) in enumerate(rows, 1):
-        number, rank = listing.number_and_rank(system, discipline, listed.rating)
+        number, rank = rating_csv.format_number_and_rank(system, discipline, listed.rating)
         table.add_row(
             str(place), Text(player), f"{number}{'?' if listed.provisional else ' '}", rank, str(listed.games)
         )

@@ -1,12 +1,13 @@
 from argparse import ArgumentParser
 from typing import Any
 
-from accounts.commands import DatabaseCommand, progress
-from games.replaying import count_for_rating, disciplines_in_use, rebuild
+from core.commands import DatabaseCommand, show_progress
+from games.rating_inputs import count_games_for_rating, list_disciplines_in_use
+from games.rebuild import rebuild_pool
 from ratings import worker
 from ratings.engine.disciplines.shogi import HANDICAP_TABLES, Shogi
-from ratings.models import Cause, constants_of
-from ratings.pending import owe_rebuild
+from ratings.models import Cause, get_constants
+from ratings.pending_changes import queue_rebuild
 
 
 class Command(DatabaseCommand):
@@ -20,12 +21,12 @@ class Command(DatabaseCommand):
     def handle(self, *args: Any, **options: Any) -> None:
         games = rewritten = 0
         if table := options["shogi_handicaps"]:
-            constants_of(Shogi.name)
-            owe_rebuild(Shogi.name, Cause.REBUILT, handicap_table=table)
-        for discipline in disciplines_in_use():
-            total = count_for_rating(discipline)
-            with progress(f"Replaying {discipline}", total) as advance:
-                rewritten += rebuild(discipline, advance)
+            get_constants(Shogi.name)
+            queue_rebuild(Shogi.name, Cause.REBUILT, handicap_table=table)
+        for discipline in list_disciplines_in_use():
+            total = count_games_for_rating(discipline)
+            with show_progress(f"Replaying {discipline}", total) as advance:
+                rewritten += rebuild_pool(discipline, advance)
             games += total
-        worker.drain(bulk=True, wait=True)
+        worker.apply_pending_changes(bulk=True, wait=True)
         self.stdout.write(f"The ratings are rebuilt. Games: {games:,}. Rows rewritten: {rewritten:,}.")

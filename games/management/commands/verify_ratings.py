@@ -2,13 +2,14 @@ from typing import Any
 
 from django.core.management import CommandError
 
-from accounts.commands import DatabaseCommand, progress
 from accounts.models import Player
+from core.commands import DatabaseCommand, show_progress
 from games.models import Game
-from games.replaying import count_for_rating, disciplines_in_use, verify
+from games.rating_inputs import count_games_for_rating, list_disciplines_in_use
+from games.verification import verify_pool
 from ratings.engine.rules import Outcome, Played
 from ratings.models import OwedRebuild, PendingChange
-from ratings.recount import WrongEntry, WrongRating
+from ratings.rebuild import WrongEntry, WrongRating
 
 
 class Command(DatabaseCommand):
@@ -16,10 +17,10 @@ class Command(DatabaseCommand):
 
     def handle(self, *args: Any, **options: Any) -> None:
         checked = 0
-        for discipline in disciplines_in_use():
-            total = count_for_rating(discipline)
-            with progress(f"Replaying {discipline}", total) as advance:
-                wrong = verify(discipline, advance)
+        for discipline in list_disciplines_in_use():
+            total = count_games_for_rating(discipline)
+            with show_progress(f"Replaying {discipline}", total) as advance:
+                wrong = verify_pool(discipline, advance)
             if isinstance(wrong, Game):
                 raise CommandError(
                     f"Game {wrong.pk} ({wrong}) belongs to a player who has been merged into another. "

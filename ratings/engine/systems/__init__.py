@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from importlib import import_module
 
-from ratings.engine.rules import Constants
+from ratings.engine.constants import Constants
 from ratings.engine.systems.base import System
 
 LIVE = "glicko2"
@@ -25,7 +25,7 @@ LABELS = {
 }
 
 
-def make(name: str, constants: Constants, levels: Mapping[int, float]) -> System:
+def make_system(name: str, constants: Constants, levels: Mapping[int, float]) -> System:
     # Imported only now, so that a web process never loads SciPy.
     module = import_module(f"{__name__}.{name.replace('-', '_')}")
     system: System = module.SYSTEM(constants, levels)

@@ -6,7 +6,9 @@ from collections.abc import Hashable, Mapping, Sequence
 from statistics import fmean
 from typing import NamedTuple
 
-from ratings.engine.rules import LONGEST_PAUSE_IN_AN_EVENT, Constants, Played, first_edge, from_micros
+from ratings.engine.constants import Constants
+from ratings.engine.rules import LONGEST_PAUSE_IN_AN_EVENT, Played, compute_first_edge
+from ratings.engine.timestamps import from_micros
 
 # A straight line would call some games certain, and one upset would then cost an infinite log loss.
 _SUREST_ON_A_LINE = 0.95
@@ -53,7 +55,7 @@ class System(ABC):
     def expect(self, game: Played) -> float:
         """The first player's expected score."""
         first, second = self.strength(game.first_id), self.strength(game.second_id)
-        return self.chance(first + first_edge(self.constants, game, first, second) - second)
+        return self.chance(first + compute_first_edge(self.constants, game, first, second) - second)
 
     def chance(self, lead: float) -> float:
         return logistic(lead)
@@ -108,7 +110,7 @@ class ByPeriod(System):
         results: defaultdict[int, list[Result]] = defaultdict(list)
         for game in period:
             first, second = self.strength(game.first_id), self.strength(game.second_id)
-            edge = first_edge(self.constants, game, first, second)
+            edge = compute_first_edge(self.constants, game, first, second)
             results[game.first_id].append(Result(second - edge, game.score))
             results[game.second_id].append(Result(first + edge, 1 - game.score))
         for player, own in results.items():

@@ -7,9 +7,11 @@ import numpy as np
 from scipy.sparse import coo_array, diags_array, eye_array
 from scipy.sparse.linalg import lgmres
 
-from ratings.engine.rules import DAY, Constants, Played
+from ratings.engine.constants import Constants
+from ratings.engine.rules import Played
 from ratings.engine.systems.base import straight_line
 from ratings.engine.systems.refitted import Numbers, Refitted, Table
+from ratings.engine.timestamps import DAY
 
 N = TypeVar("N", float, Numbers)
 _POINTS_FOR_ALL = 850

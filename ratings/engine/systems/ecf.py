@@ -4,8 +4,10 @@ from collections import defaultdict
 from collections.abc import Hashable, Mapping
 from statistics import fmean
 
-from ratings.engine.rules import DAY, Constants, Played
+from ratings.engine.constants import Constants
+from ratings.engine.rules import Played
 from ratings.engine.systems.base import ByPeriod, Listed, Result, month_of
+from ratings.engine.timestamps import DAY
 
 _WIDEST_GAP, _TOPPED_UP_TO = 40, 30
 _REMEMBERED = 1096 * DAY

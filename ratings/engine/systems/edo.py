@@ -2,8 +2,9 @@
 
 from collections.abc import Mapping
 
-from ratings.engine.rules import Constants, from_micros
+from ratings.engine.constants import Constants
 from ratings.engine.systems.zermelo import Zermelo
+from ratings.engine.timestamps import from_micros
 
 _GAMES_AGAINST_ONESELF = 30
 

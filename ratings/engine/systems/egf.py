@@ -4,9 +4,10 @@ from collections import defaultdict
 from collections.abc import Hashable, Mapping
 from math import exp, log1p
 
+from ratings.engine.constants import Constants
 from ratings.engine.disciplines import DESCRIPTIONS, Odds
 from ratings.engine.disciplines.go import Go
-from ratings.engine.rules import Constants, Played, first_edge
+from ratings.engine.rules import Played, compute_first_edge
 from ratings.engine.systems.base import System, event_of
 
 _CEILING, _FLOOR = 3300, -900
@@ -69,7 +70,9 @@ class Egf(System):
             return 50 * round(
                 2 * self._description.worth(Odds(game.handicap, game.komi, game.board_size), "")
             )
-        return first_edge(self.constants, game, self.strength(game.first_id), self.strength(game.second_id))
+        return compute_first_edge(
+            self.constants, game, self.strength(game.first_id), self.strength(game.second_id)
+        )
 
 
 SYSTEM = Egf

@@ -4,7 +4,8 @@ from collections import defaultdict
 from collections.abc import Hashable, Mapping, Sequence
 from typing import NamedTuple
 
-from ratings.engine.rules import Constants, Played, first_edge
+from ratings.engine.constants import Constants
+from ratings.engine.rules import Played, compute_first_edge
 from ratings.engine.systems.base import Listed, Result, System, event_of, logistic
 
 _K_FROM = {2240: 16, 1920: 20, 1560: 24, 1280: 28, 1040: 32, 720: 36}
@@ -52,7 +53,7 @@ class Fesa(System):
     def learn(self, period: list[Played]) -> None:
         meetings: defaultdict[int, list[_Meeting]] = defaultdict(list)
         for game in period:
-            edge = first_edge(
+            edge = compute_first_edge(
                 self.constants, game, self.strength(game.first_id), self.strength(game.second_id)
             )
             meetings[game.first_id].append(_Meeting(game.second_id, edge, game.score))

@@ -5,7 +5,8 @@ from collections import defaultdict
 from collections.abc import Hashable, Mapping, Sequence
 from math import ceil, copysign, floor
 
-from ratings.engine.rules import Constants, Played
+from ratings.engine.constants import Constants
+from ratings.engine.rules import Played
 from ratings.engine.systems.base import ByPeriod, Listed, Result, average_opponent, month_of, share_scored
 
 # Table 8.1.2: the largest gap at which the favourite expects 0.50, 0.51 and so on to 0.99.

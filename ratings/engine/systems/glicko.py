@@ -3,16 +3,16 @@
 from collections.abc import Iterable, Mapping
 from math import sqrt
 
+from ratings.engine.constants import Constants
 from ratings.engine.glicko2 import evidence
 from ratings.engine.rules import (
     SETTLES_UNDER,
-    Constants,
     Played,
     Standing,
-    aged_deviation,
-    first_edge,
-    predict,
-    start,
+    age_deviation,
+    compute_first_edge,
+    make_starting_standing,
+    predict_score,
 )
 from ratings.engine.systems.base import Listed, System
 
@@ -37,12 +37,14 @@ class Glicko(System):
         self._standings: dict[int, Standing] = {}
 
     def expect(self, game: Played) -> float:
-        return predict(self.constants, game, self._standing(game.first_id), self._standing(game.second_id))
+        return predict_score(
+            self.constants, game, self._standing(game.first_id), self._standing(game.second_id)
+        )
 
     def learn(self, period: list[Played]) -> None:
         for game in period:
             first, second = (self._aged(player, game.at) for player in (game.first_id, game.second_id))
-            edge = first_edge(self.constants, game, first.rating, second.rating)
+            edge = compute_first_edge(self.constants, game, first.rating, second.rating)
             self._store(game.first_id, first, (second.rating - edge, second.deviation, game.score))
             self._store(game.second_id, second, (first.rating + edge, first.deviation, 1 - game.score))
 
@@ -51,11 +53,11 @@ class Glicko(System):
         return Listed(last.rating, last.games, last.deviation >= SETTLES_UNDER, last.deviation)
 
     def _standing(self, player: int) -> Standing:
-        return self._standings.get(player) or start(self.constants, self.levels.get(player))
+        return self._standings.get(player) or make_starting_standing(self.constants, self.levels.get(player))
 
     def _aged(self, player: int, at: int) -> Standing:
         last = self._standing(player)
-        return last._replace(deviation=aged_deviation(self.constants, last, at), at=at)
+        return last._replace(deviation=age_deviation(self.constants, last, at), at=at)
 
     def _store(self, player: int, old: Standing, game: tuple[float, float, float]) -> None:
         rating, deviation = rate_period(old.rating, old.deviation, [game])

@@ -3,8 +3,9 @@
 from collections import deque
 from collections.abc import Mapping
 
+from ratings.engine.constants import Constants
 from ratings.engine.replay import Replay
-from ratings.engine.rules import Constants, Played, predict
+from ratings.engine.rules import Played, predict_score
 from ratings.engine.systems.base import Listed, System
 
 
@@ -15,7 +16,7 @@ class Glicko2(System):
 
     def expect(self, game: Played) -> float:
         standing = self._replay.standing
-        return predict(
+        return predict_score(
             self.constants, game, standing(game.first_id, game.at), standing(game.second_id, game.at)
         )
 

@@ -6,8 +6,10 @@ from collections.abc import Hashable, Mapping
 import numpy as np
 from numpy.typing import NDArray
 
-from ratings.engine.rules import DAY, Constants, Played, first_edge
+from ratings.engine.constants import Constants
+from ratings.engine.rules import Played, compute_first_edge
 from ratings.engine.systems.base import Listed, System
+from ratings.engine.timestamps import DAY
 
 Numbers = NDArray[np.float64]
 # A history has to grow by this share before a prediction is worth a new fit.
@@ -48,7 +50,10 @@ class Refitted(System):
     def learn(self, period: list[Played]) -> None:
         for game in period:
             self.add(
-                game, first_edge(self.constants, game, self.level(game.first_id), self.level(game.second_id))
+                game,
+                compute_first_edge(
+                    self.constants, game, self.level(game.first_id), self.level(game.second_id)
+                ),
             )
             self.games.update((game.first_id, game.second_id))
         self._learned += len(period)

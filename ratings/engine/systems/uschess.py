@@ -3,7 +3,8 @@
 from collections.abc import Hashable, Mapping, Sequence
 from math import sqrt
 
-from ratings.engine.rules import Constants, Played
+from ratings.engine.constants import Constants
+from ratings.engine.rules import Played
 from ratings.engine.systems.base import ByPeriod, Listed, Result, event_of, linear_performance, logistic
 
 _PROVISIONAL_THROUGH = 25

@@ -8,7 +8,8 @@ from scipy.sparse import coo_array, diags_array
 from scipy.sparse.linalg import cg
 from scipy.special import expit
 
-from ratings.engine.rules import Constants, Played
+from ratings.engine.constants import Constants
+from ratings.engine.rules import Played
 from ratings.engine.systems.refitted import Numbers, Refitted, Table
 
 _POINTS = 400 / log(10)

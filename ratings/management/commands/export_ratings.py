@@ -1,9 +1,9 @@
 import csv
 from typing import Any
 
-from accounts.commands import DatabaseCommand
 from accounts.models import Gone
-from ratings import listing
+from core.commands import DatabaseCommand
+from ratings import rating_csv
 from ratings.engine.systems.base import Listed
 from ratings.models import Rating
 
@@ -13,9 +13,9 @@ class Command(DatabaseCommand):
 
     def handle(self, *args: Any, **options: Any) -> None:
         writer = csv.writer(self.stdout, lineterminator="\n")
-        writer.writerow(listing.COLUMNS)
+        writer.writerow(rating_csv.COLUMNS)
         # A merged player keeps a row until the worker has moved their games. An erased one's games stay.
         rated = Rating.objects.filter(games__gt=0).exclude(player__gone=Gone.MERGED).select_related("player")
         for row in rated.order_by("discipline", "-rating", "player__name", "player").iterator():
             listed = Listed(row.rating, row.games, not row.settled, row.deviation, row.volatility)
-            writer.writerow(listing.line(row.player.name, row.discipline, listed, row.player_id))
+            writer.writerow(rating_csv.format_row(row.player.name, row.discipline, listed, row.player_id))

@@ -1,0 +1,27 @@
+from datetime import timedelta
+
+from django.core.exceptions import PermissionDenied
+from django.utils.timesince import timeuntil
+from django.utils.translation import gettext as _
+
+from accounts.models import RECOVERY_ON_TRIAL, Player
+
+
+def require_not_newly_recovered(player: Player) -> None:
+    """Whoever used the link must neither uncover a hidden rating, nor lock the old phone out."""
+    if wait := describe_recovery_wait(player):
+        raise PermissionDenied(
+            _("This has to wait until 7 days after your recovery link was used. That is in about %(wait)s.")
+            % {"wait": wait}
+        )
+
+
+def describe_recovery_wait(player: Player) -> str:
+    """Return how long the limits after a recovery still last, in words, or "" if there are none.
+
+    It is a span and not a date, because a login has no time zone.
+    """
+    if not (player.recovered_at and player.is_newly_recovered):
+        return ""
+    # `timeuntil` rounds down, and would say "0 minutes" at the end.
+    return timeuntil(player.recovered_at + RECOVERY_ON_TRIAL + timedelta(minutes=1))

@@ -1,0 +1,40 @@
+from django.core.exceptions import ValidationError
+from django.utils.translation import gettext as _
+
+from accounts.models import Player
+from castles.access import get_family_castle_ids
+from castles.models import Castle, only_chess
+
+
+def pick_discipline(castle: Castle, wanted: str | None) -> str:
+    """For a page's tabs: the one asked for, if the Castle plays it."""
+    return wanted if wanted and wanted in castle.disciplines else castle.main_discipline
+
+
+def require_played_at(castle: Castle, discipline: str | None) -> str:
+    if discipline and discipline not in castle.disciplines:
+        message = _("%(castle)s does not play %(game)s.") % {"castle": castle, "game": discipline}
+        raise ValidationError(message, code="wrong_discipline")
+    return discipline or castle.main_discipline
+
+
+def list_player_disciplines(viewer: Player | None, player: Player) -> list[str]:
+    """Those of the Castles that the two share or, failing that, of all the player's.
+
+    One that a Castle has dropped stays for as long as the player has games of it there.
+    """
+    castles = Castle.objects.filter(pk__in=player.memberships.values("castle")).order_by("pk")
+    shared = (
+        []
+        if viewer is None or viewer.acts_for(player)
+        else list(castles.filter(pk__in=get_family_castle_ids(viewer)))
+    )
+    places = shared or list(castles)
+    as_first, as_second = (
+        Castle.objects.filter(pk__in=[each.pk for each in places], **{f"games__{side}": player}).values_list(
+            "games__discipline", flat=True
+        )
+        for side in ("first", "second")
+    )
+    offered = [name for castle in places for name in castle.disciplines]
+    return list(dict.fromkeys([*offered, *sorted(as_first.union(as_second))])) or only_chess()

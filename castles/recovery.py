@@ -1,0 +1,69 @@
+from datetime import datetime
+
+from django.core.exceptions import ValidationError
+from django.db import transaction
+from django.db.models import Q, QuerySet
+from django.shortcuts import get_object_or_404
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from accounts.models import RECOVERY_ON_TRIAL, Player, User
+from castles.access_links import get_unused_links, lock_and_refresh_player
+from castles.audit_log import Action, log_in_player_castles
+from castles.models import AccessLink, Notice
+from castles.notices import get_readers, notify_readers
+
+Kind = AccessLink.Kind
+
+
+def find_cancellable_recovery(player: Player, signed_in_at: datetime | None) -> AccessLink | None:
+    """A link that this device may object to. `get_signed_in_at` is None if it is older than any link."""
+    if not player.links.exists():
+        return None
+    used_lately = Q(used_at__gt=timezone.now() - RECOVERY_ON_TRIAL)
+    if signed_in_at:
+        used_lately &= Q(used_at__gt=signed_in_at)
+    return (
+        player.links.filter(used_lately | Q(pk__in=get_unused_links()), kind=Kind.RECOVERY)
+        .select_related("issued_by")
+        .first()
+    )
+
+
+@transaction.atomic
+def cancel_recovery(*, user: User, signed_in_at: datetime | None) -> None:
+    """If the link was used, every session is signed out. The caller keeps its own alive."""
+    player = lock_and_refresh_player(user.player)
+    link = find_cancellable_recovery(player, signed_in_at)
+    if link is None:
+        raise ValidationError(_("There is no recovery link for this device to cancel."), code="no_recovery")
+    if link.used_at:
+        user.tokens.filter(created_at__gte=link.used_at).delete()
+        # A new unusable password changes the hash that sessions are checked against.
+        user.set_unusable_password()
+        user.save(update_fields=["password"])
+        player.recovered_at = None
+        player.save(update_fields=["recovered_at"])
+    link.delete()
+    log_in_player_castles(player, player, Action.RECOVERY_CANCELLED)
+
+
+def get_cancellable_guardian_links(former_guardian: Player) -> QuerySet[AccessLink]:
+    """Return the links from organizers that have lately given this person's wards another guardian."""
+    lately = timezone.now() - RECOVERY_ON_TRIAL
+    links = AccessLink.objects.filter(replaced=former_guardian, used_at__gt=lately)
+    return links.select_related("player__guardian", "issued_by").order_by("pk")
+
+
+@transaction.atomic
+def take_back_ward(*, actor: Player, ward_id: int) -> Player:
+    """For a guardian whom an organizer's link replaced, within 7 days. Raises Http404 for anyone else."""
+    ward = lock_and_refresh_player(
+        get_object_or_404(get_cancellable_guardian_links(actor), player=ward_id).player
+    )
+    get_object_or_404(get_cancellable_guardian_links(actor), player=ward_id).delete()
+    notify_readers(get_readers([ward]), Notice.Kind.GUARDIAN, "restored", player=ward)
+    ward.guardian, ward.recovered_at = actor, None
+    ward.save(update_fields=["guardian", "recovered_at"])
+    log_in_player_castles(ward, actor, Action.TOOK_BACK, ward)
+    return ward

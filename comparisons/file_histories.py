@@ -1,0 +1,87 @@
+"""A file's games as the engine takes them, with no database. The rules are those of an import."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from functools import cache, partial
+from pathlib import Path
+from typing import Any
+
+from django.core.exceptions import ValidationError
+from django.core.management import CommandError
+
+from accounts.models import Player
+from accounts.names import clean_name
+from castles.models import Castle
+from formats import reading
+from formats.records import BadFileError, BadRowsError, GameRecord, LevelRecord, Problem
+from games.dates import resolve_played_at
+from games.terms import SCORES
+from ratings.engine.evaluation import History
+from ratings.engine.rules import Played
+from ratings.engine.timestamps import to_micros
+from transfers.command_options import list_disciplines, read_bytes, read_file
+from transfers.row_identity import build_terms
+
+
+class FileHistories:
+    """`histories` is by discipline, and `names` by the ids in them."""
+
+    def __init__(self, options: Mapping[str, Any], warn: reading.Warn) -> None:
+        self._castle = Castle()
+        self._players: dict[str, Player] = {}
+        self._player = cache(self._find)
+        self._moment_of = cache(partial(resolve_played_at, self._castle, any_time_back=True))
+        self._problems: list[Problem] = []
+        games: defaultdict[str, list[Played]] = defaultdict(list)
+        levels: defaultdict[str, dict[int, float]] = defaultdict(dict)
+
+        with self._blaming(options["file"]):
+            records = read_file(options, warn)
+            self._problems += (each for each in records if isinstance(each, Problem))
+            for number, record in enumerate(records, 1):
+                if isinstance(record, GameRecord) and (game := self._played(number, record)):
+                    games[record.discipline].append(game)
+        if path := options["levels"]:
+            played = list_disciplines(records) or ["chess"]
+            with self._blaming(path):
+                discipline = options["game"] or (None if len(played) > 1 else played[0])
+                for level in reading.read_levels(read_bytes(path), discipline, warn):
+                    self._note_level(levels[level.discipline], level)
+        self.histories = {name: History(sorted(games[name]), levels[name]) for name in sorted(games)}
+        self.names = {player.pk: player.name for player in self._players.values()}
+
+    def _find(self, typed: str) -> Player:
+        name = clean_name(typed)
+        return self._players.setdefault(name.casefold(), Player(pk=len(self._players) + 1, name=name))
+
+    def _played(self, number: int, record: GameRecord) -> Played | None:
+        try:
+            moment = self._moment_of(record.played_at)
+            terms = build_terms(
+                self._castle, record, self._player(record.first), self._player(record.second), moment
+            )
+        except ValidationError as error:
+            self._problems.append(Problem(record.line, " ".join(error.messages), record.part))
+            return None
+        event = record.event or self._castle.day_of(moment).isoformat()
+        facts = terms.first.pk, terms.second.pk, SCORES[terms.result], terms.colours_known, *terms.odds
+        return None if terms.friendly else Played(to_micros(moment), number, *facts, event=event)
+
+    def _note_level(self, levels: dict[int, float], record: LevelRecord) -> None:
+        try:
+            if levels.setdefault(self._player(record.player).pk, record.level.rating) != record.level.rating:
+                raise ValidationError("an earlier line gives this player another level")
+        except ValidationError as error:
+            self._problems.append(Problem(record.line, " ".join(error.messages), record.part))
+
+    @contextmanager
+    def _blaming(self, path: Path) -> Iterator[None]:
+        try:
+            yield
+            if self._problems:
+                raise BadRowsError(self._problems)
+        except BadRowsError as error:
+            raise CommandError(f"Cannot read these rows in {path}:\n{error}") from error
+        except BadFileError as error:
+            raise CommandError(f"Cannot read {path}: {error}.") from error

@@ -1,0 +1,107 @@
+"""Every system on one Castle's games. The result holds averages over many games, and nobody's rating."""
+
+from math import log
+from typing import Any, NamedTuple
+
+from comparisons.models import Study
+from core.bulk import pack_ids
+from games.models import Game
+from games.rating_inputs import stream_played
+from ratings.engine import systems
+from ratings.engine.constants import reset_calibration
+from ratings.engine.evaluation import Estimate, History, group_into_bands, make_forecast, rank_systems
+from ratings.engine.rules import collect_player_ids
+from ratings.models import RankReset, StartingLevel, get_constants
+
+FEWEST_GAMES = 40
+COIN_LOG_LOSS = log(2)
+_MOST_BANDS, _FEWEST_IN_A_BAND = 8, 10
+
+
+def compute_league_table(study: Study) -> dict[str, Any]:
+    games = list(stream_played(Game.objects.filter(castle=study.castle, discipline=study.discipline)))
+    if len(games) < FEWEST_GAMES:
+        return {"games": len(games)}
+    theirs = {
+        "discipline": study.discipline,
+        "player__in": pack_ids(collect_player_ids(games)),
+    }
+    resets = (each.as_played() for each in RankReset.objects.filter(**theirs))
+    history = History(
+        sorted([*games, *(each for each in resets if each.at < games[-1].at)]),
+        dict(StartingLevel.objects.filter(**theirs).values_list("player", "rating")),
+    )
+    live = get_constants(study.discipline)
+    forecasts = {
+        name: make_forecast(name, live if name == systems.LIVE else reset_calibration(live), history)
+        for name in systems.LABELS
+    }
+    return {
+        "games": len(games),
+        "predicted": len(forecasts[systems.LIVE].scores),
+        "table": rank_systems(forecasts),
+        "bands": group_into_bands(forecasts[systems.LIVE], _MOST_BANDS, _FEWEST_IN_A_BAND),
+    }
+
+
+class Line(NamedTuple):
+    label: str
+    is_live: bool
+    log_loss: Estimate
+    brier: Estimate
+    called_right: Estimate | None
+    # Whether luck alone would not explain its distance from the best.
+    is_behind: bool
+
+    @property
+    def is_worse_than_a_coin(self) -> bool:
+        return self.log_loss.mean > COIN_LOG_LOSS
+
+    @property
+    def beats_a_coin(self) -> bool:
+        """By more than luck would explain."""
+        return self.log_loss.high < COIN_LOG_LOSS
+
+
+def build_table_lines(result: dict[str, Any]) -> list[Line]:
+    return [
+        Line(
+            systems.LABELS[name],
+            name == systems.LIVE,
+            Estimate(*loss),
+            Estimate(*brier),
+            right and Estimate(*right),
+            Estimate(*behind).low > 0,
+        )
+        for name, loss, brier, right, behind in result.get("table", ())
+    ]
+
+
+class Dot(NamedTuple):
+    games: int
+    expected: float
+    scored: float
+    # In the plot's own units.
+    x: int
+    y: int
+    top: int
+    bottom: int
+
+
+def lay_out_plot(result: dict[str, Any]) -> dict[str, Any]:
+    """Predictions run across from 50% to 100%, and real scores up from 0% to 100%."""
+
+    def across(share: float) -> int:
+        return round(44 + 520 * (share - 0.5))
+
+    def up(share: float) -> int:
+        return round(210 - 200 * share)
+
+    return {
+        "dots": [
+            Dot(games, expected, mean, across(expected), up(mean), up(high), up(low))
+            for games, expected, (mean, low, high) in result.get("bands", ())
+        ],
+        "rows": [(each, up(each / 100)) for each in range(0, 101, 25)],
+        "columns": [(each, across(each / 100)) for each in range(50, 101, 10)],
+    }

@@ -1,0 +1,66 @@
+"""Writing many rows. `bulk_create` spends several times longer on its SQL than the database does."""
+
+import json
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
+from typing import Any, TypeVar
+
+from django.db import connection
+from django.db.models import Model
+from django.db.models.expressions import RawSQL
+
+T = TypeVar("T")
+
+
+def split_into_chunks(items: Iterable[T], size: int = 5000) -> Iterator[list[T]]:
+    """Keeps each query within the databases' limits on parameters, and each transaction short."""
+    remaining = iter(items)
+    while chunk := list(islice(remaining, size)):
+        yield chunk
+
+
+def insert_rows(
+    model: type[Model], columns: Sequence[str], rows: Iterable[Sequence[Any]], *, binary: bool = False
+) -> None:
+    """`binary` is quicker on PostgreSQL, for values that are exactly of their columns' types."""
+    target = f"{model._meta.db_table} ({', '.join(map(connection.ops.quote_name, columns))})"
+    with connection.cursor() as cursor:
+        if connection.vendor == "postgresql":
+            with (
+                connection.wrap_database_errors,
+                cursor.copy(f"COPY {target} FROM STDIN {'BINARY' * binary}") as copy,
+            ):
+                if binary:
+                    types = {
+                        field.attname: field.db_type(connection) or ""
+                        for field in model._meta.concrete_fields
+                    }
+                    copy.set_types([types[name].partition("(")[0] for name in columns])
+                for row in rows:
+                    copy.write_row(row)
+        else:
+            cursor.executemany(
+                f"INSERT INTO {target} VALUES ({', '.join(['%s'] * len(columns))})", list(rows)
+            )
+
+
+def reserve_ids(model: type[Model], count: int) -> Iterable[int]:
+    """In rising order. Insert the rows in the same transaction, before asking for more."""
+    table = model._meta.db_table
+    with connection.cursor() as cursor:
+        if connection.vendor == "postgresql":
+            cursor.execute(
+                "SELECT nextval(pg_get_serial_sequence(%s, 'id')) FROM generate_series(1, %s)", [table, count]
+            )
+            return sorted(row[0] for row in cursor.fetchall())
+        # A transaction holds SQLite's one write lock, so nobody else can take these.
+        cursor.execute("SELECT coalesce(max(seq), 0) FROM sqlite_sequence WHERE name = %s", [table])
+        last = cursor.fetchone()[0]
+        return range(last + 1, last + 1 + count)
+
+
+def pack_ids(ids: Iterable[int]) -> RawSQL:
+    """For `__in`. Any number of ids go as one parameter, which spares Django a look at each."""
+    if connection.vendor == "postgresql":
+        return RawSQL("SELECT unnest(%s::bigint[]) AS value", ["{" + ",".join(map(str, ids)) + "}"])
+    return RawSQL("SELECT value FROM json_each(%s)", [json.dumps(list(ids))])

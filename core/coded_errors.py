@@ -1,0 +1,44 @@
+"""Errors as a code with values, for the packages that do not use Django.
+
+The engine and the file readers raise these. A page decides what to do from the code, and words it with
+`message.render(gettext)`. `str()` gives the English text, for commands and tracebacks.
+"""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from enum import Enum
+
+
+def gettext_noop(text: str) -> str:
+    """Mark a text for `makemessages`. It is translated where it is shown."""
+    return text
+
+
+class MessageCode(Enum):
+    """The base of a package's codes. A member's value is its English text, with `%(name)s` placeholders."""
+
+
+@dataclass(frozen=True)
+class Message:
+    code: MessageCode
+    values: Mapping[str, object] = field(default_factory=dict)
+
+    def __str__(self) -> str:
+        return self.render(str)
+
+    def render(self, translate: Callable[[str], str]) -> str:
+        """Return the translated text with its values filled in. A value can be another Message."""
+        values = {
+            name: value.render(translate) if isinstance(value, Message) else value
+            for name, value in self.values.items()
+        }
+        return translate(self.code.value) % values
+
+
+class CodedError(ValueError):
+    def __init__(self, code: MessageCode, /, **values: object) -> None:
+        super().__init__(code)
+        self.code, self.message = code, Message(code, values)
+
+    def __str__(self) -> str:
+        return str(self.message)

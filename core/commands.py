@@ -1,0 +1,78 @@
+"""What the commands of every app share."""
+
+import os
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import partial
+from typing import Any
+
+import psycopg
+from django.conf import settings
+from django.core.exceptions import PermissionDenied, ValidationError
+from django.core.management import BaseCommand, CommandError, call_command
+from django.db import Error as DatabaseError
+from django.db import connection
+from django.db.migrations.executor import MigrationExecutor
+from filelock import FileLock
+from rich.console import Console
+from rich.progress import MofNCompleteColumn, Progress
+
+Advance = Callable[[int], None]
+
+
+class PlainCommand(BaseCommand):
+    """Fails with one message instead of a traceback."""
+
+    requires_system_checks: list[str] = []
+
+    def execute(self, *args: Any, **options: Any) -> str | None:
+        try:
+            return super().execute(*args, **options)
+        except BrokenPipeError:
+            # The reader, such as `head`, has had enough. Python would complain again on flushing at exit.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            return None
+        except ValidationError as error:
+            raise CommandError(" ".join(error.messages)) from error
+        except PermissionDenied as error:
+            raise CommandError(error) from error
+
+    def warn(self, message: str) -> None:
+        self.stderr.write(message, self.style.WARNING)
+
+
+class DatabaseCommand(PlainCommand):
+    """Creates or upgrades the database first."""
+
+    migrates_first = True
+
+    def execute(self, *args: Any, **options: Any) -> str | None:
+        try:
+            self.prepare(**options)
+            return super().execute(*args, **options)
+        except (DatabaseError, psycopg.Error) as error:
+            raise CommandError(f"{self.the_database} failed: {' '.join(str(error).split())}") from error
+
+    @property
+    def the_database(self) -> str:
+        where = "DATABASE_URL" if settings.DATABASE_URL else connection.settings_dict["NAME"]
+        return f"The database ({where})"
+
+    def prepare(self, **options: Any) -> None:
+        if connection.vendor == "postgresql":
+            # The pool would hide the reason for a failure behind a time-out.
+            psycopg.connect(**connection.get_connection_params()).close()
+        with FileLock(settings.DATA_DIR / "migrate.lock"):
+            executor = MigrationExecutor(connection)
+            if self.migrates_first and executor.migration_plan(executor.loader.graph.leaf_nodes()):
+                call_command("migrate", verbosity=0, interactive=False)
+
+
+@contextmanager
+def show_progress(description: str, total: int | None) -> Iterator[Advance]:
+    """A bar on standard error, if that is a terminal."""
+    console = Console(stderr=True)
+    columns = *Progress.get_default_columns(), MofNCompleteColumn()
+    with Progress(*columns, console=console, transient=True, disable=not console.is_terminal) as bar:
+        yield partial(bar.advance, bar.add_task(description, total=total))

@@ -1,0 +1,33 @@
+"""Small things that the pages of every app need."""
+
+from typing import Any
+
+from django.conf import settings
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.utils.http import url_has_allowed_host_and_scheme
+
+
+def redirect_back(request: HttpRequest, otherwise: Any) -> HttpResponse:
+    """Redirect to the page that the button was on."""
+    target = request.POST.get("next", "")
+    return redirect(target if _is_local_path(target) else otherwise)
+
+
+def get_previous_path(request: HttpRequest) -> str:
+    """Return the path of the page that a form was sent from, or the home page's if that is unknown."""
+    referrer = request.headers.get("Referer", "").removeprefix(request.build_absolute_uri("/").rstrip("/"))
+    return next(filter(_is_local_path, [request.POST.get("next", ""), referrer]), "/")
+
+
+def _is_local_path(target: str) -> bool:
+    return target.startswith("/") and url_has_allowed_host_and_scheme(target, allowed_hosts=None)
+
+
+def build_shareable_url(request: HttpRequest, path: str) -> str:
+    """A link for someone else's phone, where "localhost" would be of no use."""
+    return settings.PUBLIC_URL + path if settings.PUBLIC_URL else request.build_absolute_uri(path)
+
+
+def is_api(request: HttpRequest) -> bool:
+    return request.path.startswith("/api/")

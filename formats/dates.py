@@ -1,0 +1,105 @@
+"""Dates in their usual spellings. Whether 03/04 is March or April is settled for a whole file, or asked."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from datetime import date, datetime, time, timedelta
+
+from formats.records import Hints, quote_cell
+
+_CLOCK = r"(?:[T ,]+(?P<clock>\d{1,2}:\d\d.*))?"
+_YEAR_FIRST = re.compile(
+    rf"(?P<year>\d{{4}})[-/.年] ?(?P<month>\d\d?)[-/.月] ?(?P<day>\d\d?)[日.]?{_CLOCK}", re.I
+)
+_YEAR_LAST = re.compile(
+    rf"(?P<one>\d\d?)(?P<mark>[-/.]) ?(?P<other>\d\d?)[-/.] ?(?P<year>\d{{4}}|\d\d){_CLOCK}", re.I
+)
+_WEEKDAY = r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*[., ]+)?"
+_DAY, _NAME, _YEAR = r"(?P<day>\d\d?)(?:st|nd|rd|th)?", r"(?P<name>[^\W\d]{3,9})", r"(?P<year>\d{4}|\d\d)"
+_NAMED = [
+    re.compile(rf"{_WEEKDAY}{_DAY}[-. /]+{_NAME}[-., /]+{_YEAR}{_CLOCK}", re.I),
+    re.compile(rf"{_WEEKDAY}{_NAME}[-. /]+{_DAY}[-, /]+{_YEAR}{_CLOCK}", re.I),
+]
+_MONTH_NAMES = "jan feb|fév mar|mär apr|avr may|mai jun|juin jul|juil aug|aoû sep oct|okt nov dec|dez|déc"
+_MONTHS = {name: number for number, names in enumerate(_MONTH_NAMES.split(), 1) for name in names.split("|")}
+# A spreadsheet's count of days, from 1954 to 2119.
+_SERIAL = re.compile(r"[2-7]\d{4}(\.\d+)?")
+
+
+class Dates:
+    """Reads the dates of one file, given all of them first."""
+
+    def __init__(self, cells: Iterable[str], hints: Hints) -> None:
+        self._hints = hints
+        self._read: dict[str, date | datetime] = {}
+        found = [each for each in map(_YEAR_LAST.fullmatch, set(cells)) if each]
+        orders = {
+            order
+            for order, part in (("dmy", "one"), ("mdy", "other"))
+            if any(int(f[part]) > 12 for f in found)
+        }
+        # Nobody writes month.day.year.
+        if not orders and found and all(each["mark"] == "." for each in found):
+            orders = {"dmy"}
+        self._order = hints.date_order or (orders.pop() if len(orders) == 1 else None)
+
+    def read(self, cell: str) -> date | datetime:
+        """An empty cell, or one with a part unknown, gets the date that the user gave."""
+        if not cell or "?" in cell:
+            if self._hints.day is None:
+                raise ValueError("it has no full date. Add one, or give one for all such games (--date)")
+            return self._hints.day
+        if cell not in self._read:
+            self._read[cell] = parse_time(cell, self._order, any_spelling=True)
+        return self._read[cell]
+
+
+def parse_time(text: str, order: str | None = None, *, any_spelling: bool = False) -> date | datetime:
+    """Without `any_spelling`, only ISO 8601 and the like, with the year first."""
+    spelled = unicodedata.normalize("NFKC", text).strip()
+    parts = _parts(spelled, order) if any_spelling else None
+    try:
+        if found := _YEAR_FIRST.fullmatch(spelled):
+            parts = int(found["year"]), int(found["month"]), int(found["day"]), found["clock"]
+        if parts:
+            return datetime.combine(date(*parts[:3]), _clock(parts[3])) if parts[3] else date(*parts[:3])
+        if any_spelling and _SERIAL.fullmatch(spelled):
+            moment = datetime.fromisoformat("1899-12-30") + timedelta(seconds=round(float(spelled) * 86400))
+            return moment if "." in spelled else moment.date()
+        return (date if len(spelled) <= len("2026-03-31") else datetime).fromisoformat(spelled)
+    except ValueError:
+        raise ValueError(f"{quote_cell(text)} is not a date like 2026-03-31 or 2026-03-31T19:30") from None
+
+
+def looks_like_a_date(cell: str) -> bool:
+    return any(pattern.fullmatch(cell) for pattern in (_YEAR_FIRST, _YEAR_LAST, _SERIAL, *_NAMED))
+
+
+def _parts(text: str, order: str | None) -> tuple[int, int, int, str | None] | None:
+    if found := _YEAR_LAST.fullmatch(text):
+        one, other = int(found["one"]), int(found["other"])
+        if order is None and one != other:
+            raise ValueError(
+                f"{quote_cell(text)} could be day first or month first. Say which (--date-order dmy or mdy)"
+            )
+        month, day = (one, other) if order == "mdy" else (other, one)
+        return expand_year(found["year"]), month, day, found["clock"]
+    for found in filter(None, (pattern.fullmatch(text) for pattern in _NAMED)):
+        name = found["name"].casefold()
+        if number := _MONTHS.get(name[:4]) or _MONTHS.get(name[:3]):
+            return expand_year(found["year"]), number, int(found["day"]), found["clock"]
+    return None
+
+
+def expand_year(digits: str) -> int:
+    """Two digits mean 1969 to 2068, as in POSIX."""
+    year = int(digits)
+    return year if len(digits) > 2 else year + (1900 if year >= 69 else 2000)
+
+
+def _clock(text: str) -> time:
+    found = re.fullmatch(r"(\d\d?)(:\S+?) ?([AP]M)?", re.sub(r" ?UTC$", "Z", text.upper()))
+    if not found:
+        raise ValueError
+    hour = int(found[1]) % 12 + 12 * (found[3] == "PM") if found[3] else int(found[1])
+    return time.fromisoformat(f"{hour:02}{found[2]}")

@@ -1,0 +1,80 @@
+"""Tournament tables give each game twice, once in each player's row. This makes one record of the two."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from datetime import date
+
+from formats.records import REVERSED, GameRecord, NotPlayed, Problem, Record, collect_problems
+from ratings.engine.disciplines import DESCRIPTIONS, Odds
+
+
+@dataclass(frozen=True)
+class Cell:
+    """From its row's side. No `result` means that the game was not played."""
+
+    opponent: int
+    result: str | None
+    moved_first: bool | None = None
+    odds: Odds = field(default_factory=Odds)
+
+
+@dataclass(frozen=True)
+class Entrant:
+    line: int
+    name: str
+    # By round.
+    cells: dict[int, Cell]
+
+
+def pair_up_games(entrants: dict[int, Entrant], template: Callable[[int], GameRecord]) -> list[Record]:
+    """Round by round. `template` gives the date, discipline and event of a round."""
+    records: list[Record] = []
+    names = [each.name.casefold() for each in entrants.values()]
+    if len(set(names)) < len(names):
+        twin = next(each for each in entrants.values() if names.count(each.name.casefold()) > 1)
+        return [Problem(twin.line, f"two players are called {twin.name}. Tell them apart in the file")]
+    for round_, number in sorted(
+        (round_, number) for number, each in entrants.items() for round_ in each.cells
+    ):
+        own, cell = entrants[number], entrants[number].cells[round_]
+        with collect_problems(records, own.line):
+            if not cell.opponent:
+                if cell.result:
+                    records.append(NotPlayed(own.line))
+                continue
+            other = entrants.get(cell.opponent)
+            mirror = other.cells.get(round_) if other else None
+            if other is None or mirror is None or mirror.opponent != number or other is own:
+                raise ValueError(f"in round {round_ + 1}, player {cell.opponent} does not have this opponent")
+            if number < cell.opponent:
+                records.append(_game(own, cell, other, mirror, round_, template))
+    return records
+
+
+def _game(
+    own: Entrant, cell: Cell, other: Entrant, mirror: Cell, round_: int, template: Callable[[int], GameRecord]
+) -> Record:
+    # Arbiters can give both players a loss, which is no result to rate.
+    if cell.result is None or mirror.result is None or cell.result == mirror.result == "0-1":
+        return NotPlayed(own.line)
+    if mirror.result != REVERSED[cell.result]:
+        raise ValueError(f"in round {round_ + 1}, line {other.line} gives this game another result")
+    game = template(round_)
+    first, second, result = (
+        (other, own, mirror.result) if cell.moved_first is False else (own, other, cell.result)
+    )
+    odds = DESCRIPTIONS[game.discipline].checked(cell.odds)
+    known = cell.moved_first is not None
+    return replace(
+        game,
+        line=own.line,
+        first=first.name,
+        second=second.name,
+        result=result,
+        colours_known=known,
+        odds=odds,
+    )
+
+
+def is_blank(played_at: date, discipline: str, event: str) -> GameRecord:
+    return GameRecord(0, "", "", "", played_at, discipline, event)

@@ -1,0 +1,56 @@
+"""The Federation of European Shogi Associations' results table. It has no colours."""
+
+import re
+
+from formats.dates import Dates
+from formats.readers import crosstable
+from formats.readers.cells import clean_event_name, read_person
+from formats.readers.crosstable import Cell, Entrant
+from formats.records import DRAW, FIRST_WON, SECOND_WON, Hints, Record, collect_problems
+from ratings.engine.disciplines import Odds
+
+_HEADER = re.compile(r"^[ \t]*Nr\.?[ \t]+Name\b.*\b(Nat|Grade|ELO)\b", re.M)
+# The name ends at the nationality or, in a file sent in by an organizer, at a bracket.
+_PLAYER = re.compile(r"\s*(\d{1,5})\s+(\[.{1,90}\]|\D{1,90}?)(?:\s+[A-Z]{2,3})?\s+([\d\[].*)")
+_CELL = re.compile(r"(?<!\S)(\d{1,5})([+=-])(#?)(?:\(([+-])(\w+) ?\))?")
+_RESULTS = {"+": FIRST_WON, "=": DRAW, "-": SECOND_WON}
+
+
+def recognises(start: str) -> bool:
+    return bool(_HEADER.search(start)) and bool(_CELL.search(start))
+
+
+def read(text: str, hints: Hints) -> list[Record]:
+    lines = text.split("\n")
+    header = next(index for index, row in enumerate(lines) if _HEADER.match(row))
+    title = " ".join(lines[:header])
+    dated = re.search(r"\d{4}-\d\d-\d\d", title)
+    event, starts = (
+        clean_event_name(title[: dated.start() if dated else None].strip(" ,:[]")),
+        dated[0] if dated else "",
+    )
+    records: list[Record] = []
+    entrants = {}
+    for line, row in enumerate(lines[header + 1 :], header + 2):
+        if found := _PLAYER.fullmatch(row.rstrip()):
+            with collect_problems(records, line):
+                cells = dict(enumerate(_cell(*each) for each in _CELL.findall(found[3].replace("[", " "))))
+                entrants[int(found[1])] = Entrant(line, read_person(re.sub(r"[\[\]]", " ", found[2])), cells)
+    dates = Dates([starts], hints)
+    return records or crosstable.pair_up_games(
+        entrants, lambda round_: crosstable.is_blank(dates.read(starts), "shogi", event)
+    )
+
+
+def _cell(opponent: str, mark: str, forfeit: str, sign: str, handicap: str) -> Cell:
+    if not int(opponent):
+        return Cell(0, FIRST_WON if mark == "+" else None)
+    # A minus marks the giver, who moves first unless the handicap is that very move.
+    is_sente = handicap.lower() == "s"
+    moved_first = (sign == "-") != is_sente if handicap else None
+    return Cell(
+        int(opponent),
+        None if forfeit else _RESULTS[mark],
+        moved_first,
+        Odds("sente" if is_sente else handicap),
+    )

@@ -1,0 +1,84 @@
+"""From bytes to text, and from text to rows of cells, however they were saved."""
+
+import codecs
+import csv
+import io
+import re
+from collections import Counter
+from contextlib import suppress
+
+from formats.records import BadFileError, BadRowsError, Problem, Row
+
+_SEPARATORS = ",;\t|"
+_SWALLOWED_ROW = re.compile(rf"[\r\n].*[{_SEPARATORS}]")
+# As SGF and XML name their own.
+_DECLARED = re.compile(rb"""(?:CA\[|encoding=["'])([\w-]{3,20})""")
+_MARKED_ENCODINGS = {
+    codecs.BOM_UTF32_LE: "utf-32",
+    codecs.BOM_UTF32_BE: "utf-32",
+    codecs.BOM_UTF16_LE: "utf-16",
+    codecs.BOM_UTF16_BE: "utf-16",
+    codecs.BOM_UTF8: "utf-8-sig",
+}
+
+
+class NotTextError(BadFileError):
+    pass
+
+
+def decode_text(data: bytes) -> tuple[str, str | None]:
+    """The text, and the name of its encoding if that had to be guessed."""
+    encoding = next((name for mark, name in _MARKED_ENCODINGS.items() if data.startswith(mark)), "utf-8")
+    if encoding == "utf-8" and data[:8].count(0) == 4:
+        encoding = "utf-16-le" if data[0] else "utf-16-be"
+    declared = [name.decode() for name in _DECLARED.findall(data[:2000])]
+    for name in encoding, *declared:
+        with suppress(UnicodeError, LookupError):
+            if "\0" not in (text := data.decode(name)):
+                return text, None
+    guessed = "Shift-JIS" if _looks_japanese(data) else "Windows-1252"
+    text = data.decode("cp932" if guessed == "Shift-JIS" else "cp1252", errors="replace")
+    if "\0" in text or "\ufffd" in text:
+        raise NotTextError("it is not text in a known encoding. Save it as CSV in UTF-8")
+    return text, guessed
+
+
+def _looks_japanese(data: bytes) -> bool:
+    """Misread Western accents come out as half-width kana, or as kanji inside Latin words."""
+    try:
+        text = data.decode("cp932")
+    except UnicodeDecodeError:
+        return False
+    words = re.findall(r"(?<![A-Za-z])[\u3000-\u9fff]+(?![A-Za-z])", text)
+    return 2 * sum(map(len, words)) > sum(not letter.isascii() for letter in text)
+
+
+def split_rows(text: str) -> list[Row]:
+    """The rows that are not blank, each with the line where it begins."""
+    reader = csv.reader(
+        io.StringIO(text, newline=""), delimiter=_separator(text), skipinitialspace=True, strict=True
+    )
+    rows, line = [], 1
+    try:
+        for cells in reader:
+            if reader.line_num > line and any(map(_SWALLOWED_ROW.search, cells)):
+                raise BadRowsError([Problem(line, "a quote is left open, and swallows the next row")])
+            if any(stripped := [cell.strip() for cell in cells]):
+                rows.append(Row(line, stripped))
+            line = reader.line_num + 1
+    except csv.Error as error:
+        raise BadRowsError(
+            [Problem(line, f"it is not valid CSV ({error}). Is a quote left open?")]
+        ) from error
+    return rows
+
+
+def _separator(text: str) -> str:
+    """The one that splits the most lines alike. A tie goes against the comma, which names can hold."""
+    lines = re.sub(r'"[^"\r\n]*"', "", text[:20_000]).splitlines()
+
+    def regularity(separator: str) -> int:
+        counts = Counter(line.count(separator) for line in lines if separator in line)
+        return max(counts.values(), default=0)
+
+    return max(reversed(_SEPARATORS), key=regularity)

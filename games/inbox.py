@@ -1,0 +1,60 @@
+"""What waits for whom: a player's home screen and an organizer's inbox."""
+
+from django.db.models import Case, Exists, OuterRef, Q, When
+
+from accounts.models import Player
+from castles.access import get_castle_ids, get_family_ids, get_organized_castle_ids
+from games.access import match_games_to_rule_on, match_own_games
+from games.models import Game, GameQuerySet, Statement, StatementQuerySet, Status
+
+
+def get_open_games(player: Player) -> GameQuerySet:
+    return (
+        Game.objects.needing_an_answer()
+        .filter(match_own_games(player))
+        .with_claims()
+        .order_by("played_at", "pk")
+    )
+
+
+def get_rulings_to_accept(player: Player) -> StatementQuerySet:
+    """Unanswered rulings on games that were entered for this player, or for one they look after."""
+    ids = get_family_ids(player)
+    words = Statement.objects.filter(game=OuterRef("game"), is_open=True)
+    answered = Exists(words.filter(Q(by=player) | Q(player=player)))
+    awaits = Q(awaits_first=True, first__in=ids) | Q(awaits_second=True, second__in=ids)
+    return Statement.objects.filter(awaits, ~answered, is_open=True).with_people()
+
+
+def get_games_to_witness(member: Player) -> GameQuerySet:
+    """Waiting games where the word still missing is that of a player who cannot sign in."""
+    # Organizers find these in their inbox.
+    castles = set(get_castle_ids(member)) - set(get_organized_castle_ids(member))
+    if not castles:
+        return Game.objects.none()
+    waiting = Game.objects.needing_an_answer().filter(castle__in=castles, status=Status.WAITING)
+    # Nearly always there are none, and the rest takes longer to build than this takes to ask.
+    if not waiting.exists():
+        return waiting.none()
+    words = Statement.objects.filter(game=OuterRef("pk"), is_open=True)
+    missing = Q()
+    for side in "first", "second":
+        voiceless = Q(**{f"{side}__user": None, f"{side}__guardian": None})
+        missing |= voiceless & Q(~Exists(words.filter(player=OuterRef(side))))
+    return (
+        waiting.filter(missing)
+        .exclude(match_own_games(member))
+        .exclude(Exists(words.filter(by=member)))
+        .with_claims()
+        .newest_first()
+    )
+
+
+def get_games_to_rule_on(person: Player) -> GameQuerySet:
+    return Game.objects.needing_an_answer().filter(match_games_to_rule_on(person))
+
+
+def get_inbox(person: Player) -> GameQuerySet:
+    """Disputes, then correction requests, then one-sided reports."""
+    urgency = Case(When(status=Status.DISPUTED, then=0), When(status=Status.WAITING, then=2), default=1)
+    return get_games_to_rule_on(person).with_claims().order_by(urgency, "open_since", "pk")

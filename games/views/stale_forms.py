@@ -1,0 +1,36 @@
+"""The facts that a form about a game relies on, for `core.form_guard.require_fresh`."""
+
+from django.utils.translation import gettext as _
+
+from core.form_guard import stamp_facts
+from games.models import Game, Statement
+from games.views.wording import describe_outcome, describe_terms
+
+
+def list_game_facts(game: Game, *, with_odds: bool = True) -> list[str]:
+    """For a ruling or a correction: the standing result, and each open claim."""
+    facts = (
+        [_("The result is now: %s") % describe_terms(game.terms, game, with_odds=with_odds)]
+        if game.is_decided
+        else []
+    )
+    for claim in game.claims:
+        terms = describe_terms(claim.terms, game, with_odds=with_odds)
+        said = {"name": claim.player or claim.by or _("The host"), "terms": terms}
+        facts.append(_("%(name)s says: %(terms)s") % said)
+    return facts
+
+
+def stamp_for_ruling(game: Game) -> str:
+    return stamp_facts(list_game_facts(game))
+
+
+def list_tap_facts(game: Game, own: Statement | None) -> list[str]:
+    """For a player's result buttons. The opponent's report is left out: it is no reason to ask again."""
+    about = {
+        "game": game,
+        "outcome": describe_outcome(own.terms if own and not game.is_decided else game.terms),
+    }
+    if game.is_decided:
+        return [_("%(game)s is settled already: %(outcome)s. Another result asks for a correction.") % about]
+    return [_("You have reported %(game)s already: %(outcome)s.") % about] if own else []

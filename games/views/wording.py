@@ -1,0 +1,116 @@
+"""Games in plain words."""
+
+from datetime import time
+
+from django.contrib import messages
+from django.http import HttpRequest
+from django.utils import timezone
+from django.utils.formats import date_format
+from django.utils.translation import gettext as _
+
+from accounts.models import Player
+from castles.models import Castle
+from games.history import Counting
+from games.models import PLAYED, Game, Status
+from games.repeat_warnings import would_repeat
+from games.terms import Terms
+from ratings.handicaps import describe_odds
+
+
+def describe_outcome(terms: Terms, reader: Player | None = None) -> str:
+    if terms.is_void:
+        return _("Void: no game")
+    if terms.winner is None:
+        return _(terms.description.draw) if terms.result else _("Not reported")
+    if reader in terms.players:
+        return _("You won") if terms.winner == reader else _("You lost")
+    return _("%(name)s won") % {"name": terms.winner}
+
+
+def describe_time(terms: Terms, castle: Castle) -> str:
+    local = terms.played_at.astimezone(castle.zone)
+    day = date_format(local, "D j M" if local.year == timezone.now().year else "D j M Y")
+    # Noon on the dot stands for a bare date.
+    return day if local.time() == time(12) else f"{day}, {local:%H:%M}"
+
+
+def describe_handicap(terms: Terms) -> str:
+    return describe_odds(terms.description, terms.odds, terms.first)
+
+
+def describe_discipline(game: Game) -> str:
+    """Return the game's discipline, or nothing if its Castle plays only that."""
+    return "" if game.castle.disciplines == [game.discipline] else str(game.get_discipline_display())
+
+
+def list_details(terms: Terms, game: Game, *, with_odds: bool) -> list[str]:
+    """Return everything besides the result that a player confirms."""
+    sides = {"first": terms.first, "second": terms.second}
+    moved_first = {"name": terms.first, "side": _(terms.description.sides[0])}
+    parts = [
+        _("Played by %(first)s and %(second)s") % sides if set(terms.players) != set(game.players) else "",
+        describe_time(terms, game.castle),
+        _("%(name)s had %(side)s") % moved_first if terms.colours_known else "",
+        describe_handicap(terms) if with_odds else "",
+        _("friendly") if terms.friendly else "",
+    ]
+    return list(filter(None, parts))
+
+
+def describe_terms(terms: Terms, game: Game, *, with_odds: bool) -> str:
+    details = [] if terms.is_void else list_details(terms, game, with_odds=with_odds)
+    return " · ".join([describe_outcome(terms), *details])
+
+
+def describe_status(game: Game, reader: Player | None = None) -> str:
+    if game.status == Status.WAITING or (game.is_decided and game.awaited):
+        return _waiting_for(game, reader)
+    if game.status == Status.DISPUTED:
+        return f"{_('The reports differ.')} {_who_will_rule(game)}"
+    if game.status == Status.UNREPORTED:
+        return _("Nobody has a report on this game.")
+    if game.claims:
+        return _("A correction has been asked for. The result stands until it is agreed or ruled.")
+    return _("The game is void.") if game.status == Status.VOID else _("The result is confirmed.")
+
+
+def _who_will_rule(game: Game) -> str:
+    if game.referee:
+        return _("%(name)s will rule as referee, unless one player concedes.") % {"name": game.referee}
+    involved = {each for player in game.players for each in (player.pk, player.guardian_id) if each}
+    if game.castle.memberships.organizers().exclude(player__in=involved).exists():
+        return _("Unless one player concedes, an organizer will rule.")
+    return _("No organizer can rule on this game, so both players name a referee, or one concedes.")
+
+
+def _repeat_warning(game: Game) -> str:
+    if game.status not in PLAYED or game.friendly:
+        return ""
+    if not would_repeat(*game.players, game.discipline, game.played_at, game.pk, confirmed=game.is_decided):
+        return ""
+    if game.is_decided:
+        return f"{Counting.REPEAT.label}."
+    return _("This game will be kept but not counted: only three games together count in 12 hours.")
+
+
+def add_status_message(request: HttpRequest, game: Game, first: str = "") -> None:
+    level = messages.WARNING if game.status == Status.DISPUTED else messages.SUCCESS
+    messages.add_message(
+        request, level, " ".join(filter(None, [first, describe_status(game), _repeat_warning(game)]))
+    )
+
+
+def _waiting_for(game: Game, reader: Player | None) -> str:
+    missing = game.silent_players
+    names = {"name": ", ".join(map(str, missing))}
+    if game.has_lapsed:
+        return _("It waited 14 days for %(name)s, and has lapsed.") % names
+    if missing == [reader]:
+        return _("It waits for your answer.")
+    if game.is_decided:
+        return _("A correction waits for %(name)s to accept it. The result stands until then.") % names
+    if game.awaited:
+        return _("It waits for %(name)s to accept it.") % names
+    if not missing[0].has_voice:
+        return _("%(name)s has no login, so an organizer or a member who saw the game confirms it.") % names
+    return _("It waits for %(name)s to confirm.") % names

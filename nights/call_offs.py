@@ -1,0 +1,52 @@
+from django.db import transaction
+
+from accounts.models import Player
+from castles import change_stamps
+from castles.notice_texts import NoticeKind
+from castles.notices import notify_player
+from games.models import Game, Statement
+from nights.locks import lock_open_night
+from nights.models import Board, Night, State
+from nights.room import Room
+
+
+@transaction.atomic
+def call_off_board(board: Board, reason: str = "", absentee: Player | None = None) -> bool:
+    """Call a board off, unless its game has just been reported, and return whether that was done.
+
+    Both go back to waiting, keeping their place in the queue. The game stays, and still takes a result.
+    """
+    game = Game.objects.filter(pk=board.game_id)
+    list(game.select_for_update(no_key=True).values("pk"))
+    if Statement.objects.filter(game=board.game_id).exists():
+        return False
+    game.update(is_called_off=True)
+    board.why_called_off = reason
+    board.first_was_absent = absentee == board.game.first if absentee else None
+    board.save(update_fields=["why_called_off", "first_was_absent"])
+    board.night.attendance.filter(player__in=board.game.players, state=State.PLAYING).update(
+        state=State.READY
+    )
+    change_stamps.mark_castle_changed(board.night.castle_id)
+    return True
+
+
+def lock_room(night: Night, *players: Player, is_news: bool = True) -> Room:
+    """Take `lock_open_night`, and return the room with no board left stranded."""
+    lock_open_night(night, *players, is_news=is_news)
+    return call_off_stranded_boards(night)
+
+
+def call_off_stranded_boards(night: Night) -> Room:
+    """Call off each board that cannot go on, tell whoever is left at it, and return the room afterwards."""
+    room = Room(night)
+    present = {person.player for person in room.present}
+    for board in room.stranded:
+        if call_off_board(board, board.why_called_off, board.absentee) and board.absentee and night.is_open:
+            for player in present.intersection(board.game.players):
+                notify_player(player, NoticeKind.NIGHT, "opponent_left", castle=night.castle)
+    if room.stranded:
+        # One of their players may be at a newer board, and `cancel` has put them in the queue.
+        seated = [player for board in room.in_play for player in board.game.players]
+        night.attendance.filter(player__in=seated, state=State.READY).update(state=State.PLAYING)
+    return Room(night) if room.stranded else room

@@ -1,0 +1,45 @@
+from typing import TypedDict, Unpack
+
+from django.core.exceptions import ValidationError
+from django.db import transaction
+from django.utils.translation import gettext as _
+
+from accounts.models import Player
+from castles import change_stamps
+from castles.access import require_organizer
+from nights.locks import lock_evening
+from nights.models import Night
+from nights.room import Room
+from ratings.engine.disciplines import Odds
+from ratings.errors import as_validation_error
+
+
+class NightSettings(TypedDict, total=False):
+    mode: str
+    juniors_apart: bool
+    with_handicaps: bool
+    board_size: int | None
+
+
+@transaction.atomic
+def change_night(*, actor: Player, night: Night, **changes: Unpack[NightSettings]) -> None:
+    """Change how a night is paired. Boards in play stay as they are, and so does the queue."""
+    require_organizer(actor, night.castle)
+    if changes.get("with_handicaps") and not night.description.handicaps:
+        raise ValidationError(_("This game has no handicaps."), code="bad_terms")
+    with as_validation_error("bad_terms"):
+        night.description.checked(Odds(board_size=changes.get("board_size")))
+    lock_evening(night)
+    if changes.get("mode", night.mode) != night.mode:
+        _store_queue(night)
+    for name, value in changes.items():
+        setattr(night, name, value)
+    night.save(update_fields=list(changes))
+    change_stamps.mark_castle_changed(night.castle_id)
+
+
+def _store_queue(night: Night) -> None:
+    """Whether someone waits after a game is worked out from the mode, so a new mode would drop them."""
+    for person in Room(night).waiting:
+        if person.attendance.state != person.state:
+            night.attendance.filter(player=person.player).update(state=person.state, since=person.since)

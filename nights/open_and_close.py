@@ -1,0 +1,72 @@
+"""Opening and closing a night, and what an organizer sets up around it."""
+
+from collections.abc import Collection
+
+from django.db import transaction
+from django.utils import timezone
+
+from accounts.models import Player
+from castles import change_stamps
+from castles.access import require_open, require_organizer
+from castles.audit_log import Action, log_action
+from castles.disciplines import require_played_at
+from castles.locks import lock_castle
+from castles.models import Castle, Invitation
+from games.access import is_involved
+from games.locks import lock_game
+from games.models import Game, Status
+from games.rulings import uphold_claim
+from nights.locks import lock_evening
+from nights.models import Night
+from nights.night_settings import NightSettings
+from nights.results import get_unfinished_games
+
+
+@transaction.atomic
+def open_night(*, actor: Player, castle: Castle, discipline: str | None = None) -> Night:
+    """Today's, paired as the last one was. Opening it twice is harmless. A closed Castle refuses."""
+    require_organizer(actor, castle)
+    lock_castle(castle)
+    castle.refresh_from_db(fields=["is_closed"])
+    require_open(castle)
+    discipline, today = require_played_at(castle, discipline), castle.day_of(timezone.now())
+    nights = castle.nights.filter(discipline=discipline)
+    nights.filter(closed_at=None).exclude(day=today).update(closed_at=timezone.now())
+    last = nights.first() or Night()
+    habits = {name: getattr(last, name) for name in NightSettings.__annotations__}
+    night, is_new = castle.nights.get_or_create(discipline=discipline, day=today, defaults=habits)
+    if is_new or night.closed_at:
+        night.closed_at = None
+        night.save(update_fields=["closed_at"])
+        log_action(castle, actor, Action.NIGHT_OPENED)
+    # The poster and the TV need a code to show.
+    if not castle.invitations.exists():
+        Invitation.objects.create(castle=castle)
+    return night
+
+
+@transaction.atomic
+def close_night(*, actor: Player, night: Night, claims: Collection[int] = ()) -> int:
+    """Rule for the one-sided reports among `claims`, and say how many. One that has changed since is left."""
+    require_organizer(actor, night.castle)
+    lock_evening(night)
+    if Night.objects.filter(pk=night.pk, closed_at=None).update(closed_at=timezone.now()):
+        change_stamps.mark_castle_changed(night.castle_id)
+        log_action(night.castle, actor, Action.NIGHT_CLOSED)
+    night.refresh_from_db()
+    accepted = 0
+    for game in get_unfinished_games(night):
+        lock_game(game)
+        if can_accept(actor, game) and game.claims[0].pk in claims:
+            uphold_claim(actor=actor, game=game, claim_id=game.claims[0].pk)
+            accepted += 1
+    return accepted
+
+
+def can_accept(organizer: Player, game: Game) -> bool:
+    return game.status == Status.WAITING and not is_involved(organizer, game)
+
+
+def close_forgotten_night(night: Night) -> None:
+    """It accepts nothing: no time-out ever confirms a game."""
+    Night.objects.filter(pk=night.pk, closed_at=None).update(closed_at=night.castle.end_of(night.day))

@@ -1,0 +1,29 @@
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+
+from accounts.access import get_actor
+from castles.access import get_castle_as_organizer
+from nights import farming
+from nights.turnouts import count_turnouts
+
+
+def insights(request: HttpRequest, slug: str) -> HttpResponse:
+    actor = get_actor(request)
+    castle = get_castle_as_organizer(actor, slug)
+    every = [part for day in count_turnouts(castle) for part in day.by_discipline]
+    # A discipline that the Castle has given up keeps its past.
+    disciplines = list(dict.fromkeys([*castle.disciplines, *(each.discipline for each in every)]))
+    wanted = request.GET.get("discipline")
+    discipline = wanted if wanted in disciplines else castle.main_discipline
+    shown = [each for each in every if each.discipline == discipline]
+    context = {
+        "castle": castle,
+        "disciplines": disciplines,
+        "discipline": discipline,
+        "turnouts": shown,
+        "most": max((each.people for each in shown), default=0),
+        "hints": [
+            hint for hint in farming.find_farming_hints(actor, castle) if hint.discipline == discipline
+        ],
+    }
+    return render(request, "nights/insights.html", context)

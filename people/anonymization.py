@@ -1,0 +1,37 @@
+from django.utils import timezone
+
+from accounts.models import Gone, Player, Privacy, pick_stricter_privacy
+from castles.models import AuditEntry, Membership
+from nights.call_offs import call_off_stranded_boards
+from nights.models import State
+from people.mentions import ERASED_NAME, remove_mentions
+from people.player_references import CLEAR, DELETE, REFERENCES
+
+
+def anonymize_player(player: Player) -> None:
+    """Take away the name, the login and whatever else is not needed for the ratings."""
+    aliases = list(player.duplicates.all())
+    for attendance in player.attendance.filter(night__closed_at=None).select_related("night__castle"):
+        attendance.state = State.LEFT
+        attendance.save(update_fields=["state"])
+        call_off_stranded_boards(attendance.night)
+    player.memberships.exclude(status=Membership.Status.LEFT).update(
+        status=Membership.Status.LEFT, left_at=timezone.now()
+    )
+    # With nobody to answer for it, a ward's rating is never public.
+    player.wards.filter(privacy=Privacy.PUBLIC).update(privacy=Privacy.CASTLES)
+    AuditEntry.objects.filter(castle=None, player=player).delete()
+    remove_mentions(player, aliases)
+    for each in [player, *aliases]:
+        for reference in REFERENCES:
+            if reference.on_erasure is DELETE:
+                reference.rows_of(each).delete()
+            elif reference.on_erasure is CLEAR:
+                reference.rows_of(each).update(**{reference.field: None})
+        user = each.user
+        each.name, each.user, each.guardian, each.gone = ERASED_NAME, None, None, each.gone or Gone.ERASED
+        each.privacy = pick_stricter_privacy(each.privacy, Privacy.CASTLES)
+        each.wants_mail = each.handicaps_from_rating = False
+        each.save()
+        if user:
+            user.delete()

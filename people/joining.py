@@ -1,0 +1,36 @@
+"""Ways in that span the apps: a newcomer at the door, and a link that hands over a player."""
+
+from collections.abc import Mapping
+
+from django.db import transaction
+
+from accounts.models import Player
+from castles.disciplines import require_played_at
+from castles.membership import ask_to_join
+from castles.models import Invitation, Membership
+from nights import attendance
+from nights.access import list_open_nights
+from nights.models import Night, State
+from ratings import starting_levels
+
+
+@transaction.atomic
+def join_and_check_in(
+    *,
+    actor: Player,
+    invitation: Invitation,
+    player: Player | None = None,
+    discipline: str | None = None,
+    chosen_levels: Mapping[str, str] | None = None,
+) -> tuple[Membership, Night | None]:
+    """Ask to join if need be, and check in if a night is open. Nothing is open to them until admitted."""
+    membership = ask_to_join(actor=actor, invitation=invitation, player=player)
+    castle, player = membership.castle, membership.player
+    for name, level in (chosen_levels or {}).items():
+        if level and not starting_levels.has_played(player, require_played_at(castle, name)):
+            starting_levels.choose_level(actor=actor, player=player, discipline=name, level=level)
+    nights = list_open_nights(castle)
+    night = next((each for each in nights if discipline in (None, each.discipline)), None)
+    if night:
+        attendance.set_attendance(actor=actor, night=night, player=player, state=State.READY)
+    return membership, night

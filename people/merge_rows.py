@@ -1,0 +1,181 @@
+"""Makes one player of two, and two again. A merge and a claim both come here."""
+
+from django.core.exceptions import ValidationError
+from django.db.models import Q
+from django.utils.translation import gettext as _
+
+from accounts.models import Gone, Player, mark_namesakes, pick_stricter_privacy
+from castles.models import Membership
+from core.bulk import pack_ids
+from games.locks import lock_game
+from games.models import PLAYED, Game, ImportedName, Statement
+from games.statements import close_statements
+from games.status import update_status
+from nights import call_offs
+from nights.models import Attendance, Board, State
+from people.merge_journal import Journal
+from people.player_references import DELETE, MOVE, REFERENCES
+from ratings import pending_changes
+from ratings.models import Cause, RankReset, StartingLevel
+from transfers.models import Merge
+from transfers.player_names import make_name_key
+
+Status = Membership.Status
+_STRONGEST_STATUS_FIRST: list[str] = [Status.ADMITTED, Status.ASKED, Status.LEFT]
+
+
+def require_one_person(kept: Player, duplicate: Player) -> None:
+    """A void game between them, or a pairing with no result, does not show that they are two."""
+    if kept == duplicate:
+        raise ValidationError(_("Choose two different players."), code="same_player")
+    if Game.objects.between(kept, duplicate).filter(status__in=PLAYED).exists():
+        raise ValidationError(
+            _("These two have played each other, so they are two people."), code="played_each_other"
+        )
+
+
+def combine_players(*, kept: Player, duplicate: Player) -> Journal:
+    """Give everything of the duplicate's to the kept player, and return what an undo needs.
+
+    The caller has checked permission and holds `lock_players_and_castles` both. It also sees to their logins.
+    Raises ValidationError if the two have played each other.
+    """
+    require_one_person(kept, duplicate)
+    journal = Journal(guardian=duplicate.guardian_id)
+    Merge.objects.filter(Q(kept=duplicate) | Q(duplicate=duplicate), moved__isnull=True).delete()
+    _leave_one_board(kept, duplicate)
+    # What is left between the two is void, or was never played.
+    journal.delete(Game.objects.between(kept, duplicate))
+    _close_words_of_outsiders(kept, duplicate)
+    _combine_memberships(kept, duplicate)
+    _combine_attendance(kept, duplicate)
+    _copy_levels(journal, kept, duplicate)
+
+    for reference in REFERENCES:
+        if reference.on_merge is MOVE:
+            journal.move(reference, duplicate, kept)
+        elif reference.on_merge is DELETE:
+            reference.rows_of(duplicate).delete()
+    for side in "first_nominee", "second_nominee":
+        Game.objects.of(kept).filter(**{side: kept}).update(**{side: None})
+
+    kept.privacy = pick_stricter_privacy(kept.privacy, duplicate.privacy)
+    kept.handicaps_from_rating &= duplicate.handicaps_from_rating or not duplicate.has_voice
+    kept.save(update_fields=["privacy", "handicaps_from_rating"])
+    duplicate.gone, duplicate.merged_into, duplicate.guardian = Gone.MERGED, kept, None
+    duplicate.save()
+    mark_namesakes(kept.search_name)
+    _rate_again(journal, journal.games, kept, duplicate)
+    return journal
+
+
+def separate_players(*, kept: Player, duplicate: Player, journal: Journal) -> None:
+    """Undo `combine_players`. Games since stay with the kept player, unless a file named the duplicate.
+
+    The kept player's privacy stays as strict as it has become.
+    """
+    duplicate.gone, duplicate.merged_into = "", None
+    duplicate.guardian = Player.objects.filter(pk=journal.guardian or 0, gone="").first()
+    duplicate.save()
+    games = [*journal.games, *_imported_as(duplicate, kept, journal)]
+    _move_games(games, kept, duplicate)
+    journal.undo(kept, duplicate)
+    _take_back_levels(journal, kept, duplicate)
+    mark_namesakes(kept.search_name, duplicate.search_name)
+    for player in kept, duplicate:
+        _leave_one_board(player)
+    _rate_again(journal, games, kept, duplicate)
+
+
+def _leave_one_board(*players: Player) -> None:
+    """Call off all but the newest of these players' boards. A late result for one is still taken."""
+    theirs = Board.objects.filter(Q(game__first__in=players) | Q(game__second__in=players))
+    in_play = theirs.filter(night__closed_at=None, game__is_called_off=False, game__record=None)
+    boards = list(in_play.select_related("game", "night"))
+    against_each_other = [each for each in boards if {*each.game.players} == {*players}]
+    for board in against_each_other or boards[:-1]:
+        call_offs.call_off_board(board, Board.Reason.REARRANGED)
+
+
+def _close_words_of_outsiders(kept: Player, duplicate: Player) -> None:
+    """Close open claims that would make one person both players of a game, or give both of its words."""
+    for insider, outsider in (kept, duplicate), (duplicate, kept):
+        theirs = Game.objects.of(insider).filter(record__is_open=True).distinct()
+        for game in theirs.select_related("castle"):
+            for claim in game.claims:
+                speaks_for_opponent = claim.by_id == outsider.pk and claim.player_id != insider.pk
+                if speaks_for_opponent or {claim.first_id, claim.second_id} == {kept.pk, duplicate.pk}:
+                    lock_game(game)
+                    close_statements(game, pk=claim.pk)
+                    update_status(game, None)
+
+
+def _combine_memberships(kept: Player, duplicate: Player) -> None:
+    """Where both have a membership, the kept player's takes on what the other has more of."""
+    for other in duplicate.memberships.all():
+        if own := kept.memberships.filter(castle=other.castle_id).first():
+            if _STRONGEST_STATUS_FIRST.index(other.status) < _STRONGEST_STATUS_FIRST.index(own.status):
+                own.status, own.left_at = other.status, other.left_at
+                own.joined_at = other.joined_at or own.joined_at
+            own.joined_at = own.joined_at or other.joined_at
+            own.role = other.role if other.is_organizer else own.role
+            own.is_junior |= other.is_junior
+            own.save()
+
+
+def _combine_attendance(kept: Player, duplicate: Player) -> None:
+    """Where both checked in to one night, the kept player takes the state of whichever is more present."""
+
+    def presence(attendance: Attendance) -> tuple[object, ...]:
+        return attendance.state == State.PLAYING, attendance.state != State.LEFT, attendance.since
+
+    for other in duplicate.attendance.filter(night__closed_at=None):
+        own = kept.attendance.filter(night=other.night_id).first()
+        if own and presence(other) > presence(own):
+            own.state, own.since = other.state, other.since
+            own.save()
+
+
+def _imported_as(duplicate: Player, kept: Player, journal: Journal) -> list[int]:
+    """Return the ids of the kept player's games that a file gave under one of the duplicate's names."""
+    names = ImportedName.objects.filter(pk__in=journal.rows.get("games.ImportedName.player", []))
+    keys = set(names.values_list("key", flat=True)) - {make_name_key(kept.name)}
+    named = Q(first=kept, first_name_key__in=keys) | Q(second=kept, second_name_key__in=keys)
+    rows = Statement.objects.filter(named, game__in=Game.objects.of(kept))
+    return list(rows.values_list("game", flat=True))
+
+
+def _move_games(game_ids: list[int], old: Player, new: Player) -> None:
+    """By game and not by row, since a correction may have swapped the sides or added statements."""
+    for side in "first", "second":
+        Game.objects.filter(pk__in=pack_ids(game_ids), **{side: old}).update(**{side: new})
+    for column in "first", "second", "player":
+        Statement.objects.filter(game__in=pack_ids(game_ids), **{column: old}).update(**{column: new})
+
+
+def _copy_levels(journal: Journal, kept: Player, duplicate: Player) -> None:
+    """Copied and not moved, so that an undo can tell whether the kept player has changed one since."""
+    for level in duplicate.levels.exclude(discipline__in=kept.levels.values("discipline")):
+        kept.levels.create(
+            discipline=level.discipline, rating=level.rating, rank=level.rank, source=level.source
+        )
+        journal.levels.append(level.discipline)
+    journal.delete(duplicate.levels.all())
+
+
+def _take_back_levels(journal: Journal, kept: Player, duplicate: Player) -> None:
+    for level in duplicate.levels.filter(discipline__in=journal.levels):
+        kept.levels.filter(discipline=level.discipline, rating=level.rating).delete()
+
+
+def _rate_again(journal: Journal, game_ids: list[int], *players: Player) -> None:
+    for game in Game.objects.filter(pk__in=pack_ids(game_ids)).for_rating().iterator():
+        pending_changes.queue_game(game.discipline, game.as_played(), Cause.MERGED)
+    for reset in RankReset.objects.filter(pk__in=journal.rows.get("ratings.RankReset.player", [])):
+        pending_changes.queue_game(reset.discipline, reset.as_played(), Cause.MERGED)
+    levels = StartingLevel.objects.filter(player__in=players).values_list("discipline", "player", "rating")
+    stored = {(discipline, player): rating for discipline, player, rating in levels}
+    for discipline in {discipline for discipline, _player in stored}:
+        pending_changes.queue_levels(
+            discipline, {each.pk: stored.get((discipline, each.pk)) for each in players}
+        )

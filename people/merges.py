@@ -1,0 +1,170 @@
+"""An organizer's merge of two members who are one person: proposing it, agreeing to it and undoing it."""
+
+from collections.abc import Collection
+from dataclasses import asdict
+
+from django.core.exceptions import PermissionDenied, ValidationError
+from django.db import transaction
+from django.db.models import Exists, OuterRef, QuerySet
+from django.shortcuts import get_object_or_404
+from django.utils.translation import gettext as _
+
+from accounts.models import Player, Privacy, User
+from castles.access import get_family_ids, is_organizer, require_organizer
+from castles.audit_log import Action, log_action
+from castles.locks import lock_players_and_castles
+from castles.models import Castle, Membership, Notice
+from castles.notices import get_readers, notify_player, notify_readers
+from games.access import require_members
+from games.models import Game, Status
+from games.terms import Result
+from people.duplicate_games import correct_or_ask, find_duplicates_before_merge
+from people.merge_journal import Journal
+from people.merge_rows import combine_players, require_one_person, separate_players
+from transfers.models import Merge
+from transfers.player_names import make_name_key
+
+
+@transaction.atomic
+def propose_merge(
+    *, actor: Player, castle: Castle, kept: Player, duplicate: Player, same_games: Collection[int] = ()
+) -> Merge:
+    """For an organizer. It happens at once, unless someone with a login or a guardian has to agree.
+
+    `same_games` are the ids of those among `find_duplicates_before_merge` to void.
+    Raises what `check_merge` does.
+    """
+    lock_players_and_castles(kept, duplicate, also=[castle])
+    check_merge(actor, castle, kept, duplicate)
+    Merge.objects.filter(duplicate=duplicate, moved__isnull=True).delete()
+    merge = castle.merges.create(
+        kept=kept, duplicate=duplicate, proposed_by=actor, same_games=list(same_games)
+    )
+    awaited = [each for each in (kept, duplicate) if each.has_voice and not actor.acts_for(each)]
+    merge.awaited.set(awaited)
+    notify_readers(get_readers(awaited), Notice.Kind.MERGE, "proposed", castle=castle)
+    _merge_if_agreed(actor, merge)
+    return merge
+
+
+def get_merges_to_answer(person: Player) -> QuerySet[Merge]:
+    """A proposal is not put to anyone while one of its two players is out of the Castle."""
+    members = Membership.objects.admitted().filter(castle=OuterRef("castle"))
+    both_are_in = (Exists(members.filter(player=OuterRef(side))) for side in ("kept", "duplicate"))
+    proposals = Merge.objects.filter(*both_are_in, awaited__in=get_family_ids(person))
+    return proposals.distinct().select_related("kept", "duplicate", "castle")
+
+
+@transaction.atomic
+def answer_merge(*, actor: Player, merge_id: int, agree: bool) -> Merge:
+    """For one of the two players, or their guardian. A no deletes the proposal."""
+    merge = _locked(get_merges_to_answer(actor), merge_id)
+    if not agree:
+        log_action(merge.castle, actor, Action.MERGE_DECLINED, merge.duplicate)
+        told = [merge.proposed_by] if merge.proposed_by else []
+        notify_readers(told, Notice.Kind.MERGE, "declined", castle=merge.castle, player=merge.duplicate)
+        merge.delete()
+        return merge
+    _check(merge.castle, merge.kept, merge.duplicate, actor)
+    merge.awaited.remove(*get_family_ids(actor))
+    _merge_if_agreed(actor, merge)
+    return merge
+
+
+@transaction.atomic
+def undo_merge(*, actor: Player, castle: Castle, merge_id: int) -> None:
+    """For an organizer. It withdraws a proposal too. Raises ValidationError if a later merge blocks it."""
+    merge = _locked(castle.merges.all(), merge_id)
+    if not is_organizer(actor, castle):
+        raise PermissionDenied(_("Only an organizer can undo a merge."))
+    if merge.moved:
+        kept, duplicate, journal = merge.kept, merge.duplicate, Journal(**merge.moved)
+        for later in Merge.objects.filter(pk__gt=merge.pk, moved__isnull=False).select_related("duplicate"):
+            if merge.pk in Journal(**later.moved or {}).rows.get("transfers.Merge.kept", []):
+                message = _("%s has been merged again since. Undo that first.") % later.duplicate
+                raise ValidationError(message, code="merged_again")
+        separate_players(kept=kept, duplicate=duplicate, journal=journal)
+        User.objects.filter(player=duplicate).update(is_active=True)
+        for game in Game.objects.filter(pk__in=journal.voided, status=Status.VOID):
+            correct_or_ask(actor, game, journal.voided[str(game.pk)], _("The merge was undone."))
+        log_action(castle, actor, Action.UNMERGED, kept)
+        for player in kept, duplicate:
+            notify_player(player, Notice.Kind.MERGE, "undone", apart_from=actor, castle=castle)
+    merge.delete()
+
+
+def _locked(merges: QuerySet[Merge], merge_id: int) -> Merge:
+    merge = get_object_or_404(merges, pk=merge_id)
+    lock_players_and_castles(merge.kept, merge.duplicate, also=[merge.castle])
+    # Another request may have answered or undone it while this one waited.
+    return get_object_or_404(merges, pk=merge_id)
+
+
+def check_merge(actor: Player, castle: Castle, kept: Player, duplicate: Player) -> None:
+    """Raise PermissionDenied or ValidationError unless the actor may propose this merge."""
+    require_organizer(actor, castle)
+    _check(castle, kept, duplicate, actor)
+    if actor.acts_for(kept) and not duplicate.has_voice:
+        _require_no_unasked_opponent(duplicate)
+
+
+def _check(castle: Castle, kept: Player, duplicate: Player, actor: Player) -> None:
+    require_members(castle, [kept, duplicate])
+    require_one_person(kept, duplicate)
+    if duplicate.has_voice and not kept.has_voice:
+        raise ValidationError(_("Keep the player who has a login or a guardian."), code="keep_the_other")
+    if any(each.is_newly_recovered for each in (kept, duplicate, actor)):
+        raise ValidationError(
+            _("This has to wait until 7 days after a link from an organizer was used."),
+            code="newly_recovered",
+        )
+    if duplicate.privacy == Privacy.ONLY_ME and kept.has_voice and not duplicate.has_voice:
+        message = _("The rating of %s is hidden, and nobody can agree for them. Give them a guardian first.")
+        raise ValidationError(message % duplicate, code="hidden_rating")
+    has_more = duplicate.memberships.exclude(castle=castle).exists() or duplicate.wards.exists()
+    if has_more or is_organizer(duplicate, castle) or (duplicate.user and duplicate.user.is_superuser):
+        raise ValidationError(
+            _("The duplicate must have no other Castle, ward or role. Keep them instead."),
+            code="keep_the_other",
+        )
+
+
+def _require_no_unasked_opponent(duplicate: Player) -> None:
+    """Or an organizer could give themselves games that the opponent never confirmed."""
+    for game in (
+        Game.objects.of(duplicate).exclude(status=Status.UNREPORTED).select_related("first", "second")
+    ):
+        if any(each.has_voice for each in game.players):
+            raise ValidationError(
+                _(
+                    "These would become your own games. Ask another organizer, "
+                    "or undo the import and say there that the name is yours."
+                ),
+                code="own_games",
+            )
+
+
+def _merge_if_agreed(actor: Player, merge: Merge) -> None:
+    if merge.awaited.exists():
+        return
+    castle, kept, duplicate = merge.castle, merge.kept, merge.duplicate
+    doubles = [game for game in find_duplicates_before_merge(kept, duplicate) if game.pk in merge.same_games]
+    # So that a file which names the duplicate finds the kept player, and an undo can give its rows back.
+    castle.imported_names.get_or_create(key=make_name_key(duplicate.name), defaults={"player": duplicate})
+    readers = get_readers([kept, duplicate]) - {duplicate}
+    # No longer a proposal: `combine_players` deletes those of the duplicate.
+    Merge.objects.filter(pk=merge.pk).update(moved=asdict(Journal()))
+    journal = combine_players(kept=kept, duplicate=duplicate)
+    User.objects.filter(player=duplicate).update(is_active=False)
+    # The duplicate may be the last to agree, and nothing new may name them.
+    actor = kept if actor == duplicate else actor
+    merge.refresh_from_db(fields=["proposed_by"])
+    for game in doubles:
+        if game.result:
+            journal.voided[str(game.pk)] = game.result
+        game.refresh_from_db()
+        correct_or_ask(merge.proposed_by or actor, game, Result.VOID, _("It was entered under both names."))
+    merge.moved = asdict(journal)
+    merge.save()
+    log_action(castle, actor, Action.MERGED, kept)
+    notify_readers(readers, Notice.Kind.MERGE, "merged", apart_from=actor, castle=castle, player=kept)

@@ -1,0 +1,21 @@
+from django.urls import path
+
+from castles.models import AccessLink
+from people.views import access_links, joining, merges, personal_data
+
+urlpatterns = [
+    path("join/", joining.enter_code, name="enter_code"),
+    path("join/<slug:code>/", joining.join, name="join"),
+    path("c/<slug:slug>/merge/", merges.merges, name="merges"),
+    path("c/<slug:slug>/merge/<id:merge_id>/undo/", merges.undo, name="undo_merge"),
+    path("merges/<id:merge_id>/", merges.answer, name="answer_merge"),
+    path("players/<id:player_id>/take-back/", access_links.take_back_ward, name="take_back_ward"),
+    *(
+        path(f"players/<id:player_id>/{kind}-link/", access_links.issue, {"kind": kind}, name=f"{kind}_link")
+        for kind in AccessLink.Kind.values
+    ),
+    path("players/<id:player_id>/data.json", personal_data.download, name="own_data"),
+    path("players/<id:player_id>/erase/", personal_data.erase, name="erase"),
+    path("link/<slug:secret>/", access_links.redeem, name="redeem_link"),
+    path("recovery/cancel/", access_links.cancel_recovery, name="cancel_recovery"),
+]

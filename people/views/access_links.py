@@ -1,0 +1,87 @@
+from django.contrib import messages
+from django.contrib.auth import login, update_session_auth_hash
+from django.contrib.auth.decorators import login_not_required
+from django.forms import BooleanField, Form
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils import timezone
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
+
+from accounts import sessions
+from accounts.access import get_actor, get_user
+from accounts.guests import is_guest
+from accounts.sessions import SIGNED_IN_AT
+from castles import access_links, recovery
+from castles.access import get_player
+from castles.forms import PlayerNameForm
+from castles.models import AccessLink
+from core.forms import get_posted_data, show_errors_as_messages, show_errors_on
+from core.http import build_shareable_url
+from games.models import PLAYED, Game
+from people import claims
+from people.duplicate_games import find_duplicates_before_merge
+
+
+@require_POST
+def issue(request: HttpRequest, player_id: int, kind: str) -> HttpResponse:
+    actor = get_actor(request)
+    link, path = access_links.issue_link(actor=actor, player=get_player(actor, player_id), kind=kind)
+    return render(
+        request, "rookery/link_issued.html", {"link": link, "url": build_shareable_url(request, path)}
+    )
+
+
+@login_not_required
+def redeem(request: HttpRequest, secret: str) -> HttpResponse:
+    """Opening the link uses nothing up, so a messenger's preview cannot."""
+    try:
+        link = access_links.get_link(secret)
+    except Http404:
+        return render(request, "rookery/link_closed.html", status=404)
+    user = get_user(request) if request.user.is_authenticated else None
+    form = Form(get_posted_data(request))
+    if link.kind == AccessLink.Kind.GUARDIAN and user is None:
+        form = PlayerNameForm(get_posted_data(request))
+        form.fields["name"].label = _("Your own name")
+    signs_out = link.kind == AccessLink.Kind.RECOVERY and user and user.player != link.player
+    if user and signs_out and is_guest(user):
+        label = _("Sign out %(name)s, who has no way to sign in again") % {"name": user.player}
+        form.fields["sign_out"] = BooleanField(label=label)
+    if form.is_valid():
+        with show_errors_on(form):
+            login(
+                request,
+                claims.redeem_link_as_guest(secret=secret, user=user, name=form.cleaned_data.get("name", "")),
+            )
+            if link.kind == AccessLink.Kind.RECOVERY:
+                request.session[SIGNED_IN_AT] = timezone.now().isoformat()
+            done = (
+                _("You look after %(name)s now.")
+                if link.kind == AccessLink.Kind.GUARDIAN
+                else _("Welcome, %(name)s.")
+            )
+            messages.success(request, done % {"name": link.player})
+            return redirect("home")
+    context: dict[str, object] = {"link": link, "form": form, "signs_out": signs_out}
+    if user and link.kind == AccessLink.Kind.CLAIM:
+        context["own_games"] = Game.objects.of(user.player).filter(status__in=PLAYED).count()
+        context["doubles"] = find_duplicates_before_merge(link.player, user.player)
+    return render(request, "rookery/redeem_link.html", context)
+
+
+@require_POST
+def cancel_recovery(request: HttpRequest) -> HttpResponse:
+    user = get_user(request)
+    with show_errors_as_messages(request):
+        recovery.cancel_recovery(user=user, signed_in_at=sessions.get_signed_in_at(request))
+        update_session_auth_hash(request, user)
+        messages.success(request, _("The link is cancelled, and anyone who used it is signed out."))
+    return redirect("home")
+
+
+@require_POST
+def take_back_ward(request: HttpRequest, player_id: int) -> HttpResponse:
+    ward = recovery.take_back_ward(actor=get_actor(request), ward_id=player_id)
+    messages.success(request, _("You look after %(name)s again.") % {"name": ward})
+    return redirect("home")

@@ -1,0 +1,44 @@
+from django import forms
+from django.contrib import messages
+from django.contrib.auth import logout
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
+
+from accounts.access import get_actor
+from accounts.recovery import describe_recovery_wait
+from castles.access import get_player, require_may_decide_for
+from core.forms import get_posted_data, render_form_page, show_errors_on
+from people import erasure, personal_data
+
+
+def download(request: HttpRequest, player_id: int) -> HttpResponse:
+    actor = get_actor(request)
+    data = personal_data.export_personal_data(actor=actor, player=get_player(actor, player_id))
+    as_file = {"Content-Disposition": 'attachment; filename="rookery.json"'}
+    return JsonResponse(data, headers=as_file, json_dumps_params={"indent": 1, "ensure_ascii": False})
+
+
+def erase(request: HttpRequest, player_id: int) -> HttpResponse:
+    actor = get_actor(request)
+    player = get_player(actor, player_id)
+    require_may_decide_for(actor, player)
+    if request.method == "GET" and (wait := describe_recovery_wait(actor) or describe_recovery_wait(player)):
+        return render(
+            request, "accounts/not_yet.html", {"title": _("Erase %s?") % player, "recovery_wait": wait}
+        )
+    form = forms.Form(get_posted_data(request))
+    form.fields["sure"] = forms.BooleanField(label=_("I understand that this cannot be undone"))
+    if form.is_valid():
+        with show_errors_on(form):
+            erasure.erase_player(actor=actor, player=player)
+            if player == actor:
+                logout(request)
+            messages.success(request, _("Erased."))
+            return redirect("home")
+    intro = _("The name, login and memberships go. The games stay, unnamed, so that no other rating moves.")
+    if player.wards.exists():
+        intro += " " + _("The players you look after will have no guardian, and keep their privacy setting.")
+    return render_form_page(
+        request, form, title=_("Erase %s?") % player, button=_("Erase"), intro=intro, danger=True, back=player
+    )

@@ -1,0 +1,49 @@
+from django.db.models import QuerySet
+from django.utils.translation import gettext as _
+
+from accounts.models import Player
+from castles.models import Membership
+from ratings.engine.disciplines import DESCRIPTIONS
+from ratings.models import LevelRequest, Source, StartingLevel
+
+UNKNOWN = "unknown"
+
+
+def get_level_name(player: Player, discipline: str) -> str:
+    """A named level, a rank or, for a bare number, where it came from."""
+    return name_level(player.levels.filter(discipline=discipline).first())
+
+
+def name_level(level: StartingLevel | LevelRequest | None) -> str:
+    if level and not level.rank and level.source != Source.CHOSEN:
+        return level.source
+    return name_nearest_level(level) if level else UNKNOWN
+
+
+def name_nearest_level(level: StartingLevel | LevelRequest) -> str:
+    """Its rank, or the name of the nearest named level."""
+    named, rating = DESCRIPTIONS[level.discipline].named_levels, level.rating
+    if rating is None:
+        return UNKNOWN
+    return level.rank or min(named, key=lambda name: abs(named[name][1] - rating))
+
+
+def list_level_choices(discipline: str) -> list[tuple[str, str]]:
+    named = DESCRIPTIONS[discipline].named_levels
+    return [(UNKNOWN, _("Not sure")), *((name, _(label)) for name, (label, _rating) in named.items())]
+
+
+def describe_level(level: StartingLevel | LevelRequest) -> str:
+    return dict(list_level_choices(level.discipline)).get(name_nearest_level(level), level.rank)
+
+
+def describe_declared_level(player: Player, discipline: str) -> str:
+    """Return the rank or named level that they last declared, or "". It uses `prefetch_declared_ranks`."""
+    if resets := [each for each in player.resets.all() if each.discipline == discipline]:
+        return max(resets, key=lambda reset: reset.at).rank
+    return next((describe_level(each) for each in player.levels.all() if each.discipline == discipline), "")
+
+
+def prefetch_declared_ranks(memberships: QuerySet[Membership]) -> QuerySet[Membership]:
+    """For a list that uses the `declared_ranks` filter, which then needs no query for each row."""
+    return memberships.select_related("player", "castle").prefetch_related("player__levels", "player__resets")

@@ -1,0 +1,73 @@
+"""Starting levels and new ranks. Pages know them by name or rank only: a newcomer is shown no number."""
+
+from django.db import transaction
+from django.db.models import Q
+
+from accounts.models import Player
+from castles.access import require_may_decide_for
+from castles.audit_log import Action, log_action
+from castles.locks import lock_player
+from castles.models import Castle
+from ratings.engine.disciplines import DESCRIPTIONS, RANKED
+from ratings.engine.disciplines.base import Level
+from ratings.errors import as_validation_error
+from ratings.level_approval import Approval, decide_approval, find_deciding_castle
+from ratings.level_names import UNKNOWN
+from ratings.level_requests import request_or_grant
+from ratings.models import LevelRequest, Lookup, Source
+
+
+def list_missing_ranks(player: Player, castle: Castle) -> list[str]:
+    """Return the Castle's ranked disciplines in which the player has no level and has not played."""
+    unranked = (
+        name for name in castle.disciplines if name in RANKED and not player.levels.filter(discipline=name)
+    )
+    return [name for name in unranked if not has_played(player, name)]
+
+
+def has_played(player: Player, discipline: str) -> bool:
+    """Or has reset their rank. This asks the Castles, since the ledger lacks a suspended one's games."""
+    theirs = Q(games__first=player) | Q(games__second=player)
+    played_at = Castle.objects.filter(
+        theirs, games__discipline=discipline, games__status="confirmed", games__friendly=False
+    )
+    return played_at.exists() or player.resets.filter(discipline=discipline).exists()
+
+
+def decide_level_approval(actor: Player | None, player: Player, discipline: str) -> Approval:
+    """A starting level is a free choice until the first game."""
+    return (
+        decide_approval(actor, player, discipline) if has_played(player, discipline) else Approval.NOT_NEEDED
+    )
+
+
+@transaction.atomic
+def choose_level(*, actor: Player, player: Player, discipline: str, level: str) -> LevelRequest | None:
+    """`level` is a name, a rank or a number. If it has to wait for approval, this returns the request."""
+    require_may_decide_for(actor, player)
+    description = DESCRIPTIONS[discipline]
+    chosen, source = None, Source.CHOSEN
+    if level in description.named_levels:
+        chosen = Level(description.named_levels[level][1])
+    elif level != UNKNOWN:
+        with as_validation_error("unknown_level"):
+            chosen, source = description.read_claim(level), Source.TYPED
+    lock_player(player)
+    player.lookups.filter(discipline=discipline).exclude(status=Lookup.Status.FOUND).delete()
+    if not player.has_voice:
+        log_action(find_deciding_castle(actor, player, discipline), actor, Action.LEVEL_SET, player)
+    return propose_level(player, discipline, chosen, source, actor)
+
+
+def propose_level(
+    player: Player, discipline: str, level: Level | None, source: str, actor: Player | None = None
+) -> LevelRequest | None:
+    """With no `actor`, as after a look-up, it is asked for by the player or else by their guardian."""
+    lock_player(player)
+    actor = actor or (player if player.has_login else player.guardian)
+    player.level_requests.filter(discipline=discipline, is_reset=False).delete()
+    rating, rank = (level.rating, str(level.rank or "")) if level else (None, "")
+    if rating == player.levels.filter(discipline=discipline).values_list("rating", flat=True).first():
+        return None
+    request = LevelRequest(player=player, discipline=discipline, rating=rating, rank=rank, source=source)
+    return request_or_grant(actor, request, decide_level_approval(actor, player, discipline))

@@ -1,0 +1,21 @@
+from django.contrib.auth.decorators import login_not_required
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.views.decorators.http import require_safe
+from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
+
+from rookery.operations.health import Health
+
+
+@login_not_required
+@require_safe
+def health(request: HttpRequest) -> HttpResponse:
+    """Results are still taken while the database answers, so only its loss is a 503."""
+    now = Health.now()
+    facts = {name: getattr(now, name) for name in ("status", "database", "broker", "oldest_pending_seconds")}
+    return JsonResponse(facts, status=200 if now.database else 503)
+
+
+@login_not_required
+@require_safe
+def metrics(request: HttpRequest) -> HttpResponse:
+    return HttpResponse(generate_latest(Health.now()), content_type=CONTENT_TYPE_LATEST)

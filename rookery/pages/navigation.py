@@ -1,0 +1,103 @@
+from functools import cached_property
+from typing import Any
+
+from django.conf import settings
+from django.http import HttpRequest
+from django.urls import reverse
+
+from accounts.access import get_user, get_viewer
+from accounts.guests import is_guest
+from accounts.models import Player
+from accounts.sessions import get_signed_in_at
+from castles.access import (
+    get_applicants,
+    get_organized_castle_ids,
+    list_family_memberships,
+    list_own_memberships,
+)
+from castles.founding import may_found
+from castles.models import AccessLink, Membership
+from castles.recovery import find_cancellable_recovery
+from core.request_cache import cache_per_request
+from games.inbox import get_games_to_rule_on
+from ratings.certificates import get_certificates_to_answer
+from ratings.engine.disciplines import RANKED
+from ratings.level_requests import get_level_requests
+
+
+@cache_per_request
+def count_inbox(player: Player) -> int:
+    queues = (
+        (get_applicants, get_level_requests, get_certificates_to_answer)
+        if get_organized_castle_ids(player)
+        else ()
+    )
+    return get_games_to_rule_on(player).count() + sum(queue(player).count() for queue in queues)
+
+
+class Navigation:
+    """What surrounds each page. Nothing is looked up until a template asks."""
+
+    def __init__(self, request: HttpRequest, player: Player) -> None:
+        self.request, self.player = request, player
+
+    @cached_property
+    def unseen_notices(self) -> int:
+        return self.player.notices.filter(is_seen=False).count()
+
+    @cached_property
+    def is_guest(self) -> bool:
+        return is_guest(get_user(self.request))
+
+    @cached_property
+    def recovery(self) -> AccessLink | None:
+        return (
+            find_cancellable_recovery(self.player, get_signed_in_at(self.request)) if self.is_guest else None
+        )
+
+    @cached_property
+    def castle_url(self) -> str:
+        castles = [
+            each.castle
+            for each in list_own_memberships(self.player)
+            if each.status == Membership.Status.ADMITTED
+        ]
+        return castles[0].get_absolute_url() if len(castles) == 1 else reverse("castles")
+
+    @cached_property
+    def inbox_count(self) -> int:
+        return count_inbox(self.player)
+
+    @cached_property
+    def castles_run(self) -> set[int]:
+        return set(get_organized_castle_ids(self.player))
+
+    @cached_property
+    def plays_ranked_games(self) -> bool:
+        """A chess-only Castle is told nothing of ranks and handicaps."""
+        return any(
+            name in RANKED
+            for each in list_family_memberships(self.player)
+            for name in each.castle.disciplines
+        )
+
+    @cached_property
+    def plays_several_disciplines(self) -> bool:
+        return (
+            len({name for each in list_family_memberships(self.player) for name in each.castle.disciplines})
+            > 1
+        )
+
+    @cached_property
+    def may_found(self) -> bool:
+        return may_found(self.player)
+
+    @property
+    def has_inbox(self) -> bool:
+        return self.inbox_count > 0 or bool(self.castles_run)
+
+
+def add_navigation(request: HttpRequest) -> dict[str, Any]:
+    # An error page can be drawn before the request has a user.
+    me = get_viewer(request) if hasattr(request, "user") else None
+    return {"me": me, "navigation": Navigation(request, me) if me else None, "is_demo": settings.DEMO}

@@ -1,0 +1,108 @@
+from collections.abc import Iterable
+from typing import Any
+
+from django.contrib.auth.decorators import login_not_required
+from django.contrib.auth.views import redirect_to_login
+from django.core.paginator import Page
+from django.db.models import QuerySet
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import render
+
+from accounts.access import get_actor, get_viewer
+from accounts.models import Player
+from castles.access import get_castles, get_known_players, get_player, is_member, may_decide_for
+from core.pagination import paginate
+from games.adjustments import AdjustmentLine, build_adjustment_lines
+from games.head_to_head import HeadToHead, count_head_to_head
+from games.history import HistoryLine, build_history_lines, get_history_games
+from games.models import Game
+from ratings.certificates import get_certificate_discipline, get_known_certificates, may_see_progress
+from ratings.chart import lay_out_chart
+from ratings.engine.disciplines import DESCRIPTIONS
+from ratings.models import Adjustment
+from ratings.views.tabs import get_discipline_tabs
+from ratings.visibility import get_chart_points, get_shown_ratings, get_visible_adjustments
+
+_GAMES_A_PAGE = 20
+_RIVALS = 5
+
+
+@login_not_required
+def player_page(request: HttpRequest, player_id: int) -> HttpResponse:
+    viewer = get_viewer(request)
+    try:
+        player = get_player(viewer, player_id)
+    except Http404:
+        if viewer is None:
+            return redirect_to_login(request.get_full_path())
+        raise
+    tabs = get_discipline_tabs(request, viewer, player)
+    discipline = tabs["discipline"]
+    page = paginate(request, get_history_games(viewer, player, discipline), _GAMES_A_PAGE)
+    adjustments = _among(page, get_visible_adjustments(viewer, discipline, player))
+    history: list[HistoryLine | AdjustmentLine] = [
+        *build_history_lines(viewer, player, page),
+        *build_adjustment_lines(viewer, player, adjustments),
+    ]
+    rivals = count_head_to_head(viewer, player, discipline)
+    context = {
+        **tabs,
+        **(_own_affairs(viewer, player, discipline) if viewer and may_decide_for(viewer, player) else {}),
+        "player": player,
+        "shown": get_shown_ratings(viewer, discipline, [player]).get(player.pk),
+        "chart": lay_out_chart(get_chart_points(viewer, discipline, player), discipline),
+        "page": page,
+        "history": sorted(
+            history,
+            key=lambda each: each.played_at if isinstance(each, HistoryLine) else each.at,
+            reverse=True,
+        ),
+        "rivals": rivals[:_RIVALS],
+        "more_rivals": len(rivals) > _RIVALS,
+        "with_pages": _with_pages(viewer, rivals[:_RIVALS]),
+    }
+    return render(request, "rookery/player.html", context)
+
+
+def rivals_page(request: HttpRequest, player_id: int) -> HttpResponse:
+    viewer = get_actor(request)
+    player = get_player(viewer, player_id)
+    tabs = get_discipline_tabs(request, viewer, player)
+    page = paginate(request, count_head_to_head(viewer, player, tabs["discipline"]))
+    context = {**tabs, "player": player, "page": page, "with_pages": _with_pages(viewer, page)}
+    return render(request, "rookery/rivals.html", context)
+
+
+def _own_affairs(viewer: Player, player: Player, discipline: str) -> dict[str, Any]:
+    """For whoever decides for the player. An organizer is told of no Castle that they are not in."""
+    is_own = viewer.acts_for(player)
+    castles = [castle for castle in get_castles(player) if is_own or is_member(viewer, castle)]
+    certifying = [
+        castle
+        for castle in castles
+        if get_certificate_discipline(castle) == discipline and may_see_progress(viewer, castle, player)
+    ]
+    awarded = get_known_certificates(viewer).filter(player=player, discipline=discipline)
+    return {
+        "may_choose_level": True,
+        "is_own": is_own,
+        "suspended": [castle for castle in castles if castle.is_suspended],
+        "certifying": certifying,
+        # They stay within reach after leaving the Castle, or after it gives up the game.
+        "other_certificates": awarded.exclude(awarded_at=None).exclude(castle__in=certifying)
+        if DESCRIPTIONS[discipline].has_certificates
+        else [],
+    }
+
+
+def _with_pages(viewer: Player | None, rivals: Iterable[HeadToHead]) -> set[int]:
+    """Return the ids of the opponents whose page the viewer can open."""
+    known = get_known_players(viewer).filter(pk__in=[each.opponent.pk for each in rivals])
+    return set(known.values_list("pk", flat=True))
+
+
+def _among(page: Page[Game], adjustments: QuerySet[Adjustment]) -> QuerySet[Adjustment]:
+    """Those that fall between the end of the page before and the end of this one."""
+    if page.has_previous():
+        adjustments = adjustments.filter(at__lte=page.paginator.page(page.number - 1)[-1].played_at)
+    return adjustments.filter(at__gt=page[-1].played_at) if page.has_next() else adjustments

@@ -1,0 +1,267 @@
+"""Finds the rows of a file that are, or may be, games that are stored already. It writes nothing."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Hashable, Iterable, Iterator
+from datetime import date, datetime, time, timedelta
+from enum import StrEnum
+from functools import cache, cached_property
+from typing import NamedTuple, TypeVar
+
+from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.utils.translation import gettext as _
+
+from accounts.models import Player
+from castles.models import Castle
+from core.bulk import split_into_chunks
+from games.models import Game, Statement, Status
+from games.terms import Result
+from transfers.row_identity import Row
+
+T = TypeVar("T")
+K = TypeVar("K", bound=Hashable)
+Kind = Statement.Kind
+
+
+class Doubt(StrEnum):
+    """Why only the importer can say whether a row is a game that is here. Each is a question of its own."""
+
+    SAME_DAY = "lookalikes"
+    # It has an imported game's identity, and another result, handicap, board or event.
+    DIFFERS = "differing"
+    # It has no date, and an earlier file had it with another date given.
+    UNDATED = "undated"
+
+
+class Lookalike(NamedTuple):
+    doubt: Doubt
+    game_id: int
+    cause: str
+    # It was reported live, and is not confirmed yet.
+    is_open: bool = False
+
+
+class _Stored(NamedTuple):
+    """A game as it stands, or as a file gave it."""
+
+    game_id: int
+    is_imported: bool
+    event: str
+    discipline: str
+    first: int
+    second: int
+    result: str
+    played_at: datetime
+    colours_known: bool
+    handicap: str
+    board_size: int | None
+
+
+_TERMS = _Stored._fields[3:]
+
+
+def match_imported_games() -> Exists:
+    """For a query of games: whether an import made the game, or found it in its file."""
+    return Exists(Statement.objects.filter(game=OuterRef("pk"), batch__isnull=False))
+
+
+def find_time_span(rows: list[Row]) -> tuple[datetime, datetime]:
+    """Return times between which lies every game on any of these rows' days, in any time zone."""
+    times = [row.terms.played_at for row in rows]
+    return min(times) - timedelta(days=2), max(times) + timedelta(days=2)
+
+
+class DuplicateFinder:
+    """Pairs rows with a Castle's games, one to one. The surest evidence goes first."""
+
+    def __init__(self, castle: Castle, rows: list[Row]) -> None:
+        self.already_here: set[Row] = set()
+        self.lookalikes: dict[Row, Lookalike] = {}
+        self._castle, self._rows, self._day_of = castle, rows, cache(castle.day_of)
+        self._paired_games: set[int] = set()
+        # Rows whose identity belongs to a game that they do not agree with.
+        self._clashes: dict[Row, int] = {}
+
+    def pair_rows(self) -> None:
+        """Fill in `already_here` and `lookalikes`, and give every other row an identity that is free."""
+        if not self._castle.games.exists():
+            return
+        steps: list[Callable[[list[Row]], None]] = [
+            self._pair_by_identity,
+            self._pair_by_time,
+            self._pair_undated,
+            self._pair_with_imported_that_day,
+            lambda rows: self._pair_with_live_that_day(rows, must_agree=True),
+            self._pair_clashes,
+            lambda rows: self._pair_with_live_that_day(rows, must_agree=False),
+        ]
+        for step in steps:
+            if rows := [r for r in self._rows if r not in self.already_here and r not in self.lookalikes]:
+                step(rows)
+
+    def _pair(self, row: Row, game_id: int, doubt: Doubt | None = None, cause: str = "") -> None:
+        self._paired_games.add(game_id)
+        if doubt:
+            self.lookalikes[row] = Lookalike(doubt, game_id, cause % game_id)
+        else:
+            self.already_here.add(row)
+
+    def _free(self, games: Iterable[_Stored]) -> Iterator[_Stored]:
+        return (game for game in games if game.game_id not in self._paired_games)
+
+    def _pair_by_identity(self, rows: list[Row]) -> None:
+        for row, game_id, agrees in _with_identity({row.identity: row for row in rows}):
+            if agrees:
+                self._pair(row, game_id)
+            else:
+                self._clashes[row], row.identity = game_id, row.detailed_identity
+        others = {row.detailed_identity: row for row in rows if row not in self.already_here}
+        for row, game_id, _agrees in _with_identity(others):
+            if row in self._clashes or game_id not in self._paired_games:
+                self._pair(row, game_id)
+
+    def _pair_by_time(self, rows: list[Row]) -> None:
+        """As in an export of this Castle, or a file whose rows have changed places."""
+        games = _grouped(
+            self._stored, lambda game: (game.discipline, game.first, game.second, game.played_at)
+        )
+        for row in rows:
+            terms = row.terms
+            for game in self._free(games[terms.discipline, terms.first.pk, terms.second.pk, terms.played_at]):
+                # A bare date only happens to give the same noon as a game that was reported live.
+                if (row.has_time or game.is_imported) and _agree(row, game):
+                    self._pair(row, game.game_id)
+                    break
+
+    def _pair_undated(self, rows: list[Row]) -> None:
+        """A few rows alike are chance in a club. Most of this file, or most of an earlier one, are not."""
+        rows = [row for row in rows if row.record.is_undated]
+        if not rows:
+            return
+        # A statement with no name key is from before undated rows were marked, so it may be one.
+        earlier = Statement.objects.filter(
+            Q(is_undated=True) | Q(first_name_key=""), batch__castle=self._castle, kind=Kind.IMPORT
+        )
+        batch_of = dict(earlier.values_list("game", "batch"))
+        batch_sizes, undated = Counter(batch_of.values()), sum(row.record.is_undated for row in self._rows)
+        by_players = _grouped(
+            rows, lambda row: (row.terms.discipline, row.terms.first.pk, row.terms.second.pk)
+        )
+        cause = _("it has no date, and looks like game %d, which an earlier import gave another")
+        filed = (game for game in _as_filed(earlier) if game.game_id in batch_of)
+        for (batch, _date), games in _grouped(filed, lambda g: (batch_of[g.game_id], g.played_at)).items():
+            pairs: dict[Row, int] = {}
+            for game in self._free(games):
+                for row in by_players[game.discipline, game.first, game.second]:
+                    if row not in pairs and row not in self.lookalikes and _agree(row, game):
+                        pairs[row] = game.game_id
+                        break
+            if 2 * len(pairs) > min(undated, batch_sizes[batch]):
+                for row, game_id in pairs.items():
+                    self._pair(row, game_id, Doubt.UNDATED, cause)
+
+    def _pair_with_imported_that_day(self, rows: list[Row]) -> None:
+        """Two files may give one game with and without its time of day, or its colours."""
+        games = _grouped(
+            (game for game in self._stored if game.is_imported),
+            lambda game: (
+                game.discipline,
+                self._day_of(game.played_at),
+                frozenset((game.first, game.second)),
+            ),
+        )
+        cause = _("it looks like game %d, which was imported before")
+        for row in rows if games else ():
+            terms = row.terms
+            players = frozenset((terms.first.pk, terms.second.pk))
+            for game in self._free(games[terms.discipline, self._day_of(terms.played_at), players]):
+                if self._could_be(row, game):
+                    self._pair(row, game.game_id, Doubt.SAME_DAY, cause)
+                    break
+
+    def _could_be(self, row: Row, game: _Stored) -> bool:
+        game_has_time = game.played_at.astimezone(self._castle.zone).time() != time(12)
+        if row.has_time and game_has_time and game.played_at != row.terms.played_at:
+            return False
+        if game.first == row.terms.first.pk:
+            return _agree(row, game)
+        colours_differ = game.colours_known and row.terms.colours_known
+        return not colours_differ and _agree(row, game._replace(result=Result.reversed(game.result)))
+
+    def _pair_clashes(self, rows: list[Row]) -> None:
+        """It is a second game of that day, or the same one with its row mended since."""
+        cause = _(
+            "game %d was imported with these names and this date, but another result, handicap or event"
+        )
+        for row in rows:
+            if row in self._clashes and self._clashes[row] not in self._paired_games:
+                self._pair(row, self._clashes[row], Doubt.DIFFERS, cause)
+
+    def _pair_with_live_that_day(self, rows: list[Row], *, must_agree: bool) -> None:
+        cause = _("it looks like game %d, which was reported live")
+        for row in rows if self._live else ():
+            for game in self._live.get(self._day_of(row.terms.played_at), []):
+                if game.pk not in self._paired_games and _looks_like(row, game, must_agree):
+                    self._paired_games.add(game.pk)
+                    self.lookalikes[row] = Lookalike(
+                        Doubt.SAME_DAY, game.pk, cause % game.pk, not game.is_decided
+                    )
+                    break
+
+    @cached_property
+    def _span(self) -> tuple[datetime, datetime]:
+        return find_time_span([row for row in self._rows if row not in self.already_here])
+
+    @cached_property
+    def _stored(self) -> list[_Stored]:
+        """Both forms of each game, since it may have been corrected or voided since its import."""
+        confirmed = self._castle.games.filter(status=Status.CONFIRMED, played_at__range=self._span)
+        standing = confirmed.order_by("pk").values_list("pk", match_imported_games(), "event", *_TERMS)
+        filed = Statement.objects.filter(batch__castle=self._castle, played_at__range=self._span)
+        return [*map(_Stored._make, standing), *_as_filed(filed)]
+
+    @cached_property
+    def _live(self) -> dict[date, list[Game]]:
+        games = self._castle.games.filter(~match_imported_games(), played_at__range=self._span)
+        return _grouped(games.exclude(status=Status.UNREPORTED).with_claims().order_by("pk"), lambda g: g.day)
+
+
+def _with_identity(rows: dict[str, Row]) -> Iterator[tuple[Row, int, bool]]:
+    """Yield the rows whose identity is stored, each with its game and whether it agrees with that game."""
+    for chunk in split_into_chunks(rows):
+        for identity, game_id, kind, event, result, handicap, board_size in Statement.objects.filter(
+            key__in=chunk
+        ).values_list("key", "game", "kind", "game__event", "result", "handicap", "board_size"):
+            row = rows[identity or ""]
+            # A game that a file only matched has an event of its own.
+            yield (
+                row,
+                game_id,
+                row.agrees_with(result, handicap, board_size, event if kind == Kind.IMPORT else ""),
+            )
+
+
+def _as_filed(statements: QuerySet[Statement]) -> Iterator[_Stored]:
+    for game_id, *rest in statements.values_list("game", "game__event", *_TERMS):
+        yield _Stored._make((game_id, True, *rest))
+
+
+def _agree(row: Row, game: _Stored) -> bool:
+    return row.agrees_with(game.result, game.handicap, game.board_size, game.event)
+
+
+def _looks_like(row: Row, game: Game, must_agree: bool) -> bool:
+    """By name, since someone who is in the files may have signed up afresh."""
+
+    def names(*players: Player | None) -> set[str]:
+        return {player.name.casefold() for player in players if player}
+
+    if row.record.discipline != game.discipline or names(*row.terms.players) != names(*game.players):
+        return False
+    return not must_agree or names(row.terms.winner) == names(game.latest_terms.winner)
+
+
+def _grouped(items: Iterable[T], key: Callable[[T], K]) -> defaultdict[K, list[T]]:
+    groups: defaultdict[K, list[T]] = defaultdict(list)
+    for item in items:
+        groups[key(item)].append(item)
+    return groups

@@ -1,0 +1,160 @@
+"""Who the names in a Castle's files are. An import reaches no player of any other Castle."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping
+from functools import lru_cache
+from typing import NamedTuple
+
+from django.core.exceptions import ValidationError
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from accounts.models import Gone, Player
+from accounts.names import add_player_number, clean_name, normalize_for_search
+from castles.models import Castle, Membership
+from core.bulk import pack_ids
+from core.hashing import make_digest
+from games.models import Import, ImportedName
+
+SameAs = Mapping[str, int | str]
+"""For a name's key: the member that it is, or another name in the same file."""
+
+
+@lru_cache(maxsize=50_000)
+def make_name_key(typed: str) -> str:
+    """A digest, so that an erased player is still recognised while their name is kept nowhere."""
+    return _key_of(clean_name(typed))
+
+
+def _key_of(name: str) -> str:
+    return make_digest("name", name.casefold())
+
+
+class SharedName(NamedTuple):
+    """A name in a file that fits several players."""
+
+    name: str
+    players: list[Player]
+    # Whom it meant in an earlier file. It means them again, unless the importer says otherwise.
+    meant_before: Player | None
+
+
+class Roster:
+    """Call `player` for every name, `keep_names` with those of the rows that are taken, and then `save`."""
+
+    def __init__(self, castle: Castle, same_as: SameAs | None = None) -> None:
+        self.new_players: list[Player] = []
+        self.shared_names: dict[str, SharedName] = {}
+        # How often the rows that are taken have each name, by its key.
+        self.uses: Counter[str] = Counter()
+        self._castle, self._same_as = castle, dict(same_as or {})
+        self._met: dict[str, Player] = {}
+
+        joined = castle.memberships.filter(joined_at__isnull=False).exclude(player__gone=Gone.MERGED)
+        self.memberships = {each.player_id: each for each in joined.select_related("player").order_by("pk")}
+        names = castle.imported_names.exclude(player__gone=Gone.MERGED).select_related("player")
+        self._remembered = {each.key: each.player for each in names}
+        members, others = (
+            [each.player for each in self.memberships.values()],
+            self._players_without_membership(),
+        )
+        self._players = [*members, *others]
+        self._by_name = _by_name_key(others) | _by_name_key(members)
+        self._by_numbered_name = {
+            _key_of(add_player_number(each.name, each.pk)): each for each in self._players
+        }
+
+    def _players_without_membership(self) -> list[Player]:
+        """An export names them too, so reading it back has to find them."""
+        games = self._castle.games
+        ids = {pk for (pk,) in games.values_list("first").union(games.values_list("second"))}
+        return list(
+            Player.objects.filter(pk__in=pack_ids(ids - self.memberships.keys())).exclude(gone=Gone.MERGED)
+        )
+
+    def ambiguous_ids(self) -> set[int]:
+        """Return the players whom a file has to name with their number, or the name could mean another."""
+        return {
+            player.pk
+            for key, players in _by_name_key(self._players).items()
+            for player in players
+            if len(players) > 1 or self._remembered.get(key, player) != player
+        }
+
+    def player(self, typed: str) -> Player:
+        """Return who a name is, or an unsaved player. Raise ValidationError if that takes an answer."""
+        key = make_name_key(typed)
+        if key not in self._met:
+            self._met[key] = self._find(key, clean_name(typed))
+        return self._met[key]
+
+    def _find(self, key: str, name: str) -> Player:
+        fitting, known = self._by_name.get(key, []), self._remembered.get(key)
+        if known and known not in fitting:
+            # Once a player has left under another name, their old name is free for a member who has it.
+            known, fitting = (
+                (None, fitting) if fitting and self._has_left(known) else (known, [known, *fitting])
+            )
+        if not known and key in self._by_numbered_name:
+            return self._by_numbered_name[key]
+        if len(fitting) > 1:
+            self.shared_names[key] = SharedName(name, fitting, known)
+            return self._choose(self.shared_names[key], self._same_as.get(key))
+        if known:
+            return known
+        if key in self._same_as:
+            return self._follow_answer(key, name)
+        return fitting[0] if fitting else Player(name=name, search_name=normalize_for_search(name))
+
+    def _choose(self, shared: SharedName, answer: int | str | None) -> Player:
+        if chosen := next((each for each in shared.players if each.pk == answer), shared.meant_before):
+            return chosen
+        message = _("Several members are called %(name)s. Say which: %(choices)s.")
+        choices = ", ".join(add_player_number(each.name, each.pk) for each in shared.players)
+        raise ValidationError(message % {"name": shared.name, "choices": choices})
+
+    def _follow_answer(self, key: str, name: str) -> Player:
+        answer = self._same_as[key]
+        if isinstance(answer, str):
+            # Taken out as it is used, so that two names which point at each other do not go round.
+            del self._same_as[key]
+            return self.player(answer)
+        if answer not in self.memberships:
+            raise ValidationError(_("The member chosen for %s is no longer here. Choose again.") % name)
+        return self.memberships[answer].player
+
+    def _has_left(self, player: Player) -> bool:
+        membership = self.memberships.get(player.pk)
+        return membership is None or membership.status == Membership.Status.LEFT
+
+    def keep_names(self, names: Iterable[str]) -> None:
+        """Only these names make new players: one that is just in rejected or skipped rows makes none."""
+        spellings = Counter(names)
+        # An unsaved player has no hash.
+        new = {id(player): player for typed in spellings if (player := self.player(typed)).pk is None}
+        self.new_players += new.values()
+        for typed, count in spellings.most_common():
+            key, player = make_name_key(typed), self.player(typed)
+            # Among spellings that differ only in case, a new player gets the commonest.
+            if player.pk is None and key not in self.uses and key == make_name_key(player.name):
+                player.name = clean_name(typed)
+            self.uses[key] += count
+
+    def save(self, batch: Import) -> None:
+        Player.objects.bulk_create(self.new_players, batch_size=1000)
+        admitted = {"castle": self._castle, "status": Membership.Status.ADMITTED, "joined_at": timezone.now()}
+        Membership.objects.bulk_create(
+            (Membership(player=each, **admitted) for each in self.new_players), 1000
+        )
+        learned = ((key, each) for key, each in self._met.items() if each.pk and key not in self._remembered)
+        ImportedName.objects.bulk_create(
+            (ImportedName(castle=self._castle, key=key, player=each, batch=batch) for key, each in learned),
+            1000,
+        )
+
+
+def _by_name_key(players: Iterable[Player]) -> dict[str, list[Player]]:
+    found: defaultdict[str, list[Player]] = defaultdict(list)
+    for player in players:
+        found[_key_of(player.name)].append(player)
+    return dict(found)
