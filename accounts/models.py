@@ -8,6 +8,7 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from accounts.fields import PlayerNameField
 from accounts.names import LONGEST_NAME, add_player_number, normalize_for_search
 
 RECOVERY_ON_TRIAL = timedelta(days=7)
@@ -51,7 +52,7 @@ class Gone(models.TextChoices):
 class Player(models.Model):
     """A person who plays. Children, guests and imported names have no login."""
 
-    name = models.CharField(max_length=LONGEST_NAME)
+    name = PlayerNameField(max_length=LONGEST_NAME)
     search_name = models.TextField(editable=False)
     user = models.OneToOneField(User, models.PROTECT, null=True, blank=True, related_name="player")
     guardian = models.ForeignKey("self", models.PROTECT, null=True, blank=True, related_name="wards")
@@ -77,7 +78,8 @@ class Player(models.Model):
         return add_player_number(self.name, self.pk) if self.has_namesake else self.name
 
     def save(self, *args: Any, **kwargs: Any) -> None:
-        old_name, self.search_name = self.search_name, normalize_for_search(self.name)
+        old_name = self.search_name
+        self.search_name = "" if self.gone == Gone.ERASED else normalize_for_search(self.name)
         super().save(*args, **kwargs)
         # A new player is in no Castle yet.
         if old_name:

@@ -4,7 +4,7 @@ from accounts.models import Gone, Player, Privacy, pick_stricter_privacy
 from castles.models import AuditEntry, Membership
 from nights.call_offs import call_off_stranded_boards
 from nights.models import State
-from people.mentions import ERASED_NAME, remove_mentions
+from people.mentions import remove_mentions
 from people.player_references import CLEAR, DELETE, REFERENCES
 
 
@@ -29,9 +29,10 @@ def anonymize_player(player: Player) -> None:
             elif reference.on_erasure is CLEAR:
                 reference.rows_of(each).update(**{reference.field: None})
         user = each.user
-        each.name, each.user, each.guardian, each.gone = ERASED_NAME, None, None, each.gone or Gone.ERASED
+        each.name, each.user, each.guardian, each.gone = "", None, None, each.gone or Gone.ERASED
         each.privacy = pick_stricter_privacy(each.privacy, Privacy.CASTLES)
         each.wants_mail = each.handicaps_from_rating = False
         each.save()
+        each.refresh_from_db(fields=["name"])
         if user:
             user.delete()

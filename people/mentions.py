@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import Any
 
+from accounts.fields import ERASED_NAME
 from accounts.models import AnsweredRequest, Player
 from accounts.names import normalize_for_search
 from castles.models import Castle, Membership, Notice
@@ -17,7 +18,6 @@ from ratings import pending_changes
 from ratings.models import Cause
 from transfers.models import Merge, Upload
 
-ERASED_NAME = "Former player"
 _LONG_WORD = re.compile(r"\w{3,}")
 _TEXT_FIELDS = "reason", "text", "detail", "event"
 
