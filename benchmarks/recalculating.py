@@ -73,7 +73,7 @@ def corrections(youngest: timedelta, oldest: timedelta, count: int) -> list[floa
         game = Game.objects.get(pk=pk)
         organizer = Player.objects.get(memberships__castle=game.castle, memberships__role="organizer")
         if organizer not in game.players and len(seconds) < count:
-            with patch.object(pending_changes, "wake_worker"):
+            with patch.object(pending_changes, "wake_task"):
                 changes = Changes("0-1" if game.result == "1-0" else "1-0")
                 rule_on_game(actor=organizer, game=game, changes=changes, reason="Misread")
             began = time.perf_counter()

@@ -4,24 +4,18 @@ A game or level has one pending change at most, its latest, so the order of drai
 """
 
 import json
-import logging
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from contextvars import ContextVar
 
 from django.db import connection, transaction
 from django.utils import timezone
-from kombu.exceptions import OperationalError
-from redis import RedisError
 
+from core.background import wake_task
 from core.bulk import insert_rows, split_into_chunks
-from ratings import tasks
 from ratings.engine.rules import Played
 from ratings.models import Cause, OwedRebuild, PendingChange
 
-logger = logging.getLogger(__name__)
 _wake_is_owed = ContextVar("wake_is_owed", default=False)
-# The embedded server puts a thread of its own here.
-wake_worker: Callable[[], object] = tasks.apply_changes.delay
 
 
 def queue_game(discipline: str, game: Played, cause: Cause) -> None:
@@ -84,7 +78,4 @@ def _wake() -> None:
     if not _wake_is_owed.get():
         return
     _wake_is_owed.set(False)
-    try:
-        wake_worker()
-    except (OperationalError, RedisError) as error:
-        logger.warning("Could not wake the rating worker, so the next sweep will do this work: %s", error)
+    wake_task("ratings.tasks.apply_changes")

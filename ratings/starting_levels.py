@@ -1,7 +1,7 @@
 """Starting levels and new ranks. Pages know them by name or rank only: a newcomer is shown no number."""
 
+from django.apps import apps
 from django.db import transaction
-from django.db.models import Q
 
 from accounts.models import Player
 from castles.access import require_may_decide_for
@@ -26,12 +26,10 @@ def list_missing_ranks(player: Player, castle: Castle) -> list[str]:
 
 
 def has_played(player: Player, discipline: str) -> bool:
-    """Or has reset their rank. This asks the Castles, since the ledger lacks a suspended one's games."""
-    theirs = Q(games__first=player) | Q(games__second=player)
-    played_at = Castle.objects.filter(
-        theirs, games__discipline=discipline, games__status="confirmed", games__friendly=False
-    )
-    return played_at.exists() or player.resets.filter(discipline=discipline).exists()
+    """Return whether the player has a game for rating, or a rank reset, in this discipline."""
+    # The ledger lacks a suspended Castle's games, so this asks the games themselves. That app is above this.
+    games = apps.get_model("games", "Game").objects.for_rating().of(player).filter(discipline=discipline)
+    return games.exists() or player.resets.filter(discipline=discipline).exists()
 
 
 def decide_level_approval(actor: Player | None, player: Player, discipline: str) -> Approval:

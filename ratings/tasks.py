@@ -3,6 +3,7 @@
 from celery import shared_task
 
 from ratings import worker
+from ratings.online import lookups
 
 
 @shared_task
@@ -18,7 +19,4 @@ def apply_all_changes() -> None:
 
 @shared_task
 def run_lookups() -> None:
-    # Imported here because a look-up sets a level, which wakes the task above.
-    from ratings.online import lookups
-
     lookups.run_due_lookups()

@@ -221,12 +221,12 @@ CELERY_DB_REUSE_MAX = 10_000
 CELERY_BEAT_SYNC_EVERY = 20
 CELERY_BEAT_SCHEDULE_FILENAME = str(DATA_DIR / "celerybeat-schedule")
 # Seconds between wake-ups. Long work has a queue of its own, so that it never holds up a confirmation.
-_QUICK_TASKS = {
+QUICK_TASKS = {
     "ratings.tasks.apply_changes": 5,
     "ratings.tasks.run_lookups": 2,
     "nights.tasks.advance_open_nights": 5,
 }
-_LONG_TASKS = {
+LONG_TASKS = {
     "ratings.tasks.apply_all_changes": 10,
     "transfers.tasks.run_imports": 1,
     "comparisons.tasks.run_studies": 1,
@@ -235,13 +235,13 @@ _LONG_TASKS = {
     "games.tasks.verify_ratings_nightly": 600,
     "accounts.tasks.forget_old_requests": 3600,
 }
-CELERY_TASK_ROUTES = {task: {"queue": "long"} for task in _LONG_TASKS}
+CELERY_TASK_ROUTES = {task: {"queue": "long"} for task in LONG_TASKS}
 # A worker that names no queue serves both.
 CELERY_TASK_QUEUES: dict[str, dict[str, str]] = {name: {"routing_key": name} for name in ("celery", "long")}
 CELERY_WORKER_PREFETCH_MULTIPLIER = 1
 CELERY_BEAT_SCHEDULE = {
     task: {"task": task, "schedule": seconds, "options": {"expires": max(seconds, 10)}}
-    for task, seconds in (_QUICK_TASKS | _LONG_TASKS).items()
+    for task, seconds in (QUICK_TASKS | LONG_TASKS).items()
 }
 # In UTC.
 VERIFY_AT_HOUR = environment.read_number("ROOKERY_VERIFY_HOUR", 3, range(24))
