@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from accounts.models import Player, User
 from castles.models import Castle, Invitation, Membership
-from core.bulk import insert_rows, reserve_ids, split_into_chunks
+from core.bulk import insert_dicts, insert_rows, reserve_ids, split_into_chunks
 from games.models import Game, Statement
 from nights.models import Attendance, Night
 
@@ -16,7 +16,6 @@ PLAYERS_A_CASTLE, GAMES_A_CASTLE, WEEKS = 40, 2000, 156
 # They play at the next Castle too, which ties the pool together.
 _VISITORS = 2
 _WEEKS_WITH_NIGHTS = 26
-_TERMS = "discipline", "first_id", "second_id", "result", "played_at", "colours_known", "friendly", "handicap"
 
 
 @transaction.atomic
@@ -67,9 +66,11 @@ def generate(castles: int) -> None:
             first, second = dice.sample(members[club], 2)
             wins = dice.random() < 1 / (1 + 10 ** ((strength[second] - strength[first]) / 400))
             result = "1/2-1/2" if dice.random() < 0.1 else "1-0" if wins else "0-1"
-            terms = "chess", first, second, result, stamp(at), True, False, ""
-            games.append((*terms, pk, club.pk, "confirmed", str(club.day_of(at)), "", False))
-            statements.append((*terms, pk, "ruling", members[club][0], stamp(at), "", False, False, False))
-        insert_rows(Game, [*_TERMS, "id", "castle_id", "status", "day", "event", "is_called_off"], games)
-        said = "game_id", "kind", "by_id", "at", "reason", "is_open", "awaits_first", "awaits_second"
-        insert_rows(Statement, [*_TERMS, *said], statements)
+            terms = {"discipline": "chess", "first_id": first, "second_id": second, "result": result}
+            terms |= {"played_at": at, "colours_known": True}
+            games.append(
+                terms | {"id": pk, "castle_id": club.pk, "status": "confirmed", "day": club.day_of(at)}
+            )
+            statements.append(terms | {"game_id": pk, "kind": "ruling", "by_id": members[club][0], "at": at})
+        insert_dicts(Game, games)
+        insert_dicts(Statement, statements)

@@ -16,10 +16,9 @@ from castles.models import Castle
 from formats import reading
 from formats.records import BadFileError, BadRowsError, GameRecord, LevelRecord, Problem
 from games.dates import resolve_played_at
-from games.terms import SCORES
+from games.played import make_played
 from ratings.engine.evaluation import History
 from ratings.engine.rules import Played
-from ratings.engine.timestamps import to_micros
 from transfers.command_options import list_disciplines, read_bytes, read_file
 from transfers.row_identity import build_terms
 
@@ -64,9 +63,8 @@ class FileHistories:
         except ValidationError as error:
             self._problems.append(Problem(record.line, " ".join(error.messages), record.part))
             return None
-        event = record.event or self._castle.day_of(moment).isoformat()
-        facts = terms.first.pk, terms.second.pk, SCORES[terms.result], terms.colours_known, *terms.odds
-        return None if terms.friendly else Played(to_micros(moment), number, *facts, event=event)
+        game = {"id": number, "castle_id": 0, "event": record.event, "day": self._castle.day_of(moment)}
+        return None if terms.friendly else make_played(terms.as_columns() | game)
 
     def _note_level(self, levels: dict[int, float], record: LevelRecord) -> None:
         try:

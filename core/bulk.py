@@ -1,12 +1,14 @@
 """Writing many rows. `bulk_create` spends several times longer on its SQL than the database does."""
 
 import json
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cache, partial
+from itertools import islice, repeat
+from operator import itemgetter
 from typing import Any, TypeVar
 
 from django.db import connection
-from django.db.models import Model
+from django.db.models import DateField, Model
 from django.db.models.expressions import RawSQL
 
 T = TypeVar("T")
@@ -42,6 +44,22 @@ def insert_rows(
             cursor.executemany(
                 f"INSERT INTO {target} VALUES ({', '.join(['%s'] * len(columns))})", list(rows)
             )
+
+
+def insert_dicts(model: type[Model], rows: Sequence[Mapping[str, Any]]) -> None:
+    """Insert rows that all have the same keys. A column that they leave out gets its field's default."""
+    if not rows:
+        return
+    columns: dict[str, Iterable[Any]] = {}
+    for field in model._meta.concrete_fields:
+        # Many rows share a date, and preparing one for the database is slow.
+        prepare = cache(partial(field.get_db_prep_save, connection=connection))
+        if field.attname in rows[0]:
+            values = map(itemgetter(field.attname), rows)
+            columns[field.attname] = map(prepare, values) if isinstance(field, DateField) else values
+        elif not field.primary_key:
+            columns[field.attname] = repeat(prepare(field.get_default()), len(rows))
+    insert_rows(model, list(columns), zip(*columns.values(), strict=True))
 
 
 def reserve_ids(model: type[Model], count: int) -> Iterable[int]:

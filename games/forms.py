@@ -11,7 +11,8 @@ from castles.access import get_members
 from castles.forms import make_player_field
 from castles.models import Castle
 from core.form_guard import SHOWN_FIELD
-from games.models import LONGEST_REASON, Game, Statement
+from games.models import Game, Statement
+from games.reasons import LONGEST_REASON
 from games.terms import PLAYED_RESULTS, Changes, Result, Terms
 from ratings.engine.disciplines import Description, Odds
 from ratings.forms import make_odds_fields
@@ -239,7 +240,15 @@ class ChangeForm(DatedForm):
         untouched = self.terms.played_at if self.is_correction else None
         played_at = self.played_at() if {"date", "time"} & set(self.changed_data) else untouched
         odds = Odds(**self.odds()) if self.odds() else self.terms.odds
-        return Changes(result, first, second, played_at, bool(data["moved_first"]), data["friendly"], *odds)
+        return Changes(
+            result,
+            first,
+            second,
+            played_at,
+            colours_known=bool(data["moved_first"]),
+            friendly=data["friendly"],
+            **odds._asdict(),
+        )
 
 
 def _player_ids(terms: Terms) -> str:

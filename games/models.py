@@ -13,17 +13,21 @@ from django.utils.translation import ngettext
 
 from accounts.models import Player
 from castles.models import Castle, Discipline
-from games.terms import SCORES, Result, Terms
+from games.details import DETAIL_FIELDS, GameDetails
+from games.played import make_played
+from games.reasons import LONGEST_REASON, StandardReason
+from games.terms import Result, Terms
 from ratings.engine.disciplines import DESCRIPTIONS, Description
 from ratings.engine.rules import Played
-from ratings.engine.timestamps import to_micros
 
 LAPSES_AFTER = timedelta(days=14)
-LONGEST_REASON = 500
-TERM_NAMES = [field.name for field in fields(Terms)]
+_RULED_TERMS = [field.name for field in fields(Terms) if field.name != "details"]
+TERM_NAMES = [*_RULED_TERMS, *DETAIL_FIELDS]
 
 
-class StoredTerms(models.Model):
+class StoredTerms(GameDetails):
+    """The columns that hold a `Terms`, on both `Game` and `Statement`."""
+
     discipline = models.CharField(max_length=10, choices=Discipline)
     first = models.ForeignKey(Player, models.PROTECT, related_name="+", db_index=False)
     second = models.ForeignKey(Player, models.PROTECT, related_name="+", db_index=False)
@@ -40,7 +44,8 @@ class StoredTerms(models.Model):
 
     @property
     def terms(self) -> Terms:
-        return Terms(**{name: getattr(self, name) for name in TERM_NAMES})
+        details = {name: getattr(self, name) for name in DETAIL_FIELDS}
+        return Terms(**{name: getattr(self, name) for name in _RULED_TERMS}, details=details)
 
     @property
     def description(self) -> Description:
@@ -186,19 +191,8 @@ class Game(StoredTerms):
         return self.second if player.pk == self.first_id else self.first
 
     def as_played(self) -> Played:
-        return Played(
-            to_micros(self.played_at),
-            self.pk,
-            self.first_id,
-            self.second_id,
-            SCORES[self.result],
-            self.colours_known,
-            self.handicap,
-            self.komi,
-            self.board_size,
-            self.castle_id,
-            self.event or self.day.isoformat(),
-        )
+        """Return this confirmed game as the rating engine takes it."""
+        return make_played(vars(self))
 
 
 class ImportQuerySet(models.QuerySet["Import"]):
@@ -296,6 +290,8 @@ class Statement(StoredTerms):
     )
     at = models.DateTimeField(default=timezone.now)
     reason = models.CharField(max_length=LONGEST_REASON, blank=True)
+    # Set instead of `reason` when Rookery gave the reason, so that each reader gets it in their language.
+    standard_reason = models.CharField(max_length=20, choices=StandardReason, blank=True)
     is_open = models.BooleanField(default=False)
     # A ruling stays open until these players accept it.
     awaits_first = models.BooleanField(default=False)
@@ -339,6 +335,11 @@ class Statement(StoredTerms):
 
     def __str__(self) -> str:
         return f"{self.by} {self.kind}"
+
+    @property
+    def reason_text(self) -> str:
+        """The reason as it is shown: what the author typed, or the wording of the standard reason."""
+        return self.reason or str(self.get_standard_reason_display())
 
     @property
     def action(self) -> str:

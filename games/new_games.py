@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from datetime import date, datetime
+from typing import Any
 
 from django.core.exceptions import PermissionDenied, ValidationError
 from django.db import transaction
@@ -43,6 +44,7 @@ def add_game(
     key: str = "",
     same_as: int | None = None,
     rematch_of: int = 0,
+    **details: Any,
 ) -> Game:
     """From a player, guardian or witness this is a report. From an uninvolved organizer it is a ruling.
 
@@ -58,8 +60,18 @@ def add_game(
     require_members(castle, [first, second] if is_guardian else [actor, first, second])
     # Two phones adding the same game take turns here, so the second finds the first's.
     list(Player.objects.select_for_update(no_key=True).filter(pk__in=[first.pk, second.pk]).order_by("pk"))
-    said = Changes(result, None, None, None, colours_known, friendly, handicap or "", komi, board_size)
-    request = make_digest(key, actor.pk, castle.pk, discipline, first.pk, second.pk, played_at, said)
+    said = Changes(
+        result,
+        colours_known=colours_known,
+        friendly=friendly,
+        handicap=handicap or "",
+        komi=komi,
+        board_size=board_size,
+        details=details,
+    )
+    request = make_digest(
+        key, actor.pk, castle.pk, discipline, first.pk, second.pk, played_at, said, *sorted(details.items())
+    )
     if key and (earlier := Game.objects.filter(record__key=request).first()):
         return earlier
 
@@ -73,10 +85,15 @@ def add_game(
 
     game = find_same_game(actor, castle, terms, same_as, rematch_of, is_dated=played_at is not None)
     if game is None:
-        game = castle.games.create(day=castle.day_of(moment), **vars(replace(terms, result="")))
+        game = castle.games.create(day=castle.day_of(moment), **replace(terms, result="").as_fields())
     # What the actor left unsaid is as the game has it.
     changes = Changes(
-        terms.winner or result, friendly=friendly or None, handicap=handicap, komi=komi, board_size=board_size
+        terms.winner or result,
+        friendly=friendly or None,
+        handicap=handicap,
+        komi=komi,
+        board_size=board_size,
+        details=details,
     )
     # Naming the players the other way round must not hand a board's handicap to its giver.
     keeps_handicap = handicap is None and not game.description.is_even(game.terms.odds)

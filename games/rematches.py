@@ -9,6 +9,7 @@ from django.utils.translation import gettext as _
 
 from accounts.models import Player
 from castles.models import Castle
+from games.details import get_stated_details
 from games.locks import lock_game
 from games.models import PLAYED, Game, Status
 from games.reports import report_result
@@ -102,4 +103,5 @@ def _is_surely(actor: Player, game: Game, terms: Terms) -> bool:
         return False
     claim = game.claims[0]
     is_simultaneous = abs(terms.played_at - claim.played_at) < _SAME_MOMENT
-    return is_simultaneous and claim.terms.matches(replace(terms, played_at=claim.played_at))
+    details = {**claim.terms.details, **get_stated_details(terms.details)}
+    return is_simultaneous and claim.terms.matches(replace(terms, played_at=claim.played_at, details=details))

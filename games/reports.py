@@ -73,7 +73,7 @@ def add_report(
     own = game.word_of(side)
     others = [claim for claim in game.claims if claim != own]
     is_restated = own is not None and own.terms.matches(terms)
-    if own and is_restated and " ".join(reason.split()) in ("", own.reason):
+    if own and is_restated and " ".join(reason.split()) in ("", own.reason, own.standard_reason):
         return
     if game.is_decided and terms.matches(game.terms):
         if all(claim.terms.matches(terms) for claim in others):

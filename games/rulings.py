@@ -9,6 +9,7 @@ from castles.access import is_organizer
 from games.access import is_involved, may_rule, require_members
 from games.locks import lock_game
 from games.models import Game, Statement, Status
+from games.reasons import StandardReason
 from games.statements import add_comment, add_statement, close_statements, find_claim_to_endorse
 from games.status import update_status
 from games.terms import Changes, Result, Terms
@@ -38,7 +39,9 @@ def uphold_claim(*, actor: Player, game: Game, claim_id: int, reason: str = "") 
     require_may_rule(actor, game)
     if claim := find_claim_to_endorse(game, claim_id):
         if game.is_decided and not claim.terms.matches(game.terms):
-            reason = reason or claim.reason or _("As the player asked.")
+            reason = (
+                reason or claim.reason or StandardReason(claim.standard_reason or StandardReason.AS_ASKED)
+            )
         _impose(actor, game, claim.terms, reason)
     else:
         add_comment(game, actor, reason)

@@ -7,7 +7,8 @@ from accounts.models import Player
 from castles import change_stamps
 from games import notices
 from games.locks import forget_claims
-from games.models import LONGEST_REASON, Game, Statement
+from games.models import Game, Statement
+from games.reasons import clean_reason
 from games.terms import Terms
 
 
@@ -15,19 +16,16 @@ def add_statement(
     game: Game, kind: str, by: Player, terms: Terms, reason: str = "", **more: Any
 ) -> Statement:
     """Add a line to the record."""
-    reason = " ".join(reason.split())
-    if len(reason) > LONGEST_REASON:
-        message = _("A reason can have at most %(most)d characters.") % {"most": LONGEST_REASON}
-        raise ValidationError(message, code="reason_too_long")
+    fields = {**terms.as_fields(), **clean_reason(reason), **more}
     forget_claims(game)
     change_stamps.mark_castle_changed(game.castle_id)
-    return Statement.objects.create(game=game, kind=kind, by=by, reason=reason, **vars(terms), **more)
+    return Statement.objects.create(game=game, kind=kind, by=by, **fields)
 
 
 def add_comment(game: Game, by: Player, text: str) -> None:
     """Keep a reason that came with no change of terms, and tell the players. A repeat adds nothing."""
-    text = " ".join(text.split())
-    if text and game.record.values_list("by", "reason").last() != (by.pk, text):
+    comment = {"by": by.pk, **clean_reason(text)}
+    if text.strip() and game.record.values(*comment).last() != comment:
         add_statement(game, Statement.Kind.COMMENT, by, game.latest_terms, text)
         notices.notify_of_game(game, game.players, notices.Kind.COMMENT, apart_from=by)
 

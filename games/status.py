@@ -104,5 +104,5 @@ def _take(game: Game, terms: Terms) -> None:
         game.first_nominee, game.second_nominee = game.second_nominee, game.first_nominee
     if terms.played_at != game.played_at:
         game.day = game.castle.day_of(terms.played_at)
-    for name, value in vars(terms).items():
+    for name, value in terms.as_fields().items():
         setattr(game, name, value)

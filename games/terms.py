@@ -1,7 +1,8 @@
 """The terms of a game: everything that two players must agree on for it to be confirmed."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from datetime import date, datetime
+from typing import Any
 
 from django.core.exceptions import ValidationError
 from django.db import models
@@ -11,6 +12,7 @@ from django.utils.translation import gettext_lazy
 from accounts.models import Player
 from castles.models import Castle
 from games.dates import resolve_played_at
+from games.details import NO_DETAILS, Details, clean_details
 from ratings.engine.disciplines import DESCRIPTIONS, Description, Odds
 from ratings.errors import as_validation_error
 
@@ -45,6 +47,19 @@ class Terms:
     handicap: str = ""
     komi: float | None = None
     board_size: int | None = None
+    details: Details = field(default_factory=lambda: NO_DETAILS)
+
+    def as_fields(self) -> dict[str, Any]:
+        """Return the terms as keyword arguments for a `Game` or a `Statement`."""
+        values = {**vars(self), **self.details}
+        del values["details"]
+        return values
+
+    def as_columns(self) -> dict[str, Any]:
+        """Return `as_fields` with ids in place of the players, for a bulk insert."""
+        values = self.as_fields()
+        values["first_id"], values["second_id"] = values.pop("first").pk, values.pop("second").pk
+        return values
 
     @property
     def players(self) -> tuple[Player, Player]:
@@ -106,6 +121,8 @@ class Changes:
     handicap: str | None = None
     komi: float | None = None
     board_size: int | None = None
+    # Only the details to change. It is left out of `repr`, which stored request keys are digests of.
+    details: Details = field(default_factory=dict, repr=False)
 
     def applied_to(self, terms: Terms, castle: Castle, *, any_time_back: bool) -> Terms:
         old = terms
@@ -117,6 +134,7 @@ class Changes:
             second=self.second or terms.second,
             colours_known=terms.colours_known if self.colours_known is None else self.colours_known,
             friendly=terms.friendly if self.friendly is None else self.friendly,
+            details={**terms.details, **clean_details(self.details)},
         )
         if self.played_at not in (None, terms.played_at):
             terms = replace(

@@ -145,10 +145,11 @@ def _seat(night: Night, pairs: list[tuple[Player, Player]], numbers: list[int] |
     for pair in pairs:
         first, second, odds = suggester.suggest(*pair) if night.with_handicaps else (*pair, suggester.even)
         # Dated now, so that a result that arrives late still takes its place by when it was played.
-        terms = Terms(night.discipline, first, second, "", timezone.now(), True, False, *odds).checked(
-            night.castle
+        terms = Terms(
+            night.discipline, first, second, "", timezone.now(), colours_known=True, **odds._asdict()
         )
-        game = Game(castle=night.castle, day=night.day, **vars(terms))
+        terms = terms.checked(night.castle)
+        game = Game(castle=night.castle, day=night.day, **terms.as_fields())
         games.append(_put_back(earlier.get(frozenset((first.pk, second.pk))), game))
     Game.objects.bulk_create(game for game in games if game.pk is None)
     return Board.objects.bulk_create(

@@ -15,6 +15,7 @@ from castles.locks import lock_players_and_castles
 from castles.models import AccessLink, Notice
 from castles.notices import notify_readers
 from games.models import PLAYED, Game
+from games.reasons import StandardReason
 from games.terms import Result
 from people.duplicate_games import correct_or_ask, find_duplicates_before_merge
 from people.merge_rows import combine_players
@@ -110,9 +111,7 @@ def _move_login(user: User, claimed: Player) -> None:
     claimed.save()
     for game in doubles:
         game.refresh_from_db()
-        correct_or_ask(
-            claimed, game, Result.VOID, _("It looks like a game that was entered under both names.")
-        )
+        correct_or_ask(claimed, game, Result.VOID, StandardReason.MAYBE_BOTH_NAMES)
 
 
 def _ask_before_changing_levels(own: Player, claimed: Player) -> None:

@@ -17,6 +17,7 @@ from castles.models import Castle, Membership, Notice
 from castles.notices import get_readers, notify_player, notify_readers
 from games.access import require_members
 from games.models import Game, Status
+from games.reasons import StandardReason
 from games.terms import Result
 from people.duplicate_games import correct_or_ask, find_duplicates_before_merge
 from people.merge_journal import Journal
@@ -86,7 +87,7 @@ def undo_merge(*, actor: Player, castle: Castle, merge_id: int) -> None:
         separate_players(kept=kept, duplicate=duplicate, journal=journal)
         User.objects.filter(player=duplicate).update(is_active=True)
         for game in Game.objects.filter(pk__in=journal.voided, status=Status.VOID):
-            correct_or_ask(actor, game, journal.voided[str(game.pk)], _("The merge was undone."))
+            correct_or_ask(actor, game, journal.voided[str(game.pk)], StandardReason.MERGE_UNDONE)
         log_action(castle, actor, Action.UNMERGED, kept)
         for player in kept, duplicate:
             notify_player(player, Notice.Kind.MERGE, "undone", apart_from=actor, castle=castle)
@@ -163,7 +164,7 @@ def _merge_if_agreed(actor: Player, merge: Merge) -> None:
         if game.result:
             journal.voided[str(game.pk)] = game.result
         game.refresh_from_db()
-        correct_or_ask(merge.proposed_by or actor, game, Result.VOID, _("It was entered under both names."))
+        correct_or_ask(merge.proposed_by or actor, game, Result.VOID, StandardReason.BOTH_NAMES)
     merge.moved = asdict(journal)
     merge.save()
     log_action(castle, actor, Action.MERGED, kept)

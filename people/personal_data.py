@@ -27,9 +27,16 @@ def export_personal_data(*, actor: Player, player: Player) -> dict[str, Any]:
         "games": list(
             Game.objects.of(player).order_by("played_at", "pk").values("id", "castle__name", "status", *terms)
         ),
-        "statements": list(
-            Statement.objects.filter(by=player).values("game", "kind", "at", "result", "reason")
-        ),
+        "statements": [
+            {
+                "game": each.game_id,
+                "kind": each.kind,
+                "at": each.at,
+                "result": each.result,
+                "reason": each.reason_text,
+            }
+            for each in Statement.objects.filter(by=player)
+        ],
         "notices": [{"at": each.at, "text": str(each), "where": each.place} for each in get_notices(player)],
         "nights": list(player.attendance.values("night__castle__name", "night__day")),
         "certificates": list(player.certificates.values("castle__name", "dan", "awarded_at")),

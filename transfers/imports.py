@@ -3,11 +3,9 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import cache
 from itertools import compress
-from typing import Any
 
-from django.db import connection, transaction
+from django.db import transaction
 from django.utils.translation import gettext as _
 
 from accounts.models import Player
@@ -16,48 +14,18 @@ from castles.audit_log import Action, log_action
 from castles.locks import block_merges, lock_castle
 from castles.models import Castle, Notice
 from castles.notices import get_readers, notify_readers
-from core.bulk import insert_rows, pack_ids, reserve_ids, split_into_chunks
+from core.bulk import insert_dicts, pack_ids, reserve_ids, split_into_chunks
 from formats.records import BadRowsError, LevelRecord, Record
 from games.models import Game, Import, Statement, Status
-from games.terms import SCORES, Terms
+from games.played import make_played
+from games.terms import Terms
 from ratings import imported_levels, pending_changes
 from ratings.engine.rules import Played
-from ratings.engine.timestamps import to_micros
 from ratings.models import StartingLevel
 from transfers.duplicate_rows import Doubt
 from transfers.import_plan import Lookalikes, Plan, plan_import, plan_levels
 from transfers.player_names import Roster, SameAs, make_name_key
 from transfers.row_identity import Row
-
-_TERMS = [
-    "discipline",
-    "first_id",
-    "second_id",
-    "played_at",
-    "colours_known",
-    "friendly",
-    "handicap",
-    "komi",
-    "board_size",
-]
-_GAME = [*_TERMS, "result", "id", "castle_id", "status", "day", "event", "is_called_off"]
-_STATEMENT = [
-    *_TERMS,
-    "result",
-    "game_id",
-    "kind",
-    "key",
-    "first_name_key",
-    "second_name_key",
-    "is_undated",
-    "is_open",
-    "awaits_first",
-    "awaits_second",
-    "by_id",
-    "at",
-    "batch_id",
-    "reason",
-]
 
 
 @dataclass
@@ -104,7 +72,7 @@ def import_games(
     summary.warnings += _take_up_disciplines(castle, plan.new)
     signed = {"kind": Statement.Kind.MATCH, "by": actor, "batch": batch}
     matches = (
-        Statement(game_id=match.game_id, key=row.identity, **signed, **vars(row.terms))
+        Statement(game_id=match.game_id, key=row.identity, **signed, **row.terms.as_fields())
         for row, match in plan.matches.items()
     )
     Statement.objects.bulk_create(matches, batch_size=1000)
@@ -234,58 +202,41 @@ def _enter(
 
     It writes plain rows: making models would take most of the time.
     """
-    stamp, castle = connection.ops.adapt_datetimefield_value, batch.castle
-    time_of = cache(lambda moment: (stamp(moment), castle.day_of(moment).isoformat(), to_micros(moment)))
-    signed = batch.by_id, stamp(batch.at), batch.pk, ""
-    games: list[Sequence[Any]] = []
-    statements: list[Sequence[Any]] = []
-    waiting = 0
+    games, statements = [], []
     for row, game_id in zip(rows, reserve_ids(Game, len(rows)), strict=True):
-        terms, event = row.terms, row.record.event
-        awaits = [_must_accept(batch.by, roster, terms, player) for player in terms.players]
-        waits, (played_at, day, micros), ids = (
-            any(awaits),
-            time_of(terms.played_at),
-            (terms.first.pk, terms.second.pk),
-        )
-        shared = terms.discipline, *ids, played_at, terms.colours_known, terms.friendly, *terms.odds
-        result, status = ("", Status.WAITING.value) if waits else (str(terms.result), Status.CONFIRMED.value)
-        games.append((*shared, result, game_id, castle.pk, status, day, event, False))
-        statements.append(
-            (
-                *shared,
-                str(terms.result),
-                game_id,
-                Statement.Kind.IMPORT.value,
-                row.identity,
-                make_name_key(row.record.first),
-                make_name_key(row.record.second),
-                row.record.is_undated,
-                waits,
-                *awaits,
-                *signed,
-            )
-        )
-        if waits:
-            waiting += 1
-            awaited.update(compress(terms.players, awaits))
-        elif not terms.friendly:
-            played = Played(
-                micros,
-                game_id,
-                *ids,
-                SCORES[terms.result],
-                terms.colours_known,
-                terms.handicap,
-                terms.komi,
-                terms.board_size,
-                castle.pk,
-                event or day,
-            )
-            rated[terms.discipline].append(played)
-    insert_rows(Game, _GAME, games)
-    insert_rows(Statement, _STATEMENT, statements)
-    return waiting
+        terms = row.terms.as_columns()
+        awaits = [_must_accept(batch.by, roster, row.terms, player) for player in row.terms.players]
+        waits = any(awaits)
+        game = terms | {
+            "id": game_id,
+            "castle_id": batch.castle_id,
+            "result": "" if waits else row.terms.result,
+            "status": Status.WAITING.value if waits else Status.CONFIRMED.value,
+            "day": batch.castle.day_of(row.terms.played_at),
+            "event": row.record.event,
+        }
+        ruling = terms | {
+            "game_id": game_id,
+            "kind": Statement.Kind.IMPORT.value,
+            "by_id": batch.by_id,
+            "at": batch.at,
+            "batch_id": batch.pk,
+            "key": row.identity,
+            "first_name_key": make_name_key(row.record.first),
+            "second_name_key": make_name_key(row.record.second),
+            "is_undated": row.record.is_undated,
+            "is_open": waits,
+            "awaits_first": awaits[0],
+            "awaits_second": awaits[1],
+        }
+        games.append(game)
+        statements.append(ruling)
+        awaited.update(compress(row.terms.players, awaits))
+        if not waits and not row.terms.friendly:
+            rated[row.terms.discipline].append(make_played(game))
+    insert_dicts(Game, games)
+    insert_dicts(Statement, statements)
+    return sum(1 for ruling in statements if ruling["is_open"])
 
 
 def _must_accept(importer: Player | None, roster: Roster, terms: Terms, player: Player) -> bool:

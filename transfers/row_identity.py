@@ -23,8 +23,16 @@ def build_terms(castle: Castle, record: GameRecord, first: Player, second: Playe
     """Of a row in a file."""
     if first == second:
         raise ValidationError(_("A game takes two different players."))
-    told = record.result, moment, record.colours_known, record.friendly, *record.odds
-    terms = Terms(record.discipline, first, second, *told)
+    terms = Terms(
+        record.discipline,
+        first,
+        second,
+        record.result,
+        moment,
+        colours_known=record.colours_known,
+        friendly=record.friendly,
+        **record.odds._asdict(),
+    )
     return terms.checked(castle) if any(record.odds) else terms
 
 

@@ -10,6 +10,7 @@ from django.utils.translation import gettext as _
 
 from accounts.models import Player
 from castles.models import Castle
+from games.details import describe_details
 from games.history import Counting
 from games.models import PLAYED, Game, Status
 from games.repeat_warnings import would_repeat
@@ -53,6 +54,7 @@ def list_details(terms: Terms, game: Game, *, with_odds: bool) -> list[str]:
         _("%(name)s had %(side)s") % moved_first if terms.colours_known else "",
         describe_handicap(terms) if with_odds else "",
         _("friendly") if terms.friendly else "",
+        *describe_details(terms.details),
     ]
     return list(filter(None, parts))
 

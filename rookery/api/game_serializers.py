@@ -6,8 +6,10 @@ from rest_framework import serializers
 from accounts.models import Player
 from castles.models import Discipline
 from games.access import filter_readable_record_ids
+from games.details import DETAIL_FIELDS
 from games.history import Counting, decide_counting
-from games.models import LONGEST_REASON, Game, Statement, Status
+from games.models import Game, Statement, Status
+from games.reasons import LONGEST_REASON
 from games.terms import PLAYED_RESULTS, Result
 from ratings.visibility import get_rating_effects
 from rookery.api.serializers import (
@@ -24,6 +26,15 @@ from rookery.api.serializers import (
 _WHEN = "ISO 8601. A bare date means noon at the Castle, and a time without a zone is the Castle's."
 
 
+def _make_detail_fields(**options: Any) -> dict[str, "serializers.Field[Any, Any, Any, Any]"]:
+    """Return a serializer field for each field of `GameDetails`."""
+    builder, fields = serializers.ModelSerializer[Game](), {}
+    for name, model_field in DETAIL_FIELDS.items():
+        field_class, arguments = builder.build_standard_field(name, model_field)
+        fields[name] = field_class(**arguments | options)
+    return fields
+
+
 class TermsSerializer(OutputSerializer):
     first = PersonSerializer(help_text="Moves first, if the colours are known.")
     second = PersonSerializer()
@@ -37,6 +48,9 @@ class TermsSerializer(OutputSerializer):
     komi = serializers.FloatField(allow_null=True)
     board_size = serializers.IntegerField(allow_null=True)
 
+    def get_fields(self) -> dict[str, Any]:
+        return super().get_fields() | _make_detail_fields(required=True)
+
 
 class StatementSerializer(TermsSerializer):
     id = serializers.IntegerField()
@@ -45,7 +59,9 @@ class StatementSerializer(TermsSerializer):
     by = PersonSerializer(allow_null=True, help_text="Null for the host on the command line.")
     player = PersonSerializer(allow_null=True, help_text="Whose word it is. Null for a ruling.")
     referee = PersonSerializer(allow_null=True)
-    reason = serializers.CharField(help_text="Empty unless you may read the game's record.")
+    reason = serializers.CharField(
+        source="reason_text", help_text="Empty unless you may read the game's record."
+    )
 
 
 class AwaitedSerializer(StatementSerializer):
@@ -90,7 +106,7 @@ def serialize_games(viewer: Player, games: Iterable[Game]) -> list[object]:
             _Overlay(
                 game,
                 result=game.result or None,
-                claims=[_Overlay(each, reason="", **hidden) for each in game.claims]
+                claims=[_Overlay(each, reason_text="", **hidden) for each in game.claims]
                 if hidden
                 else game.claims,
                 counting=decide_counting(game, rated.get(game.pk)),
@@ -102,7 +118,7 @@ def serialize_games(viewer: Player, games: Iterable[Game]) -> list[object]:
     return seen
 
 
-class OddsInput(InputSerializer):
+class TermsInput(InputSerializer):
     handicap = serializers.CharField(
         required=False,
         allow_blank=True,
@@ -111,6 +127,9 @@ class OddsInput(InputSerializer):
     )
     komi = serializers.FloatField(required=False, help_text="6.5 if left out, or 0.5 with a handicap.")
     board_size = serializers.IntegerField(required=False)
+
+    def get_fields(self) -> dict[str, Any]:
+        return super().get_fields() | _make_detail_fields()
 
 
 class GameFilterSerializer(OutputSerializer):
@@ -122,7 +141,7 @@ class GameFilterSerializer(OutputSerializer):
     until = serializers.DateField(required=False, help_text="The last club day.")
 
 
-class NewGameSerializer(OddsInput, DisciplineSerializer):
+class NewGameSerializer(TermsInput, DisciplineSerializer):
     castle = serializers.SlugField()
     first = KnownPlayerField()
     second = KnownPlayerField()
@@ -138,7 +157,7 @@ class NewGameSerializer(OddsInput, DisciplineSerializer):
     )
 
 
-class ChangesSerializer(OddsInput):
+class ChangesSerializer(TermsInput):
     """What is left out stays as the game has it."""
 
     result = serializers.ChoiceField(Result.choices, required=False)

@@ -10,6 +10,7 @@ from castles.access import get_castle_as_family
 from core.request_cache import start_request_cache
 from games import acceptance, inbox, lapsed_games, referees, reports, rulings
 from games.access import get_game, get_known_games, get_record
+from games.details import DETAIL_FIELDS
 from games.models import Game, GameQuerySet
 from games.new_games import add_game
 from games.rematches import report_or_ask
@@ -44,7 +45,8 @@ def _with_changes(data: dict[str, Any]) -> dict[str, Any]:
     others: dict[str, Any] = {
         name: data.pop(name) for name in ("reason", "player", "same_as", "rematch_of") if name in data
     }
-    return {"changes": Changes(**data), **others}
+    details = {name: data.pop(name) for name in DETAIL_FIELDS if name in data}
+    return {"changes": Changes(**data, details=details), **others}
 
 
 def _action(request: Any, summary: str) -> Callable[[Handler], Handler]:

@@ -3,14 +3,18 @@
 A step may well be refused. A new feature adds its steps here.
 """
 
+from contextlib import suppress
 from datetime import timedelta
 
-from django.core.exceptions import PermissionDenied
+from django.core.exceptions import PermissionDenied, ValidationError
 from django.utils import timezone
 
 from accounts.models import Player
 from castles.access_links import issue_link
+from games.details import Speed
 from games.models import Statement
+from games.rulings import rule_on_game
+from games.terms import Changes
 from nights.access import list_open_nights
 from nights.room import Room
 from people.merges import get_merges_to_answer
@@ -258,6 +262,13 @@ def correct(world, dice):
         "reason": f"{game.first.name} says so",
     }
     return world.tap(actor, f"/games/{game.pk}/change/", **fields)
+
+
+@step
+def set_speed(world, dice):
+    game, changes = a_game(world, dice), Changes(details={"speed": dice.choice(["", *Speed.values])})
+    with suppress(PermissionDenied, ValidationError):
+        rule_on_game(actor=pick(dice, world.organizers()), game=game, changes=changes, reason="By the clock")
 
 
 @step
