@@ -1,4 +1,4 @@
-"""`rookery X` when installed, `python manage.py X` in a checkout."""
+"""The command line: `rookery X` when installed, `python manage.py X` in a checkout."""
 
 import io
 import sys
@@ -60,11 +60,11 @@ def _run_command() -> None:
 
 
 def _choose_data_folder(serve_arguments: list[str]) -> None:
-    """`--demo` changes the database, so it has to be known before the settings are read."""
+    """Switch to the demo's folder if `--demo` is given. This must happen before the settings are read."""
     parser = ArgumentParser(add_help=False, exit_on_error=False)
     parser.add_argument("--demo", action="store_true")
     parser.add_argument("--port", type=int, default=environment.DEFAULT_PORT)
-    # The command's own parser reports it.
+    # A bad option is left for the command's own parser to report.
     with suppress(ArgumentError):
         options = parser.parse_known_args(serve_arguments)[0]
         if options.demo:

@@ -1,4 +1,4 @@
-"""Turns the environment into settings, with an error that names the variable at fault."""
+"""Reads settings from environment variables. Each error names the variable at fault."""
 
 import os
 import secrets
@@ -45,13 +45,13 @@ def find_data_dir() -> Path:
 
 
 def use_demo_folder(port: int) -> None:
-    """Make the settings, once they are read, those of a demo. Each port has its own, so two can run."""
+    """Point the settings, which must not have been read yet, at a demo folder. Each port gets its own."""
     with _keeping_data_in(folder := find_data_dir()):
         os.environ[DEMO_VARIABLE] = str(folder / "demo" / str(port))
 
 
 def load_secret_key(folder: Path) -> str:
-    """The host's own key, or one generated on first use. Makes the data directory if need be."""
+    """Return ROOKERY_SECRET_KEY, or else a key generated on first use. Create the data folder if need be."""
     path = folder / "secret_key"
     with _keeping_data_in(folder):
         if given := os.environ.get("ROOKERY_SECRET_KEY"):
@@ -118,12 +118,13 @@ def configure_mail(address: str) -> dict[str, Any]:
 
 
 def choose_sender(public_url: str) -> str:
+    """Return the From address of outgoing mail."""
     host = urlsplit(public_url).hostname or ""
     return os.environ.get("ROOKERY_MAIL_FROM") or f"rookery@{host if _is_public(host) else 'localhost'}"
 
 
 def choose_contact(public_url: str) -> str:
-    """Return how the online sites can reach whoever runs this one. It is never an address that is made up."""
+    """Return the contact to give online sites: a public mail address or URL, or "none given"."""
     mailbox = parseaddr(os.environ.get("ROOKERY_MAIL_FROM", ""))[1]
     hosts = {mailbox: mailbox.partition("@")[2], public_url: urlsplit(public_url).hostname or ""}
     # It goes in a header, which holds only ASCII.

@@ -1,3 +1,5 @@
+"""Middleware for every page: caching and security headers, and replies that scripts can read."""
+
 from collections.abc import Callable
 
 from django.conf import settings
@@ -11,7 +13,7 @@ Handler = Callable[[HttpRequest], HttpResponse]
 
 
 def never_cache_pages(get_response: Handler) -> Handler:
-    """What a page shows depends on who asks, and a shared phone's Back button must not show it again."""
+    """Forbid caching, because pages differ by viewer and Back on a shared phone would show them again."""
 
     def middleware(request: HttpRequest) -> HttpResponse:
         response = get_response(request)
@@ -40,14 +42,14 @@ def content_security_policy(get_response: Handler) -> Handler:
 
 
 def answer_scripts(get_response: Handler) -> Handler:
-    """A polling page and the outbox use the ordinary views, but cannot follow them to another page."""
+    """Turn redirects and errors into replies for the outbox and for polls, which cannot follow them."""
 
     def middleware(request: HttpRequest) -> HttpResponse:
         if sender := request.headers.get("X-Outbox"):
             viewer = get_viewer(request)
             if viewer is None or str(viewer.pk) != sender:
                 return JsonResponse({"outcome": "sign-in"})
-            return _tell_outbox(get_response(request))
+            return _make_outbox_reply(get_response(request))
         response = get_response(request)
         is_polling = "HX-Request" in request.headers
         return (
@@ -59,8 +61,8 @@ def answer_scripts(get_response: Handler) -> Handler:
     return middleware
 
 
-def _tell_outbox(response: HttpResponse) -> HttpResponse:
-    """Anything but this JSON, such as the page of a pub's Wi-Fi portal, makes the phone try again."""
+def _make_outbox_reply(response: HttpResponse) -> HttpResponse:
+    """Return the JSON that outbox.js expects. It retries on anything else, such as a Wi-Fi portal's page."""
     if response.status_code == 302:
         sent = JsonResponse({"outcome": "sent", "next": response["Location"]})
         sent.cookies = response.cookies

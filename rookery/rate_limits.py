@@ -1,4 +1,4 @@
-"""Which request counts against which limit, on the pages and in the API."""
+"""Applies the limits of `accounts.rate_limits` to requests, on the pages and in the API."""
 
 from typing import Any
 
@@ -20,11 +20,11 @@ _TYPED_CODES = "enter_code", "device_sign_in", "api:sign_in_with_device_code"
 
 class RateLimitMiddleware(MiddlewareMixin):
     def process_view(self, request: HttpRequest, *_view: Any) -> HttpResponse | None:
-        # Right codes are refused too by then, or the guessing could go on.
+        # Past the limit, right codes are refused too. Otherwise guessing could continue.
         if _offers_a_code(request) and WRONG_CODES.is_reached(get_client_address(request)):
-            return _refusal(request, WRONG_CODES)
-        if not is_api(request) and (limit := _exceeded(request)):
-            return _refusal(request, limit)
+            return _refuse(request, WRONG_CODES)
+        if not is_api(request) and (limit := _find_exceeded_limit(request)):
+            return _refuse(request, limit)
         return None
 
     def process_response(self, request: HttpRequest, response: HttpResponse) -> HttpResponse:
@@ -34,17 +34,18 @@ class RateLimitMiddleware(MiddlewareMixin):
 
 
 class ApiThrottle(BaseThrottle):
-    """Only DRF knows whose token a request bears."""
+    """Applies the per-user limits to the API, where only DRF knows which user a token belongs to."""
 
     def allow_request(self, request: Any, view: Any) -> bool:
-        self.limit = _exceeded(request)
+        self.limit = _find_exceeded_limit(request)
         return self.limit is None
 
     def wait(self) -> int | None:
         return self.limit.seconds_left if self.limit else None
 
 
-def _exceeded(request: HttpRequest) -> RateLimit | None:
+def _find_exceeded_limit(request: HttpRequest) -> RateLimit | None:
+    """Count a change against its user's limit. Return that limit if it is exceeded."""
     if request.method in SAFE_METHODS or not request.user.is_authenticated or not request.resolver_match:
         return None
     limit = _BY_ROUTE.get(request.resolver_match.view_name, CHANGES)
@@ -58,7 +59,7 @@ def _offers_a_code(request: HttpRequest) -> bool:
     )
 
 
-def _refusal(request: HttpRequest, limit: RateLimit) -> HttpResponse:
+def _refuse(request: HttpRequest, limit: RateLimit) -> HttpResponse:
     if is_api(request):
         response: HttpResponse = JsonResponse(
             {"code": "throttled", "detail": _("Too many wrong codes.")}, status=429

@@ -1,3 +1,5 @@
+"""The routes of the pages that span apps, and the place where each app's routes are included."""
+
 from django.urls import include, path
 
 from rookery import demo

@@ -38,7 +38,7 @@ class BadBackupError(Exception):
 
 
 def is_in_use() -> bool:
-    """In SQL, since the database may be of any version."""
+    """Return whether the database has any player or Castle. Raw SQL works whichever migrations have run."""
     if "accounts_player" not in connection.introspection.table_names():
         return False
     with connection.cursor() as cursor:
@@ -60,13 +60,14 @@ def is_backup(path: Path) -> bool:
 
 
 def write_backup(file: IO[bytes], advance: Callable[[int], None]) -> None:
+    """Write every table from one snapshot. `advance` is called with the number of rows written."""
     loader = MigrationExecutor(connection).loader
     with gzip.open(file, "wt", encoding="ascii", compresslevel=3) as lines, read_snapshot():
 
         def put(value: object) -> None:
-            lines.write(json.dumps(value, default=_plain, sort_keys=True) + "\n")
+            lines.write(json.dumps(value, default=_to_json, sort_keys=True) + "\n")
 
-        # Sessions are signed with the secret, and for a guest the session is the account.
+        # Sessions are signed with the secret key, and a guest who loses their session cannot sign in again.
         put(
             {
                 "rookery_backup": FORMAT,
@@ -84,7 +85,10 @@ def write_backup(file: IO[bytes], advance: Callable[[int], None]) -> None:
 
 
 def restore_backup(file: IO[bytes], advance: Callable[[int], None]) -> str:
-    """Into a database that nobody has used. Gives the secret key that goes with the data."""
+    """Load a backup into an unused database, migrate it, and return the backup's secret key.
+
+    Raises BadBackupError if the file is damaged or too new, or the database is in use.
+    """
     try:
         with gzip.open(file, "rt", encoding="ascii") as text:
             lines = map(json.loads, text)
@@ -111,13 +115,13 @@ def _migrate_to(header: dict[str, Any]) -> Apps:
 
 @transaction.atomic
 def _fill(apps: Apps, lines: Iterator[Any], advance: Callable[[int], None]) -> None:
-    """Foreign keys are checked at the end of the transaction, so the order of tables does not matter."""
+    """Insert the backup's rows. Foreign keys are checked at commit, so the tables can come in any order."""
     line = next(lines, None)
     while isinstance(line, dict):
         model = apps.get_model(line["table"])
         fields = {field.attname: field for field in model._meta.concrete_fields}
         readers = [(column, fields[column].to_python) for column in line["columns"]]
-        # A start of the server may have made a pool already.
+        # Starting the server may have created rows, such as a Pool.
         model._base_manager.all().delete()
         rows: list[Model] = []
         while isinstance(line := next(lines, None), list):
@@ -128,7 +132,7 @@ def _fill(apps: Apps, lines: Iterator[Any], advance: Callable[[int], None]) -> N
                 advance(len(model._base_manager.bulk_create(rows)))
                 rows = []
         advance(len(model._base_manager.bulk_create(rows)))
-    # Reading on past the end has gzip check the whole file.
+    # Reading past the last line makes gzip verify its checksum.
     if line != "end" or next(lines, None) is not None:
         raise BadBackupError("it is cut short")
     with connection.cursor() as cursor:
@@ -144,7 +148,7 @@ def _models(apps: Apps) -> list[type[Model]]:
     ]
 
 
-def _plain(value: object) -> str:
+def _to_json(value: object) -> str:
     if isinstance(value, date):
         return value.isoformat()
     if isinstance(value, bytes | memoryview):

@@ -1,4 +1,4 @@
-"""How the installation is doing, for /healthz, /metrics and the host's page. It holds nobody's data."""
+"""Checks the installation's health, for /healthz, /metrics and the host's page. It reads no personal data."""
 
 from collections.abc import Iterator
 from contextlib import suppress

@@ -1,4 +1,4 @@
-"""Which of this computer's addresses the phones in the room can reach."""
+"""Finds the addresses of this computer that phones on the same network can reach."""
 
 import socket
 from ipaddress import ip_address
@@ -42,7 +42,7 @@ def find_addresses() -> list[str]:
 
 
 def find_default_route_address() -> str | None:
-    """Connecting a UDP socket sends nothing. It only has the system choose a route, and its own address."""
+    """Return this computer's address on the default route. Connecting a UDP socket sends nothing."""
     try:
         with socket.socket(socket.AF_INET, socket.SOCK_DGRAM) as probe:
             probe.connect(_FAR_AWAY)

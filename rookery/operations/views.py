@@ -1,3 +1,5 @@
+"""/healthz and /metrics."""
+
 from django.contrib.auth.decorators import login_not_required
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.views.decorators.http import require_safe
@@ -9,7 +11,7 @@ from rookery.operations.health import Health
 @login_not_required
 @require_safe
 def health(request: HttpRequest) -> HttpResponse:
-    """Results are still taken while the database answers, so only its loss is a 503."""
+    """Answer 503 only if the database is down, because results are still accepted without the rest."""
     now = Health.now()
     facts = {name: getattr(now, name) for name in ("status", "database", "broker", "oldest_pending_seconds")}
     return JsonResponse(facts, status=200 if now.database else 503)

@@ -1,4 +1,4 @@
-"""Founding, closing and deleting a Castle, and adding a player. Each needs an app above `castles`."""
+"""Pages to found, close or delete a Castle, and to add a player. They need apps above `castles`."""
 
 from django import forms
 from django.contrib import messages
@@ -38,7 +38,7 @@ def redirect_after_founding(founder: Player, castle: Castle) -> HttpResponse:
 
 
 def founder_rank(request: HttpRequest, slug: str) -> HttpResponse:
-    """Everyone else is asked at the poster, which a founder never passes."""
+    """Ask a founder for their rank. Everyone else is asked on the joining page, which a founder skips."""
     actor = get_actor(request)
     castle = get_castle_as_organizer(actor, slug)
     form, asked = forms.Form(get_posted_data(request)), list_missing_ranks(actor, castle)
@@ -84,7 +84,7 @@ def _save_ranks(form: forms.Form, actor: Player, player: Player) -> None:
 
 
 def close_or_delete(request: HttpRequest, slug: str) -> HttpResponse:
-    """The button names what it does, so that a stale page cannot do one of the others."""
+    """Close, reopen or delete a Castle. The button names the action, so a stale page cannot do another."""
     actor = get_actor(request)
     castle = get_castle_as_organizer(actor, slug)
     names = {"castle": castle.name}

@@ -1,3 +1,5 @@
+"""The 404 and 500 handlers, which answer in JSON under /api/."""
+
 import sys
 
 from django.db import InterfaceError, OperationalError

@@ -1,3 +1,5 @@
+"""The home page: what waits for the viewer, and tonight's club nights."""
+
 from collections.abc import Callable
 from datetime import timedelta
 from typing import Any

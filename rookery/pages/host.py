@@ -1,4 +1,4 @@
-"""Becoming the host, and the host's page."""
+"""The set-up page that makes the host's account, and the host's pages."""
 
 from allauth.account.forms import SignupForm
 from django import forms

@@ -1,3 +1,5 @@
+"""The context processor for what surrounds every page: the navigation bar and its badges."""
+
 from functools import cached_property
 from typing import Any
 
@@ -27,6 +29,7 @@ from ratings.level_requests import get_level_requests
 
 @cache_per_request
 def count_inbox(player: Player) -> int:
+    """Return how many things wait for this player to settle, as an organizer or a referee."""
     queues = (
         (get_applicants, get_level_requests, get_certificates_to_answer)
         if get_organized_castle_ids(player)
@@ -36,7 +39,7 @@ def count_inbox(player: Player) -> int:
 
 
 class Navigation:
-    """What surrounds each page. Nothing is looked up until a template asks."""
+    """Values for `base.html`. Each is fetched only when a template uses it."""
 
     def __init__(self, request: HttpRequest, player: Player) -> None:
         self.request, self.player = request, player
@@ -74,7 +77,7 @@ class Navigation:
 
     @cached_property
     def plays_ranked_games(self) -> bool:
-        """A chess-only Castle is told nothing of ranks and handicaps."""
+        """Whether to mention ranks and handicaps. Members of a chess-only Castle never see them."""
         return any(
             name in RANKED
             for each in list_family_memberships(self.player)

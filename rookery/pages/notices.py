@@ -1,3 +1,5 @@
+"""The list of a player's notices. The site calls this page "News"."""
+
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 

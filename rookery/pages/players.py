@@ -1,3 +1,5 @@
+"""A player's page, with their rating, chart and games, and their head-to-head page."""
+
 from collections.abc import Iterable
 from typing import Any
 
@@ -39,7 +41,7 @@ def player_page(request: HttpRequest, player_id: int) -> HttpResponse:
     tabs = get_discipline_tabs(request, viewer, player)
     discipline = tabs["discipline"]
     page = paginate(request, get_history_games(viewer, player, discipline), _GAMES_A_PAGE)
-    adjustments = _among(page, get_visible_adjustments(viewer, discipline, player))
+    adjustments = _filter_to_page(page, get_visible_adjustments(viewer, discipline, player))
     history: list[HistoryLine | AdjustmentLine] = [
         *build_history_lines(viewer, player, page),
         *build_adjustment_lines(viewer, player, adjustments),
@@ -47,7 +49,11 @@ def player_page(request: HttpRequest, player_id: int) -> HttpResponse:
     rivals = count_head_to_head(viewer, player, discipline)
     context = {
         **tabs,
-        **(_own_affairs(viewer, player, discipline) if viewer and may_decide_for(viewer, player) else {}),
+        **(
+            _get_owner_context(viewer, player, discipline)
+            if viewer and may_decide_for(viewer, player)
+            else {}
+        ),
         "player": player,
         "shown": get_shown_ratings(viewer, discipline, [player]).get(player.pk),
         "chart": lay_out_chart(get_chart_points(viewer, discipline, player), discipline),
@@ -59,7 +65,7 @@ def player_page(request: HttpRequest, player_id: int) -> HttpResponse:
         ),
         "rivals": rivals[:_RIVALS],
         "more_rivals": len(rivals) > _RIVALS,
-        "with_pages": _with_pages(viewer, rivals[:_RIVALS]),
+        "with_pages": _find_openable(viewer, rivals[:_RIVALS]),
     }
     return render(request, "rookery/player.html", context)
 
@@ -69,12 +75,12 @@ def rivals_page(request: HttpRequest, player_id: int) -> HttpResponse:
     player = get_player(viewer, player_id)
     tabs = get_discipline_tabs(request, viewer, player)
     page = paginate(request, count_head_to_head(viewer, player, tabs["discipline"]))
-    context = {**tabs, "player": player, "page": page, "with_pages": _with_pages(viewer, page)}
+    context = {**tabs, "player": player, "page": page, "with_pages": _find_openable(viewer, page)}
     return render(request, "rookery/rivals.html", context)
 
 
-def _own_affairs(viewer: Player, player: Player, discipline: str) -> dict[str, Any]:
-    """For whoever decides for the player. An organizer is told of no Castle that they are not in."""
+def _get_owner_context(viewer: Player, player: Player, discipline: str) -> dict[str, Any]:
+    """Return the context for a viewer who decides for the player. Organizers get only their own Castles."""
     is_own = viewer.acts_for(player)
     castles = [castle for castle in get_castles(player) if is_own or is_member(viewer, castle)]
     certifying = [
@@ -88,21 +94,21 @@ def _own_affairs(viewer: Player, player: Player, discipline: str) -> dict[str, A
         "is_own": is_own,
         "suspended": [castle for castle in castles if castle.is_suspended],
         "certifying": certifying,
-        # They stay within reach after leaving the Castle, or after it gives up the game.
+        # A certificate stays listed after the player leaves its Castle, or the Castle drops the discipline.
         "other_certificates": awarded.exclude(awarded_at=None).exclude(castle__in=certifying)
         if DESCRIPTIONS[discipline].has_certificates
         else [],
     }
 
 
-def _with_pages(viewer: Player | None, rivals: Iterable[HeadToHead]) -> set[int]:
+def _find_openable(viewer: Player | None, rivals: Iterable[HeadToHead]) -> set[int]:
     """Return the ids of the opponents whose page the viewer can open."""
     known = get_known_players(viewer).filter(pk__in=[each.opponent.pk for each in rivals])
     return set(known.values_list("pk", flat=True))
 
 
-def _among(page: Page[Game], adjustments: QuerySet[Adjustment]) -> QuerySet[Adjustment]:
-    """Those that fall between the end of the page before and the end of this one."""
+def _filter_to_page(page: Page[Game], adjustments: QuerySet[Adjustment]) -> QuerySet[Adjustment]:
+    """Return the adjustments whose times fall within this page of games."""
     if page.has_previous():
         adjustments = adjustments.filter(at__lte=page.paginator.page(page.number - 1)[-1].played_at)
     return adjustments.filter(at__gt=page[-1].played_at) if page.has_next() else adjustments

@@ -1,3 +1,5 @@
+"""The `backup` command."""
+
 import os
 import sys
 import tempfile
@@ -51,7 +53,7 @@ def _piped() -> Iterator[IO[bytes]]:
 
 @contextmanager
 def _replacing(path: Path) -> Iterator[IO[bytes]]:
-    """Written beside it first, so that a failure does not cost the backup before."""
+    """Yield a temporary file that replaces `path` on success, so that a failure keeps the old backup."""
     if path.exists() and not (path.is_file() and (path.stat().st_size == 0 or backups.is_backup(path))):
         raise CommandError(f"{path} exists and is not a Rookery backup, so it is left alone.")
     with tempfile.TemporaryDirectory(dir=path.parent) as folder:

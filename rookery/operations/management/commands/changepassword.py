@@ -1,3 +1,5 @@
+"""Replaces Django's `changepassword`, which would leave the login's API tokens working."""
+
 import getpass
 from typing import Any
 
@@ -8,8 +10,6 @@ from accounts.tokens import revoke_all_tokens
 
 
 class Command(changepassword.Command):
-    """Django's own would leave the API tokens working."""
-
     help = "Set a login's password, and revoke its API tokens."
 
     def handle(self, *args: Any, **options: Any) -> str | None:

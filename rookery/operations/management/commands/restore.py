@@ -1,3 +1,5 @@
+"""The `restore` command."""
+
 import sys
 from argparse import ArgumentParser
 from pathlib import Path
@@ -29,7 +31,7 @@ class Command(DatabaseCommand):
         except (OSError, backups.BadBackupError) as error:
             raise CommandError(f"Cannot restore {name}: {getattr(error, 'strerror', error)}.") from error
         stored = settings.DATA_DIR / "secret_key"
-        # Another database may have been served from this folder, and its guests' accounts hang on its key.
+        # Another database may have been served from this folder, and its guests' sessions need its key.
         if stored.exists() and stored.read_text().strip() != secret_key:
             stored.rename(stored.with_suffix(f".until-{timezone.now():%Y%m%d-%H%M%S}"))
         stored.touch(mode=0o600)

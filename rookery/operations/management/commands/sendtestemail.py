@@ -1,3 +1,5 @@
+"""Replaces Django's `sendtestemail`, which would succeed in silence when no mail is set up."""
+
 from typing import Any
 
 from django.conf import settings
@@ -6,8 +8,6 @@ from django.core.management.commands import sendtestemail
 
 
 class Command(sendtestemail.Command):
-    """Django's own would pass in silence where no mail is set up."""
-
     def handle(self, *args: Any, **options: Any) -> None:
         if not settings.EMAIL_URL:
             raise CommandError("EMAIL_URL is not set, so this site sends no mail.")

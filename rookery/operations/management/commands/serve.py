@@ -1,3 +1,5 @@
+"""The `serve` command."""
+
 import errno
 import io
 import os
@@ -97,7 +99,7 @@ class Command(DatabaseCommand):
 
 
 def _require_free(address: str, port: int) -> None:
-    """Granian shares a port with another Granian without complaint."""
+    """Raise CommandError if the port is taken. Granian would share it with another Granian in silence."""
     if not 0 < port < 2**16:
         raise CommandError("--port takes a number from 1 to 65535.")
     try:
@@ -113,7 +115,7 @@ def _require_free(address: str, port: int) -> None:
 
 
 def _open_to_lan(bound: str, port: int) -> list[str]:
-    """Have the site answer to this computer's addresses. Return them: the first is the one in links."""
+    """Allow this computer's addresses as host names, and return them. Links use the first."""
     addresses = lan.find_addresses()
     if not addresses:
         raise CommandError(
