@@ -1,14 +1,16 @@
-// A result is written to this phone first, and removed only when the server says that it has it.
-// Each carries a key, so that sending it twice stores it once. This needs no service worker.
+// Queues game results in localStorage and sends them, retrying until the server confirms that it has them.
+// Each queued result (an entry) has a unique key, so the server stores it once even if it is sent twice.
+// Also saves the player's current boards for the offline page. The queue works without the service worker.
 //
-// <form data-outbox="new">     each tap is another game
-// <form data-outbox="again">   the answer to a question about a tap, which it replaces; else an ordinary form
-// <form data-outbox="game-7">  a later tap on the same game replaces one that is not sent yet
-// data-outbox-refused="key"    on a form that shows why this tap was refused: it must not be sent again
-// <a data-outbox-discard>      in an "again" form: throws away the tap that is asked about
+// <form data-outbox="new">     every submit queues a new game
+// <form data-outbox="again">   answers the server's question about an entry and replaces that entry;
+//                              if there is no such entry, it is submitted as an ordinary form
+// <form data-outbox="game-7">  a submit replaces any unsent entry for the same game
+// data-outbox-refused="key"    the server refused the entry with this key, so it is removed from the queue
+// <a data-outbox-discard>      in an "again" form: discards the entry that the question is about
 
 const PREFIX = "rookery.outbox.";
-// What the server said to a result that was sent in the background.
+// A receipt holds the server's response to an entry that was sent in the background.
 const RECEIPT = "rookery.receipt.";
 const BOARDS = "rookery.boards";
 const RETRY_MS = 5000;
@@ -20,23 +22,23 @@ const list = document.getElementById("outbox");
 const me = document.body.dataset.player;
 let flushing = Promise.resolve();
 
-const storedUnder = (prefix) =>
+const readStoredItems = (prefix) =>
   Object.keys(localStorage)
     .filter((name) => name.startsWith(prefix))
     .map((name) => JSON.parse(localStorage[name]))
     .sort((one, other) => one.tappedAt - other.tappedAt);
-const entries = () => storedUnder(PREFIX);
-const stored = (id) => JSON.parse(localStorage.getItem(PREFIX + id));
-const store = (entry) => localStorage.setItem(PREFIX + entry.id, JSON.stringify(entry));
-const discard = (entry) => localStorage.removeItem(PREFIX + entry.id);
+const readEntries = () => readStoredItems(PREFIX);
+const readEntry = (id) => JSON.parse(localStorage.getItem(PREFIX + id));
+const storeEntry = (entry) => localStorage.setItem(PREFIX + entry.id, JSON.stringify(entry));
+const discardEntry = (entry) => localStorage.removeItem(PREFIX + entry.id);
 const storeReceipt = (receipt) => localStorage.setItem(RECEIPT + receipt.id, JSON.stringify(receipt));
-const dismiss = (receipt) => localStorage.removeItem(RECEIPT + receipt.id);
-const newKey = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
+const dismissReceipt = (receipt) => localStorage.removeItem(RECEIPT + receipt.id);
+const generateKey = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
 
-// The entry that this page asks about. One for a game is stored under the game, so it is found by its key.
-function beingAnswered() {
+// Returns the entry that this page's question is about. Searches by key, because an entry's id may be its game.
+function findQuestionedEntry() {
   const key = document.querySelector('[data-outbox="again"] [name="key"]')?.value;
-  return entries().find((entry) => entry.fields.key === key);
+  return readEntries().find((entry) => entry.fields.key === key);
 }
 
 async function fetchPage(url) {
@@ -48,18 +50,18 @@ async function fetchPage(url) {
   }
 }
 
-function fieldsOf(entry) {
+function buildFields(entry) {
   const csrfmiddlewaretoken = document.cookie.match(/(?:^|; )csrftoken=([^;]+)/)?.[1] ?? "";
   const waited = Math.max(0, Math.round((Date.now() - entry.tappedAt) / 1000));
   return { ...entry.fields, csrfmiddlewaretoken, waited };
 }
 
-async function send(entry) {
+async function sendEntry(entry) {
   try {
     const reply = await fetch(entry.url, {
       method: "POST",
       headers: { "X-Outbox": entry.player },
-      body: new URLSearchParams(fieldsOf(entry)),
+      body: new URLSearchParams(buildFields(entry)),
       signal: AbortSignal.timeout?.(TIMEOUT_MS),
     });
     const answer = await reply.json();
@@ -69,17 +71,18 @@ async function send(entry) {
   }
 }
 
-// The server has a question or an objection, and an ordinary submit shows it. The entry stays meanwhile.
-function look(entry) {
+// Submits the entry as an ordinary form, so that the user sees the server's question or error. It stays queued.
+function submitEntryAsForm(entry) {
   const form = Object.assign(document.createElement("form"), { method: "post", action: entry.url });
-  for (const [name, value] of Object.entries(fieldsOf(entry))) {
+  for (const [name, value] of Object.entries(buildFields(entry))) {
     form.append(Object.assign(document.createElement("input"), { type: "hidden", name, value }));
   }
   document.body.append(form);
   form.requestSubmit();
 }
 
-// "Sent" only means that the server has answered. Whether it saved the result is in the next page's messages.
+// Records whether the result was saved. The outcome "sent" only means that the server handled the request,
+// so this reads the success or error messages on the page that the server redirected to.
 async function writeReceipt({ id, player, label, tappedAt }, next) {
   const receipt = { id, player, label, tappedAt, state: "delivered" };
   storeReceipt(receipt);
@@ -90,146 +93,148 @@ async function writeReceipt({ id, player, label, tappedAt }, next) {
   storeReceipt({ ...receipt, words: messages.map((each) => each.textContent).join(" ") });
 }
 
-async function sendAll(justTapped, { evenRefused }) {
+async function sendEntries(justTapped, { evenRefused }) {
   let isOutOfDate = false;
   let isDown = false;
-  for (const entry of entries().filter((each) => evenRefused || each.state !== "look")) {
-    const { outcome, next } = isDown ? { outcome: "unsent" } : await send(entry);
+  for (const entry of readEntries().filter((each) => evenRefused || each.state !== "look")) {
+    const { outcome, next } = isDown ? { outcome: "unsent" } : await sendEntry(entry);
     isDown = outcome === "unsent";
-    // It may have been replaced or discarded while it was on its way.
-    if (stored(entry.id)?.version !== entry.version) continue;
+    // Skip an entry that was replaced or discarded while the request was in flight.
+    if (readEntry(entry.id)?.version !== entry.version) continue;
     if (outcome === "sent") {
-      discard(entry);
-      keepBoards(keptBoards().filter((board) => board.slot !== entry.id));
+      discardEntry(entry);
+      saveBoards(readSavedBoards().filter((board) => board.slot !== entry.id));
     } else {
-      store({ ...entry, state: outcome });
+      storeEntry({ ...entry, state: outcome });
     }
     if (entry.version === justTapped && outcome === "sent") return location.assign(next);
-    if (entry.version === justTapped && outcome === "look") return look(entry);
+    if (entry.version === justTapped && outcome === "look") return submitEntryAsForm(entry);
     if (outcome === "sent") {
       await Promise.all([writeReceipt(entry, next), refreshBoards()]);
       isOutOfDate ||= Boolean(offlinePage || document.querySelector(`[data-outbox="${entry.id}"]`));
     }
   }
-  draw();
-  // A live page redraws itself.
+  drawOutbox();
+  // A page that polls (#live) updates itself and needs no reload.
   if (isOutOfDate && !document.getElementById("live")) location.reload();
 }
 
-function flush(justTapped = null, options = {}) {
-  flushing = flushing.then(() => sendAll(justTapped, options));
+function flushOutbox(justTapped = null, options = {}) {
+  flushing = flushing.then(() => sendEntries(justTapped, options));
   return flushing;
 }
 
-// A plain "Saved" goes by itself, once it has been on a screen for long enough. Any other waits for an OK.
-function receiptsToShow() {
-  for (const receipt of storedUnder(RECEIPT).filter((each) => each.state === "saved" && each.player === me)) {
+// Returns this player's receipts, after dropping "saved" ones shown for SAVED_SHOWN_MS. Others stay until dismissed.
+function listReceiptsToShow() {
+  for (const receipt of readStoredItems(RECEIPT).filter((each) => each.state === "saved" && each.player === me)) {
     if (!receipt.shownAt && !document.hidden) storeReceipt({ ...receipt, shownAt: Date.now() });
-    else if (Date.now() - receipt.shownAt > SAVED_SHOWN_MS) dismiss(receipt);
+    else if (Date.now() - receipt.shownAt > SAVED_SHOWN_MS) dismissReceipt(receipt);
   }
-  return storedUnder(RECEIPT).filter((each) => each.player === me);
+  return readStoredItems(RECEIPT).filter((each) => each.player === me);
 }
 
-function draw() {
-  const asked = beingAnswered();
-  const shown = [...receiptsToShow(), ...entries().filter((each) => each.id !== asked?.id || each.state !== "look")];
+function drawOutbox() {
+  const asked = findQuestionedEntry();
+  const queued = readEntries().filter((each) => each.id !== asked?.id || each.state !== "look");
+  const shown = [...listReceiptsToShow(), ...queued];
   const signature = JSON.stringify(shown);
-  if (list.dataset.shows !== signature) list.replaceChildren(...shown.map(toast));
+  if (list.dataset.shows !== signature) list.replaceChildren(...shown.map(buildToast));
   list.dataset.shows = signature;
-  if (offlinePage) drawKeptBoards();
+  if (offlinePage) drawSavedBoards();
   for (const button of document.querySelectorAll("[data-outbox] button[value]")) {
-    const tapped = stored(button.form.dataset.outbox)?.fields[button.name] === button.value;
+    const tapped = readEntry(button.form.dataset.outbox)?.fields[button.name] === button.value;
     if (tapped) button.setAttribute("aria-pressed", "true");
     else button.removeAttribute("aria-pressed");
   }
 }
 
-function toast(entry) {
+function buildToast(entry) {
   const item = document.getElementById("outbox-entry").content.firstElementChild.cloneNode(true);
   for (const part of item.querySelectorAll("[data-when]")) {
     if (!part.dataset.when.split(" ").includes(entry.state)) part.remove();
   }
   item.classList.toggle("success", entry.state === "saved");
   item.querySelector("[data-label]").textContent = entry.label;
-  // The server's words may begin with the same "Saved." as the heading.
+  // Remove the heading's text from the server's message, so that "Saved." is not shown twice.
   item.querySelector("[data-words]").textContent = entry.words?.replace(item.querySelector("b").textContent, "");
-  item.querySelector("[data-look]")?.addEventListener("click", () => look(entry));
+  item.querySelector("[data-look]")?.addEventListener("click", () => submitEntryAsForm(entry));
   item.querySelector("[data-dismiss]")?.addEventListener("click", () => {
-    dismiss(entry);
-    draw();
+    dismissReceipt(entry);
+    drawOutbox();
   });
   const button = item.querySelector("[data-discard]");
   button?.addEventListener("click", () => {
-    if (confirm(button.dataset.discard)) discard(entry);
-    draw();
+    if (confirm(button.dataset.discard)) discardEntry(entry);
+    drawOutbox();
   });
   return item;
 }
 
-async function onSubmit(event) {
+async function queueSubmittedForm(event) {
   const { target: form, submitter } = event;
   const slot = form.dataset.outbox;
-  const earlier = slot === "again" ? beingAnswered() : null;
-  // A question about any other form must not turn that form into something that is sent later.
+  const earlier = slot === "again" ? findQuestionedEntry() : null;
+  // An "again" form with no queued entry belongs to an ordinary form, which must never be queued.
   if (!slot || !submitter || (slot === "again" && !earlier)) return;
   const fields = Object.fromEntries(new FormData(form));
   if (submitter.name) fields[submitter.name] = submitter.value;
-  if (slot !== "again") fields.key = newKey();
+  if (slot !== "again") fields.key = generateKey();
   const id = earlier?.id ?? (slot === "new" ? fields.key : slot);
   const entry = {
     id,
     fields,
-    version: newKey(),
+    version: generateKey(),
     url: submitter.getAttribute("formaction") ?? form.getAttribute("action") ?? location.pathname + location.search,
     player: form.closest("[data-player]").dataset.player,
     label: earlier?.label ?? `${form.dataset.label}: ${submitter.textContent.trim()}`,
     tappedAt: earlier?.tappedAt ?? Date.now(),
     state: "sending",
   };
-  // If the phone will not store it, this throws, and the form is sent the ordinary way.
-  store(entry);
+  // If localStorage is unavailable this throws before preventDefault, so the browser submits the form itself.
+  storeEntry(entry);
   event.preventDefault();
-  dismiss(entry);
-  draw();
+  dismissReceipt(entry);
+  drawOutbox();
   submitter.disabled = true;
-  await flush(entry.version);
-  submitter.disabled = stored(id) === null;
+  await flushOutbox(entry.version);
+  submitter.disabled = readEntry(id) === null;
 }
 
-// The offline page shows the boards that the lobby or Home showed last, so that their buttons still work.
-const keptBoards = () =>
+// Returns the boards last seen on the lobby or home page. The offline page shows them so results can be entered.
+const readSavedBoards = () =>
   JSON.parse(localStorage.getItem(BOARDS) ?? "[]").filter((board) => Date.now() - board.seenAt < BOARD_KEPT_MS);
 
-function keepBoards(boards) {
+function saveBoards(boards) {
   if (boards.length) localStorage.setItem(BOARDS, JSON.stringify(boards));
   else localStorage.removeItem(BOARDS);
 }
 
-// Home knows the boards of all nights, and a lobby those of its own.
-function speaksFor(page, board) {
+// Whether `page` has the current state of `board`. The home page covers every night, a lobby only its own.
+function coversBoard(page, board) {
   return ["all", board.night].includes(page.querySelector("[data-boards-of]")?.dataset.boardsOf);
 }
 
-function takeBoardsFrom(page) {
+function saveBoardsFrom(page) {
   const roots = [page, ...[...page.querySelectorAll("template[data-boards]")].map((each) => each.content)];
   const shown = roots
     .flatMap((root) => [...root.querySelectorAll("[data-keep-offline]")])
     .map(({ dataset, outerHTML: html }) => ({ slot: dataset.outbox, night: dataset.keepOffline, html }))
     .map((board) => ({ ...board, player: me, seenAt: Date.now() }));
-  keepBoards([...keptBoards().filter((board) => board.player === me && !speaksFor(page, board)), ...shown]);
+  saveBoards([...readSavedBoards().filter((board) => board.player === me && !coversBoard(page, board)), ...shown]);
 }
 
-// Any other page, such as the game's own, may show that a kept board is over. Home is asked, as by a poll.
+// Updates saved boards that this page does not cover, since their games may have ended. It fetches the home
+// page with a `version` parameter, so the server treats the request as a poll.
 async function refreshBoards() {
-  if (keptBoards().every((board) => speaksFor(document, board))) return;
+  if (readSavedBoards().every((board) => coversBoard(document, board))) return;
   const home = await fetchPage(`${list.dataset.home}?version=boards`);
-  if (home?.body.dataset.player === me) takeBoardsFrom(home);
+  if (home?.body.dataset.player === me) saveBoardsFrom(home);
 }
 
-function drawKeptBoards() {
-  const boards = keptBoards().map((board) => ({
+function drawSavedBoards() {
+  const boards = readSavedBoards().map((board) => ({
     ...board,
-    isTapped: stored(board.slot) !== null,
+    isTapped: readEntry(board.slot) !== null,
     minutes: Math.round((Date.now() - board.seenAt) / 60000),
   }));
   const signature = JSON.stringify(boards.map(({ slot, isTapped, minutes }) => [slot, isTapped, minutes]));
@@ -243,43 +248,44 @@ function drawKeptBoards() {
     note.querySelector("time")?.replaceChildren(words.format(-Math.max(1, minutes), "minute"));
     offlinePage.append(note);
     offlinePage.insertAdjacentHTML("beforeend", html);
-    // A second tap here is more likely the next game's result than a change of mind.
+    // Disable the buttons once a result is queued: a second tap is probably meant for the next game.
     for (const button of offlinePage.lastElementChild.querySelectorAll("button")) button.disabled = isTapped;
   }
 }
 
-async function leaveWhenOnline() {
+async function reloadPageWhenOnline() {
   const reply = await fetch(offlinePage.dataset.probe).catch(() => null);
-  if (reply?.ok && !entries().length && location.pathname !== offlinePage.dataset.path) location.reload();
+  if (reply?.ok && !readEntries().length && location.pathname !== offlinePage.dataset.path) location.reload();
 }
 
 if (offlinePage) {
-  setInterval(leaveWhenOnline, RETRY_MS);
+  setInterval(reloadPageWhenOnline, RETRY_MS);
 } else {
-  takeBoardsFrom(document);
+  saveBoardsFrom(document);
   refreshBoards();
 }
 const refusedKey = document.querySelector("[data-outbox-refused]")?.dataset.outboxRefused;
-if (refusedKey) entries().filter((entry) => entry.fields.key === refusedKey).forEach(discard);
-// An earlier version kept a board under this name, with no date.
+if (refusedKey) readEntries().filter((entry) => entry.fields.key === refusedKey).forEach(discardEntry);
+// Remove the undated board that an earlier release stored under this name.
 localStorage.removeItem("rookery.board");
-document.addEventListener("submit", onSubmit);
+document.addEventListener("submit", queueSubmittedForm);
 document.addEventListener("click", ({ target }) => {
-  const asked = target.closest("[data-outbox-discard]") && beingAnswered();
-  if (asked) discard(asked);
+  const asked = target.closest("[data-outbox-discard]") && findQuestionedEntry();
+  if (asked) discardEntry(asked);
 });
 document.addEventListener("htmx:afterSwap", () => {
-  takeBoardsFrom(document);
-  draw();
+  saveBoardsFrom(document);
+  drawOutbox();
 });
-// A 204 says that the page is as true as when it was drawn.
+// A 204 reply to a poll means that nothing has changed, so this page's saved boards are still current.
 document.addEventListener("htmx:afterRequest", ({ detail }) => {
   if (detail.xhr.status !== 204) return;
-  keepBoards(keptBoards().map((board) => (speaksFor(document, board) ? { ...board, seenAt: Date.now() } : board)));
+  const markSeen = (board) => (coversBoard(document, board) ? { ...board, seenAt: Date.now() } : board);
+  saveBoards(readSavedBoards().map(markSeen));
 });
-addEventListener("online", () => flush());
-draw();
+addEventListener("online", () => flushOutbox());
+drawOutbox();
 for (let first = true; ; first = false) {
-  await flush(null, { evenRefused: first });
+  await flushOutbox(null, { evenRefused: first });
   await new Promise((resume) => setTimeout(resume, RETRY_MS));
 }

@@ -1,4 +1,4 @@
-// Small comforts. Every form works without them.
+// Optional enhancements: time zone guess, copy and print buttons, service worker. Every form works without them.
 
 for (const select of document.querySelectorAll("[data-guess-time-zone]")) {
   const zone = Intl.DateTimeFormat().resolvedOptions().timeZone;
@@ -19,10 +19,10 @@ for (const button of document.querySelectorAll("[data-print]")) {
   button.addEventListener("click", () => print());
 }
 
-// An iPhone's home-screen app has storage of its own, so it can open signed out.
+// Show the hints meant for the installed app. On an iPhone it has its own cookies, so it can open signed out.
 if (navigator.standalone || matchMedia("(display-mode: standalone)").matches) {
   for (const part of document.querySelectorAll("[data-when-installed]")) part.hidden = false;
 }
 
-// Browsers offer this only over HTTPS too.
+// navigator.serviceWorker exists only over HTTPS or on localhost.
 navigator.serviceWorker?.register(document.currentScript.dataset.serviceWorker).catch(() => {});

@@ -1,10 +1,11 @@
-// Keeps the offline page and what it needs. It keeps no page that is about anyone.
+// Caches the offline page and its assets, and serves them when the network fails. Caches no personal data.
 
 const CACHE = "rookery";
 const OFFLINE = "{% url 'offline' %}";
+const STYLESHEET_LINKS = `{% include "parts/stylesheets.html" %}`;
 const KEPT = [
   OFFLINE,
-  "{% static 'rookery/rookery.css' %}",
+  ...Array.from(STYLESHEET_LINKS.matchAll(/href="([^"]+)"/g), (match) => match[1]),
   "{% static 'rookery/rookery.js' %}",
   "{% static 'rookery/outbox.js' %}",
   "{% static 'rookery/connection.js' %}",
@@ -14,34 +15,35 @@ const PROBE = "{% url 'health' %}";
 const PROBE_AFTER_MS = 3000;
 const PROBE_TIMEOUT_MS = 8000;
 
-const renew = async () => (await caches.open(CACHE)).addAll(KEPT);
+const refreshCache = async () => (await caches.open(CACHE)).addAll(KEPT);
 const pause = (ms) => new Promise((resume) => setTimeout(resume, ms));
-const serverAnswers = () =>
+const probeServer = () =>
   Promise.race([fetch(PROBE, { cache: "no-store" }).then(() => true, () => false), pause(PROBE_TIMEOUT_MS)]);
 
-// Bad Wi-Fi hangs more often than it fails. A slow page looks the same, so a second request tells them apart.
+// Fetches `request`, but rejects if the server stops answering probes meanwhile. On bad Wi-Fi a request often
+// hangs instead of failing, and the probe tells that apart from a page that is merely slow.
 async function fetchWhileConnected(request) {
   let isWaiting = true;
   const reply = fetch(request).finally(() => (isWaiting = false));
-  const watch = async () => {
+  const watchConnection = async () => {
     do await pause(PROBE_AFTER_MS);
-    while (isWaiting && (await serverAnswers()));
+    while (isWaiting && (await probeServer()));
     throw new Error("The server cannot be reached.");
   };
-  return Promise.race([reply, watch()]);
+  return Promise.race([reply, watchConnection()]);
 }
 
-addEventListener("install", (event) => event.waitUntil(renew().then(() => skipWaiting())));
+addEventListener("install", (event) => event.waitUntil(refreshCache().then(() => skipWaiting())));
 addEventListener("activate", (event) => event.waitUntil(clients.claim()));
 
 addEventListener("fetch", (event) => {
   const { request } = event;
   const path = new URL(request.url).pathname;
-  // A path that names a file is a download. The browser does those itself, however long they take.
+  // A path with a file extension is a download. Leave those to the browser, however long they take.
   const isPage = request.mode === "navigate" && !/\.\w+$/.test(path);
   const fallback = isPage ? OFFLINE : KEPT.find((each) => each === path);
   if (request.method !== "GET" || !fallback) return;
   event.respondWith(fetchWhileConnected(request).catch(() => caches.match(fallback, { ignoreVary: true })));
-  // The home page is opened often enough to keep up with an upgrade.
-  if (path === "{% url 'home' %}") event.waitUntil(renew().catch(() => {}));
+  // Refresh the cache on each visit to the home page, so that it follows upgrades of the server.
+  if (path === "{% url 'home' %}") event.waitUntil(refreshCache().catch(() => {}));
 });
