@@ -2,6 +2,7 @@ import re
 import sys
 from importlib.metadata import version
 from importlib.util import find_spec
+from pathlib import Path
 
 import pytest
 from django.core.management import get_commands
@@ -49,14 +50,14 @@ def test_the_demo_is_apart_from_real_data(tmp_path):
 # Made-up adapters and routes, so that the test needs no network and listens on loopback alone.
 ON_WIFI = """
 import multiprocessing, os
-import ifaddr, rookery.cli, rookery.lan
+import ifaddr, rookery.cli, rookery.operations.lan
 
 if __name__ == "__main__":
     multiprocessing.set_start_method("{start_method}")
     del os.execv, os.execve
     adapters = {{"a": "10.0.0.2", "w": "192.0.2.7"}}.items()
     ifaddr.get_adapters = lambda: [ifaddr.Adapter(n, n, [ifaddr.IP(ip, 24, n)]) for n, ip in adapters]
-    rookery.lan.default_route_address = lambda: "192.0.2.7"
+    rookery.operations.lan.find_default_route_address = lambda: "192.0.2.7"
     rookery.cli.main()
 """
 
@@ -146,7 +147,12 @@ def test_a_wheel_serves_pages_and_styles_away_from_the_checkout(tmp_path, instal
 
 
 def test_the_program_names_its_own_commands_and_version(tmp_path):
-    own = {name for name, app in get_commands().items() if find_spec(app).origin.startswith(f"{ROOT}/{app}/")}
+    folders = {name: Path(find_spec(app).origin).parent for name, app in get_commands().items()}
+    own = {
+        name
+        for name, folder in folders.items()
+        if folder.is_relative_to(ROOT) and ".venv" not in folder.parts
+    }
     listed = re.findall(r"^  (\w+)", run(env=environment(tmp_path)).stdout, re.MULTILINE)
     assert set(listed) == own - {"sendtestemail"}
     for launcher in MANAGE, [sys.executable, "-m", "rookery"]:
