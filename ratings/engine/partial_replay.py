@@ -1,8 +1,8 @@
-"""Change a rated history and replay only what the change reaches.
+"""The replay of only those games that a change to a rated history affects.
 
-Work is taken in rating order from a heap. A game whose outcome changes queues each changed player's next
-game; one that comes out as before queues nothing, and there the ripple stops. Since the order only moves
-forward, a player's history is loaded once, from the first moment that it is needed.
+Work is taken from a heap in rating order. When a game changes a player's standing, that player's next game
+is queued. A game that comes out as it was stored queues nothing, so the replay stops there. The heap only
+moves forward in time, so each player's history is loaded once, from the first moment that is needed.
 """
 
 from bisect import bisect_left, bisect_right
@@ -13,20 +13,22 @@ from heapq import heappop, heappush
 from operator import attrgetter
 
 from ratings.engine.constants import Constants
-from ratings.engine.repeat_cap import REPEAT_LIMIT, REPEAT_WINDOW
-from ratings.engine.rules import Outcome, Played, Standing, make_starting_standing, rater
-
-BEGINNING = -(2**62)
+from ratings.engine.repeat_cap import REPEAT_WINDOW, is_repeat, is_within_window
+from ratings.engine.rules import Outcome, Played, Standing, make_starting_standing, rate_game
 
 Place = tuple[int, int]
 """A place in the rating order: (time, game id)."""
 
 Loader = Callable[[int, int], tuple[Standing, Iterable[tuple[Played, Outcome]]]]
-"""Given a player and a time: their standing before it, and their stored games from it on."""
+"""Takes a player and a time. Returns their standing before that time, and their stored games from then on."""
+
+_BEFORE_ALL_GAMES: Place = (-(2**62), 0)
 
 
 @dataclass(slots=True)
 class Row:
+    """A game and its outcome, as the ledger stores them."""
+
     game: Played
     outcome: Outcome
     place: Place = field(init=False)
@@ -35,136 +37,154 @@ class Row:
         self.place = self.game.at, self.game.game_id
 
     def standing_of(self, player: int) -> Standing | None:
-        return self.outcome[player != self.game.first_id] if self.outcome else None
+        """Return the player's standing after the game, or None if the game has no outcome."""
+        if self.outcome is None:
+            return None
+        first, second = self.outcome
+        return first if player == self.game.first_id else second
 
     def involves(self, player: int) -> bool:
         return player in (self.game.first_id, self.game.second_id)
 
 
-_place = attrgetter("place")
+_get_place = attrgetter("place")
 
 
-def _players(game: Played) -> tuple[int, ...]:
+def _get_players(game: Played) -> tuple[int, ...]:
     return (game.first_id, game.second_id) if game.restart is None else (game.first_id,)
 
 
 @dataclass(slots=True)
 class _Timeline:
+    """The loaded part of one player's history: `rows` in rating order, and the standing before them."""
+
     player: int
     base: Standing
     rows: list[Row]
 
-    def earlier(self, place: Place) -> Iterator[Row]:
-        return (self.rows[i] for i in reversed(range(bisect_left(self.rows, place, key=_place))))
+    def iter_rows_before(self, place: Place) -> Iterator[Row]:
+        """Yield the earlier rows, newest first."""
+        end = bisect_left(self.rows, place, key=_get_place)
+        return (self.rows[index] for index in reversed(range(end)))
 
-    def later(self, place: Place) -> Iterator[Row]:
-        return (self.rows[i] for i in range(bisect_right(self.rows, place, key=_place), len(self.rows)))
+    def iter_rows_after(self, place: Place) -> Iterator[Row]:
+        start = bisect_right(self.rows, place, key=_get_place)
+        return (self.rows[index] for index in range(start, len(self.rows)))
 
-    def latest_of(self, rows_newest_first: Iterable[Row]) -> Standing:
-        return next(filter(None, (row.standing_of(self.player) for row in rows_newest_first)), self.base)
+    def find_latest_standing(self, rows_newest_first: Iterable[Row]) -> Standing:
+        for row in rows_newest_first:
+            if standing := row.standing_of(self.player):
+                return standing
+        return self.base
 
 
 class PartialReplay:
-    """After `run`, `changed` holds the rows to store and `standings` the players that were reached."""
+    """Applies one batch of changes. After `run`, `changed` holds the rows to store, by game id."""
 
     def __init__(self, constants: Constants, load: Loader, levels: Mapping[int, float | None]) -> None:
-        """`levels` need hold a player only once they are loaded."""
+        """A player's level is read only after `load` was called for them, so `load` may fill in `levels`."""
         self.changed: dict[int, Row] = {}
         self._constants = constants
-        self._play = rater(constants)
         self._load = load
         self._levels = levels
         self._rows: dict[int, Row] = {}
-        self._removed: set[int] = set()
-        self._added: defaultdict[int, list[Row]] = defaultdict(list)
+        self._removed_ids: set[int] = set()
+        self._added_by_player: defaultdict[int, list[Row]] = defaultdict(list)
         self._timelines: dict[int, _Timeline] = {}
-        # An item with players is a disturbance of their history at that place; one without is a game to rate.
+        # An item with players says that their history changed at that place. One without is a game to rate.
         self._heap: list[tuple[Place, tuple[int, ...]]] = []
-        self._queued: set[int] = set()
+        self._queued_ids: set[int] = set()
 
     def run(self, *, removed: Iterable[Played], added: Iterable[Played], restarted: Iterable[int]) -> None:
-        """A corrected game is both removed and added. `restarted` players have a new starting level."""
+        """Replay what these changes affect.
+
+        A corrected game is both removed and added. `restarted` are the players with a new starting level.
+        """
         for player in restarted:
-            heappush(self._heap, ((BEGINNING, 0), (player,)))
+            heappush(self._heap, (_BEFORE_ALL_GAMES, (player,)))
         for game in removed:
-            self._removed.add(game.game_id)
-            heappush(self._heap, ((game.at, game.game_id), _players(game)))
+            self._removed_ids.add(game.game_id)
+            heappush(self._heap, ((game.at, game.game_id), _get_players(game)))
         for game in added:
             row = self._rows[game.game_id] = self.changed[game.game_id] = Row(game, None)
-            for player in _players(game):
-                self._added[player].append(row)
-            self._queue(row)
-            heappush(self._heap, (row.place, _players(game)))
+            for player in _get_players(game):
+                self._added_by_player[player].append(row)
+            self._queue_row(row)
+            heappush(self._heap, (row.place, _get_players(game)))
 
         while self._heap:
             place, players = heappop(self._heap)
             if players:
-                self._disturb(place, players)
+                self._queue_affected_games(place, players)
             else:
-                self._rate(self._rows[place[1]])
+                _at, game_id = place
+                self._rate_row(self._rows[game_id])
 
     @property
     def standings(self) -> dict[int, Standing]:
-        return {player: line.latest_of(reversed(line.rows)) for player, line in self._timelines.items()}
+        """The current standing of every player whose history was loaded."""
+        return {
+            player: timeline.find_latest_standing(reversed(timeline.rows))
+            for player, timeline in self._timelines.items()
+        }
 
-    def _disturb(self, place: Place, players: tuple[int, ...]) -> None:
+    def _queue_affected_games(self, place: Place, players: tuple[int, ...]) -> None:
         for player in players:
-            self._queue_next_game(self._timeline(player, place), place)
+            self._queue_next_game(self._load_timeline(player, place), place)
         if len(players) == 2:
-            # One meeting more or fewer re-decides which of the pair's next games are repeats.
-            for row in self._timelines[players[0]].later(place):
-                if row.game.at - place[0] >= REPEAT_WINDOW:
+            # One meeting more or fewer can change which of the pair's next games are repeats.
+            (changed_at, _game_id), (first, second) = place, players
+            for row in self._timelines[first].iter_rows_after(place):
+                if not is_within_window(changed_at, row.game.at):
                     break
-                if row.involves(players[1]):
-                    self._queue(row)
+                if row.involves(second):
+                    self._queue_row(row)
 
-    def _rate(self, row: Row) -> None:
+    def _rate_row(self, row: Row) -> None:
         game, place = row.game, row.place
-        first, second = self._timeline(game.first_id, place), self._timeline(game.second_id, place)
+        first = self._load_timeline(game.first_id, place)
+        second = self._load_timeline(game.second_id, place)
         stored = Row(game, row.outcome)
-        row.outcome = None
-        if game.restart is not None or not self._is_repeat(row, first):
-            row.outcome = self._play(game, self._before(first, place), self._before(second, place))
-        for line in first, second:
-            if row.standing_of(line.player) != stored.standing_of(line.player):
+        if is_repeat(game, (earlier.game for earlier in first.iter_rows_before(place))):
+            row.outcome = None
+        else:
+            standings = self._find_standing_before(first, row), self._find_standing_before(second, row)
+            row.outcome = rate_game(self._constants, game, *standings)
+        for timeline in first, second:
+            if row.standing_of(timeline.player) != stored.standing_of(timeline.player):
                 self.changed[game.game_id] = row
-                self._queue_next_game(line, place)
+                self._queue_next_game(timeline, place)
 
-    def _before(self, line: _Timeline, place: Place) -> Standing:
-        standing = line.latest_of(line.earlier(place))
+    def _find_standing_before(self, timeline: _Timeline, row: Row) -> Standing:
+        standing = timeline.find_latest_standing(timeline.iter_rows_before(row.place))
         if standing.games or standing.at:
             return standing
-        # Where a player starts depends on when.
-        return make_starting_standing(self._constants, self._levels.get(line.player), place[0])
+        # No game or rank reset comes earlier. A calibrated start depends on the time of the first game.
+        return make_starting_standing(self._constants, self._levels.get(timeline.player), row.game.at)
 
-    @staticmethod
-    def _is_repeat(row: Row, first: _Timeline) -> bool:
-        meetings = 0
-        for earlier in first.earlier(row.place):
-            if meetings == REPEAT_LIMIT or row.game.at - earlier.game.at >= REPEAT_WINDOW:
-                break
-            meetings += earlier.involves(row.game.second_id)
-        return meetings == REPEAT_LIMIT
-
-    def _queue_next_game(self, line: _Timeline, place: Place) -> None:
-        # A change passes through repeats. An added row has no outcome yet, and passes it on in its own turn.
-        for row in line.later(place):
+    def _queue_next_game(self, timeline: _Timeline, place: Place) -> None:
+        # Repeats are skipped, as they use no standing. An added row is not: it only has no outcome yet.
+        for row in timeline.iter_rows_after(place):
             if row.outcome or row.game.game_id in self.changed:
-                self._queue(row)
+                self._queue_row(row)
                 return
 
-    def _queue(self, row: Row) -> None:
-        if row.game.game_id not in self._queued:
-            self._queued.add(row.game.game_id)
+    def _queue_row(self, row: Row) -> None:
+        if row.game.game_id not in self._queued_ids:
+            self._queued_ids.add(row.game.game_id)
             heappush(self._heap, (row.place, ()))
 
-    def _timeline(self, player: int, place: Place) -> _Timeline:
+    def _load_timeline(self, player: int, place: Place) -> _Timeline:
+        """Return the player's timeline. The first call loads it, from one repeat window before `place`."""
         if player not in self._timelines:
-            base, stored = self._load(player, place[0] - REPEAT_WINDOW)
+            at, _game_id = place
+            base, stored = self._load(player, at - REPEAT_WINDOW)
+            # Both players' timelines share one Row, so that each sees its new outcome.
             rows = [
                 self._rows.setdefault(game.game_id, Row(game, outcome))
                 for game, outcome in stored
-                if game.game_id not in self._removed
+                if game.game_id not in self._removed_ids
             ]
-            self._timelines[player] = _Timeline(player, base, sorted(rows + self._added[player], key=_place))
+            rows += self._added_by_player[player]
+            self._timelines[player] = _Timeline(player, base, sorted(rows, key=_get_place))
         return self._timelines[player]

@@ -1,45 +1,35 @@
-"""Rate a whole history from its first game. This is the definition that the ledger must equal."""
+"""The replay of a whole history from its first game. The ledger must always equal its result."""
 
 from collections.abc import Iterable, Iterator, Mapping
 
 from ratings.engine.constants import Constants
-from ratings.engine.repeat_cap import REPEAT_LIMIT, REPEAT_WINDOW
-from ratings.engine.rules import Outcome, Played, Standing, make_starting_standing, rater
+from ratings.engine.repeat_cap import RecentMeetings, is_repeat
+from ratings.engine.rules import Outcome, Played, Standing, make_starting_standing, rate_game
 
 
 class Replay:
+    """Rates games in order. `standings` holds the latest standing of every player rated so far."""
+
     def __init__(self, constants: Constants, levels: Mapping[int, float]) -> None:
         self.standings: dict[int, Standing] = {}
         self._constants = constants
-        self._rate = rater(constants)
         self._levels = levels
-        # When each pair last met. These move to `_older` every 12 hours, and are forgotten 12 hours on.
-        self._recent: dict[tuple[int, int], tuple[int, ...]] = {}
-        self._older = self._recent
-        self._moved_at = -(2**62)
+        self._meetings = RecentMeetings()
 
     def standing(self, player: int, at: int) -> Standing:
-        return self.standings.get(player) or make_starting_standing(
-            self._constants, self._levels.get(player), at
-        )
+        """Return the player's latest standing, or where they would start with a first game at `at`."""
+        if player in self.standings:
+            return self.standings[player]
+        return make_starting_standing(self._constants, self._levels.get(player), at)
 
     def run(self, games_in_order: Iterable[Played]) -> Iterator[tuple[Played, Outcome]]:
-        """It can be called again, with later games."""
-        standings, rate = self.standings, self._rate
+        """Rate each game and yield it with its outcome. A further call continues with later games."""
         for game in games_in_order:
-            at, first, second = game.at, game.first_id, game.second_id
-            if game.restart is None:
-                if at - self._moved_at >= REPEAT_WINDOW:
-                    self._older, self._recent, self._moved_at = self._recent, {}, at
-                pair = (first, second) if first < second else (second, first)
-                met = self._recent.get(pair) or self._older.get(pair)
-                self._recent[pair] = (*met[1 - REPEAT_LIMIT :], at) if met else (at,)
-                if met and len(met) == REPEAT_LIMIT and at - met[0] < REPEAT_WINDOW:
-                    yield game, None
-                    continue
-            standings[first], standings[second] = outcome = rate(
-                game,
-                standings.get(first) or self.standing(first, at),
-                standings.get(second) or self.standing(second, at),
-            )
+            outcome = None
+            if not is_repeat(game, self._meetings.get_earlier_games(game)):
+                first = self.standing(game.first_id, game.at)
+                second = self.standing(game.second_id, game.at)
+                outcome = rate_game(self._constants, game, first, second)
+                self.standings[game.first_id], self.standings[game.second_id] = outcome
+            self._meetings.add_game(game)
             yield game, outcome

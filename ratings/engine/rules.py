@@ -1,29 +1,31 @@
-"""What one game does to two players. Times are whole microseconds since 1970, UTC."""
+"""The rules for rating one game: where a player starts, and the four steps of "One game" in docs/rating.md.
 
-from collections.abc import Callable, Iterable
-from functools import lru_cache
-from math import copysign, exp, hypot, sqrt
+Ratings and deviations are in rating points. Times are whole microseconds since 1970, UTC.
+"""
+
+from collections.abc import Iterable
+from math import hypot
 from typing import NamedTuple
 
+from ratings.engine import glicko2
 from ratings.engine.constants import Constants
 from ratings.engine.disciplines import DESCRIPTIONS, Odds
-from ratings.engine.glicko2 import G_FACTOR, WIDEST_LOG_ODDS, expected_score, volatility_search
 from ratings.engine.timestamps import DAY
 
-# A yearly tournament keeps its name.
+# After a longer pause, games under the same event name are a new event: a yearly tournament reuses its name.
 LONGEST_PAUSE_IN_AN_EVENT = 60 * DAY
+# A rating is shown as tally marks until the player has this many counted games.
 GAMES_FOR_A_NUMBER = 5
+# The deviations at which a rating loses and regains its question mark. With one threshold it would flicker.
 SETTLES_UNDER = 110
 UNSETTLES_AT = 140
 
-# Adding this and taking it off again rounds to a whole number, in a fifth of the time of round().
-_ROUNDER = 1.5 * 2**52
-
 
 class Played(NamedTuple):
-    """A confirmed game for rating. Tuples sort in rating order: by time, then as entered.
+    """A confirmed game for rating. These sort in rating order: by time, then as entered.
 
-    With `restart` it is a rank reset instead: its player is on both sides, and its id is below zero.
+    `score` is the first player's. If `restart` is set, this is instead a rank reset to that rating: its
+    player is on both sides, and its `game_id` is negative.
     """
 
     at: int
@@ -45,7 +47,7 @@ def collect_player_ids(games: Iterable[Played]) -> set[int]:
 
 
 class Standing(NamedTuple):
-    """A player just after a counted game, played `at`, that they began on the rating `before`."""
+    """A player's state just after a counted game. `at` is its time, and `before` their rating before it."""
 
     rating: float
     deviation: float
@@ -57,35 +59,58 @@ class Standing(NamedTuple):
 
 
 Outcome = tuple[Standing, Standing] | None
-"""The first and second player after a game, or None for a repeat."""
+"""The first and second player's standings after a game, or None for a repeat."""
 
 
 def make_starting_standing(constants: Constants, level: float | None, at: int | None = None) -> Standing:
-    """Before a first game, played `at`."""
+    """Return a player's standing before their first game, which is played at `at`.
+
+    With the default constants, the rating is `level`, or `start_rating` without one. A calibration can pull
+    levels towards their centre, and shift the start of those who join after the pool's founding.
+    """
     if level is not None:
         rating = level + (constants.level_trust - 1) * (level - constants.level_centre)
-        return Standing(rating, constants.level_deviation, constants.start_volatility, 0, False, rating, 0)
-    days = 0 if at is None else (at - constants.founded_at) / DAY
-    rating = constants.start_rating + constants.newcomer_shift * min(
-        max(days / constants.founding_days, 0), 1
+        deviation = constants.level_deviation
+    else:
+        days_since_founding = 0 if at is None else (at - constants.founded_at) / DAY
+        share_of_shift = min(max(days_since_founding / constants.founding_days, 0), 1)
+        rating = constants.start_rating + constants.newcomer_shift * share_of_shift
+        deviation = constants.start_deviation
+    return Standing(
+        rating, deviation, constants.start_volatility, games=0, settled=False, before=rating, at=0
     )
-    return Standing(rating, constants.start_deviation, constants.start_volatility, 0, False, rating, 0)
+
+
+def rate_game(
+    constants: Constants, game: Played, first: Standing, second: Standing
+) -> tuple[Standing, Standing]:
+    """Return both players' standings after a counted game or a rank reset, given those before it."""
+    if game.restart is not None:
+        reset = _reset_rank(constants, first, game.restart, game.at)
+        return reset, reset
+    first_deviation = age_deviation(constants, first, game.at)
+    second_deviation = age_deviation(constants, second, game.at)
+    lead = _compute_first_lead(constants, game, first, second)
+    return (
+        _update_player(constants, first, first_deviation, second_deviation, lead, game.score, game.at),
+        _update_player(constants, second, second_deviation, first_deviation, -lead, 1 - game.score, game.at),
+    )
 
 
 def age_deviation(constants: Constants, standing: Standing, at: int) -> float:
+    """Step 1: return the deviation at `at`, grown by the idle time since the player's last counted game."""
     if not standing.games or at <= standing.at:
         return standing.deviation
     periods = (at - standing.at) / DAY * constants.periods_per_day
-    variance = standing.deviation**2 + periods * (constants.scale * standing.volatility) ** 2
-    return min(sqrt(variance), constants.max_deviation)
-
-
-def is_settled(constants: Constants, standing: Standing, at: int) -> bool:
-    return standing.settled and age_deviation(constants, standing, at) < UNSETTLES_AT
+    deviation = glicko2.age(standing.deviation, constants.scale * standing.volatility, periods)
+    return min(deviation, constants.max_deviation)
 
 
 def compute_first_edge(constants: Constants, game: Played, first: float, second: float) -> float:
-    """In rating points: a handicap's worth or, without one, komi's worth plus the first move's."""
+    """Step 2: return the first player's edge in rating points, given both ratings.
+
+    It is the handicap's worth or, without a handicap, komi's worth plus the first-move advantage.
+    """
     if not game.colours_known:
         return 0
     odds = Odds(game.handicap, game.komi, game.board_size)
@@ -93,87 +118,67 @@ def compute_first_edge(constants: Constants, game: Played, first: float, second:
     return worth if game.handicap else worth + constants.first_move_advantage
 
 
-def compute_win_chance(constants: Constants, lead: float) -> float:
-    """Between two players whose strengths are known exactly."""
-    return 1 / (1 + exp(min(-lead / constants.scale, 700)))
+def _compute_first_lead(constants: Constants, game: Played, first: Standing, second: Standing) -> float:
+    return first.rating + compute_first_edge(constants, game, first.rating, second.rating) - second.rating
+
+
+def _update_player(
+    constants: Constants,
+    old: Standing,
+    aged_deviation: float,
+    opponent_deviation: float,
+    lead: float,
+    score: float,
+    at: int,
+) -> Standing:
+    """Steps 3 and 4: return one player's standing after a game. `lead` includes the edge."""
+    # Step 3. Only differences in mu matter, so mu is measured from the player's own rating.
+    scale = constants.scale
+    information, surprise = glicko2.evidence(lead / scale, opponent_deviation / scale, score)
+    mu, phi, sigma = glicko2.update(
+        0, aged_deviation / scale, old.volatility, information, surprise, constants.tau
+    )
+
+    # Step 4. The rounding is part of the definition: it lets the effect of a correction die out.
+    rating = _round(old.rating + mu * scale, 3)
+    deviation = _round(max(constants.min_deviation, min(constants.max_deviation, phi * scale)), 3)
+    volatility = _round(min(sigma, constants.max_volatility), 7)
+
+    settled = deviation < SETTLES_UNDER or is_settled(constants, old, at)
+    return Standing(rating, deviation, volatility, old.games + 1, settled, old.rating, at)
+
+
+def _round(number: float, places: int) -> float:
+    # round(number, places) decides some halves the other way, which would move stored ratings.
+    factor = 10.0**places
+    return round(number * factor) / factor
+
+
+def _reset_rank(constants: Constants, old: Standing, rating: float, at: int) -> Standing:
+    """Return a standing that starts again at `rating`, and keeps its count of games."""
+    return Standing(
+        rating,
+        constants.level_deviation,
+        constants.start_volatility,
+        games=old.games,
+        settled=False,
+        before=old.rating,
+        at=at,
+    )
+
+
+def is_settled(constants: Constants, standing: Standing, at: int) -> bool:
+    """Return whether the rating is shown without a question mark at `at`."""
+    return standing.settled and age_deviation(constants, standing, at) < UNSETTLES_AT
 
 
 def predict_score(constants: Constants, game: Played, first: Standing, second: Standing) -> float:
-    """The first player's expected score, allowing for the doubt about both."""
-    lead = first.rating + compute_first_edge(constants, game, first.rating, second.rating) - second.rating
-    doubt = hypot(age_deviation(constants, first, game.at), age_deviation(constants, second, game.at))
-    return expected_score(lead / constants.scale, doubt / constants.scale)
+    """Return the first player's expected score, allowing for both players' deviations."""
+    lead = _compute_first_lead(constants, game, first, second)
+    deviation = hypot(age_deviation(constants, first, game.at), age_deviation(constants, second, game.at))
+    return glicko2.expected_score(lead / constants.scale, deviation / constants.scale)
 
 
-def rate_game(
-    constants: Constants, game: Played, first: Standing, second: Standing
-) -> tuple[Standing, Standing]:
-    return rater(constants)(game, first, second)
-
-
-Rater = Callable[[Played, Standing, Standing], tuple[Standing, Standing]]
-
-
-@lru_cache(maxsize=16)
-def rater(constants: Constants) -> Rater:
-    """`play`, for one pool. A replay spends its time here, so the constants are worked out once."""
-    scale, advantage = constants.scale, float(constants.first_move_advantage)
-    new_volatility = volatility_search(constants.tau)
-    least_log_odds, settling = -WIDEST_LOG_ODDS, float(SETTLES_UNDER)
-    per_point, growth = 1 / scale, constants.periods_per_day / DAY
-    lowest, highest = float(constants.min_deviation), float(constants.max_deviation)
-    most_volatile, widest, unsettling = constants.max_volatility, (highest / scale) ** 2, UNSETTLES_AT / scale
-    unsettling *= unsettling
-    has_odds = bool(DESCRIPTIONS[constants.discipline].handicaps)
-    # Twice as fast as calling the class.
-    new = tuple.__new__
-
-    def after(old: Standing, own: float, other: float, lead: float, score: float, at: int) -> Standing:
-        """`own` and `other` are the two aged variances, phi²."""
-        before, _, volatility, games, was_settled, _, _ = old
-        g = 1.0 / sqrt(1.0 + G_FACTOR * other)
-        log_odds = g * lead
-        if log_odds > WIDEST_LOG_ODDS or log_odds < least_log_odds:
-            log_odds = copysign(WIDEST_LOG_ODDS, log_odds)
-        expected = 1.0 / (1.0 + exp(-log_odds))
-        variance, surprise = 1.0 / (g * g * expected * (1.0 - expected)), g * (score - expected)
-        spread = own + variance
-        volatility = new_volatility(volatility, spread, variance * surprise)
-        narrowed = own * variance / spread
-        deviation = sqrt(narrowed) * scale
-        deviation = lowest if deviation < lowest else highest if deviation > highest else deviation
-        # Rounding is part of the definition: it is what lets a correction's ripple die out.
-        rating = ((before + narrowed * surprise * scale) * 1e3 + _ROUNDER - _ROUNDER) / 1e3
-        deviation = (deviation * 1e3 + _ROUNDER - _ROUNDER) / 1e3
-        volatility = (
-            (volatility if volatility < most_volatile else most_volatile) * 1e7 + _ROUNDER - _ROUNDER
-        ) / 1e7
-        settled = deviation < settling or (was_settled and own < unsettling)
-        return new(Standing, (rating, deviation, volatility, games + 1, settled, before, at))
-
-    def rate(game: Played, first: Standing, second: Standing) -> tuple[Standing, Standing]:
-        at, score = game.at, game.score
-        if game.restart is not None:
-            level = game.restart, constants.level_deviation, constants.start_volatility
-            restarted = Standing(*level, first.games, False, first.rating, at)
-            return restarted, restarted
-        lead, one, volatility, games, _, _, last = first
-        one *= per_point
-        one *= one
-        if games and at > last:
-            one += (at - last) * growth * volatility * volatility
-            one = one if one < widest else widest
-        rating, other, volatility, games, _, _, last = second
-        other *= per_point
-        other *= other
-        if games and at > last:
-            other += (at - last) * growth * volatility * volatility
-            other = other if other < widest else widest
-        if has_odds:
-            lead += compute_first_edge(constants, game, lead, rating)
-        elif game.colours_known:
-            lead += advantage
-        lead = (lead - rating) * per_point
-        return after(first, one, other, lead, score, at), after(second, other, one, -lead, 1.0 - score, at)
-
-    return rate
+def compute_win_chance(constants: Constants, lead: float) -> float:
+    """Return the expected score of a player `lead` points ahead, if both strengths are known exactly."""
+    return glicko2.expected_score(lead / constants.scale, phi=0)
