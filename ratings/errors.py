@@ -1,14 +1,19 @@
+"""The conversion of the engine's coded errors into translated ValidationErrors."""
+
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 from django.core.exceptions import ValidationError
+from django.utils.translation import gettext
+
+from core.coded_errors import CodedError
 
 
 @contextmanager
 def as_validation_error(code: str) -> Iterator[None]:
-    """Turn a description's ValueError into a refusal that pages and the API can show."""
+    """Raise a CodedError again as a ValidationError with this code, worded as a translated sentence."""
     try:
         yield
-    except ValueError as error:
-        cause = str(error)
-        raise ValidationError(f"{cause[0].upper()}{cause[1:]}.", code=code) from error
+    except CodedError as error:
+        text = error.message.render(gettext)
+        raise ValidationError(f"{text[0].upper()}{text[1:]}.", code=code) from error

@@ -1,8 +1,11 @@
-"""Kyu, dan and professional ranks, as people type them."""
+"""Kyu, dan and professional ranks, and the reading of the many ways to type them."""
 
 import re
 import unicodedata
 from typing import NamedTuple
+
+from core.coded_errors import CodedError
+from ratings.engine.errors import EngineErrorCode
 
 WEAKEST_KYU, STRONGEST_DAN = 40, 9
 
@@ -22,6 +25,8 @@ _KANJI_DIGITS = str.maketrans("一二三四五六七八九初초", "12345678911"
 
 
 class Rank(NamedTuple):
+    """A rank such as 5k. Its `kind` is "k", "d" or "p"."""
+
     kind: str
     number: int
 
@@ -30,7 +35,7 @@ class Rank(NamedTuple):
 
     @classmethod
     def at(cls, grade: int) -> "Rank":
-        """Grades count from 1 dan as 0, so 1 kyu is -1. Those beyond either end get the last rank."""
+        """Return the amateur rank at a grade, clamped to the ranks that exist. 1 dan is 0, 1 kyu is -1."""
         grade = max(-WEAKEST_KYU, min(STRONGEST_DAN - 1, grade))
         return cls("k", -grade) if grade < 0 else cls("d", grade + 1)
 
@@ -40,12 +45,13 @@ class Rank(NamedTuple):
 
     @property
     def grade(self) -> int:
-        """Of an amateur rank."""
+        """The grade of an amateur rank, as `at` counts it."""
         return -self.number if self.kind == "k" else self.number - 1
 
 
 def read_rank(typed: str) -> Rank | None:
-    """None if it is not written like a rank. ValueError if it is, but there is no such rank."""
+    """Return the rank, or None if the text is not written like one. Raise CodedError for one like 41k."""
+    # Drop separators, as in "5-kyu", unless a digit follows: "1.5k" must not become 15k.
     text = re.sub(r"(?<=.)[\s._-]+(?=\D|$)", "", unicodedata.normalize("NFKC", typed).casefold().strip())
     text = _SPELLED.get(text, text).translate(_KANJI_DIGITS)
     text = re.sub(r"(\d?)十(\d?)", lambda tens: f"{tens[1] or 1}{tens[2] or 0}", text)
@@ -54,5 +60,5 @@ def read_rank(typed: str) -> Rank | None:
         return None
     rank = Rank(_KIND_OF[found[2]], int(found[1]))
     if not 1 <= rank.number <= (WEAKEST_KYU if rank.kind == "k" else STRONGEST_DAN):
-        raise ValueError(f"there is no rank {rank}: they run from 40k to 1k, 1d to 9d and 1p to 9p")
+        raise CodedError(EngineErrorCode.NO_SUCH_RANK, rank=str(rank))
     return rank

@@ -1,4 +1,4 @@
-"""One description of each discipline. The apps ask it, and never branch on a discipline's name."""
+"""The `Description` of each discipline, by name. Apps ask it instead of branching on the name."""
 
 from ratings.engine.disciplines.base import Description, Odds, Ranked
 from ratings.engine.disciplines.chess import Chess

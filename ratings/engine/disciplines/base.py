@@ -1,158 +1,175 @@
-"""What a description says. Its refusals are ValueErrors, worded to follow "Line 7: "."""
+"""The base classes that describe a discipline: its labels, its scale, its levels and its handicaps.
+
+A `rating` is always the Glicko-2 rating, and a `number` is on the scale that players see. Bad input raises
+a `CodedError` with an `EngineErrorCode`.
+"""
 
 import re
 from abc import ABC, abstractmethod
 from math import floor, inf
 from typing import NamedTuple
 
+from core.coded_errors import CodedError, Message, gettext_noop
+from ratings.engine.errors import EngineErrorCode
 from ratings.engine.ranks import STRONGEST_DAN, WEAKEST_KYU, Rank, read_rank
 
 
-def gettext_noop(words: str) -> str:
-    """Marks words for translation, which happens where they are shown."""
-    return words
-
-
 class Odds(NamedTuple):
+    """The terms of a game that can favour one player. None means unstated."""
+
     handicap: str = ""
     komi: float | None = None
     board_size: int | None = None
 
 
 class Level(NamedTuple):
+    """A starting rating, with its rank in a discipline that has ranks."""
+
     rating: float
     rank: Rank | None = None
 
 
 class Description(ABC):
-    """The defaults suit a game with no ranks and no handicaps."""
+    """What the apps need to know about a discipline. The defaults suit one without ranks or handicaps."""
 
     name: str
+    # The name as it is worded inside an error message.
+    name_in_errors: Message | None = None
     label: str
     sides: tuple[str, str]
-    # Of the first player's pieces and the second's: "light", "dark" or "plain".
+    # The shades of the first and second player's pieces: "light", "dark" or "plain".
     shades: tuple[str, str]
     draw = gettext_noop("Draw")
     # What the number on show is called, if it is not simply the rating.
     scale_name = ""
-    # Where the scale ends. A weaker rating is stored as it is, and shown as this.
+    # A rating below the end of the scale is stored as it is, and shown as this number.
     lowest_number: float = -inf
     online_sites: tuple[str, ...] = ()
+    # The starting levels on offer, as a label and a rating for each key.
     named_levels: dict[str, tuple[str, float]] = {}
+    # The label of each handicap, by its stored spelling.
     handicaps: dict[str, str] = {}
-    # What a form has to say about who gives one.
+    # A form's help text about who gives a handicap.
     handicap_hint = ""
     # The first is the full board.
     board_sizes: tuple[int, ...] = ()
     has_ranks = has_komi = has_ladder = has_certificates = False
 
     def shown(self, rating: float) -> float:
-        """A Glicko-2 rating on the scale that players see."""
+        """Return the rating on the scale that players see, unrounded."""
         return rating
 
     def from_shown(self, number: float) -> float:
+        """Return the rating for a number on the scale that players see."""
         return number
 
     def rank_at(self, rating: float) -> Rank | None:
         return None
 
     def number(self, rating: float) -> int:
-        """Return the number on show. Every change on show is the difference between two of these."""
+        """Return the whole number that is shown. A change that is shown is the difference of two such."""
         return round(max(self.shown(rating), self.lowest_number))
 
     def number_and_rank(self, rating: float) -> tuple[int, str]:
-        """The rank is that of the rounded number, so that the two never disagree at a boundary."""
+        """Return the number and rank to show. The rank follows the rounded number, so that they agree."""
         number = self.number(rating)
-        # Just under, since rounding can reach the top of a scale that has one.
+        # Stay just under the number: rounding can reach go's ceiling, which `from_shown` refuses.
         return number, str(self.rank_at(self.from_shown(number - 1e-7)) or "")
 
     def read_level(self, typed: str) -> Level:
-        """A number on the scale that players see."""
-        # In 1.450 the point could as well separate thousands.
+        """Return the level for a number typed on the scale that players see, or raise CodedError."""
+        # 1.450 is refused, because its point could be a decimal point or separate thousands.
         if not re.fullmatch(r"-?([0-9]{1,4}([.,][0-9]{1,2})?|[0-9]{3,4}[.,][0-9]+)", typed):
-            example = "a rank such as 5k or 2d" if self.has_ranks else "a rating such as 1450"
-            raise ValueError(f"the level {typed[:40]!r} is not {example}")
+            code = EngineErrorCode.LEVEL_NOT_A_RANK if self.has_ranks else EngineErrorCode.LEVEL_NOT_A_RATING
+            raise CodedError(code, typed=typed[:40])
         return Level(self.from_shown(float(typed.replace(",", "."))))
 
     def held_to_range(self, level: Level) -> Level:
-        """For a level that someone claims. An imported one is taken as it is."""
+        """Return the level clamped to the range that a player may choose. Imports are not clamped."""
         return Level(max(400, min(2600, level.rating)))
 
     def read_claim(self, typed: str) -> Level:
-        """What a person types, who may have meant 5k by 5."""
+        """Return the clamped level for what a person typed, or raise CodedError.
+
+        A number of one or two digits is refused, because 5 was probably meant as 5k or 5d.
+        """
         if re.fullmatch(r"-?[0-9]{1,2}", typed.strip()):
-            raise ValueError(
-                f"{typed} needs kyu or dan after it" if self.has_ranks else f"{typed} is no rating"
-            )
+            if self.has_ranks:
+                raise CodedError(EngineErrorCode.RANK_NEEDS_KYU_OR_DAN, typed=typed)
+            raise CodedError(EngineErrorCode.RATING_TOO_SHORT, typed=typed)
         return self.held_to_range(self.read_level(typed))
 
     def checked(self, odds: Odds) -> Odds:
-        """In the one spelling that is stored, with what was left unstated filled in."""
+        """Return the odds in their stored spelling, with defaults filled in, or raise CodedError."""
         if odds.komi and not self.has_komi:
-            raise ValueError(f"{self.name} has no komi")
+            raise CodedError(EngineErrorCode.HAS_NO_KOMI, discipline=self.name_in_errors or self.name)
         if odds.board_size and not self.board_sizes:
-            raise ValueError(f"{self.name} has no board_size")
+            raise CodedError(EngineErrorCode.HAS_NO_BOARD_SIZE, discipline=self.name_in_errors or self.name)
         return Odds("" if odds.handicap.strip() in ("", "0") else self._read_handicap(odds.handicap))
 
     def is_even(self, odds: Odds) -> bool:
         return not odds.handicap
 
     def is_small(self, odds: Odds) -> bool:
+        """Return whether the game is on less than the full board."""
         return odds.board_size in self.board_sizes[1:]
 
     def edge(self, odds: Odds, first: float, second: float, table: str) -> float:
-        """What the odds are worth to the first player, in rating points."""
+        """Return what the odds are worth to the first player in rating points, given both ratings."""
         return 0
 
     def in_words(self, odds: Odds) -> list[str]:
-        """Patterns to be translated, then filled in with the odds' fields and the `first` player's name."""
+        """Return phrases to translate, then fill in with the odds' fields and the `first` player's name."""
         return []
 
     def handicap_choice(self, name: str) -> str:
-        """A pattern for a form's choice, to be translated and then filled in with the `handicap`."""
+        """Return the label of a form's choice, to translate and then fill in with the `handicap`."""
         return "%(handicap)s"
 
     @abstractmethod
-    def _read_handicap(self, typed: str) -> str: ...
+    def _read_handicap(self, typed: str) -> str:
+        """Return the handicap's stored spelling, or raise CodedError."""
 
 
 class Ranked(Description):
-    """A handicap is worth a number of ranks, which become points where its giver stands."""
+    """A discipline with ranks. A handicap is worth a number of ranks, counted down from its giver."""
 
     has_ranks = True
     beginner: Rank
 
     @abstractmethod
     def grade(self, rating: float) -> float:
-        """1 dan runs from 0 to 1, and 1 kyu from -1 to 0."""
+        """Return the rating as a fractional rank: 1 dan runs from 0 to 1, and 1 kyu from -1 to 0."""
 
     @abstractmethod
-    def rating_at(self, grade: float) -> float: ...
+    def rating_at(self, grade: float) -> float:
+        """Return the rating at a fractional rank. This is the inverse of `grade`."""
 
     @abstractmethod
     def professional_rating(self, dan: int) -> float: ...
 
     @abstractmethod
     def worth(self, odds: Odds, table: str) -> float:
-        """In ranks, to the first player. Below zero, they are the giver."""
+        """Return what the odds are worth to the first player in ranks. It is negative for the giver."""
 
     @abstractmethod
     def suggest(self, gap: int, board_size: int | None, table: str) -> Odds:
-        """The customary odds for players this many ranks apart."""
+        """Return the customary odds for players this many ranks apart."""
 
     def rank_at(self, rating: float) -> Rank:
-        # Rounded first, so that a rating on a boundary is not lost to floating point.
+        # Round first, or a floating-point error could put a rating on a boundary into the rank below.
         return Rank.at(floor(round(self.grade(rating), 6)))
 
     def rating_of(self, rank: Rank) -> float:
-        return (
-            self.professional_rating(rank.number)
-            if rank.is_professional
-            else self.rating_at(rank.grade + 0.5)
-        )
+        """Return the rating at the middle of a rank."""
+        if rank.is_professional:
+            return self.professional_rating(rank.number)
+        return self.rating_at(rank.grade + 0.5)
 
     def read_level(self, typed: str) -> Level:
-        if rank := self.beginner if typed.strip().casefold() == "beginner" else read_rank(typed):
+        """Return the level for a rank, a number or "beginner", or raise CodedError."""
+        rank = self.beginner if typed.strip().casefold() == "beginner" else read_rank(typed)
+        if rank:
             return Level(self.rating_of(rank), rank)
         rating = super().read_level(typed).rating
         return Level(rating, self.rank_at(rating))
@@ -162,6 +179,7 @@ class Ranked(Description):
         return level._replace(rating=max(weakest, min(strongest, level.rating)))
 
     def points(self, giver: float, ranks: float) -> float:
+        """Return how many rating points lie between the rating `giver` and this many ranks below it."""
         return giver - self.rating_at(self.grade(giver) - ranks)
 
     def edge(self, odds: Odds, first: float, second: float, table: str) -> float:

@@ -1,8 +1,13 @@
-from ratings.engine.disciplines.base import Description, gettext_noop
+"""The description of chess, which has named starting levels and no ranks or handicaps."""
+
+from core.coded_errors import CodedError, Message, gettext_noop
+from ratings.engine.disciplines.base import Description
+from ratings.engine.errors import EngineErrorCode
 
 
 class Chess(Description):
     name, label = "chess", gettext_noop("Chess")
+    name_in_errors = Message(EngineErrorCode.CHESS)
     sides = gettext_noop("White"), gettext_noop("Black")
     shades = "light", "dark"
     online_sites = "lichess", "chesscom"
@@ -15,4 +20,4 @@ class Chess(Description):
     }
 
     def _read_handicap(self, typed: str) -> str:
-        raise ValueError("chess has no handicap. Enter a game at odds as a friendly")
+        raise CodedError(EngineErrorCode.CHESS_HAS_NO_HANDICAP)

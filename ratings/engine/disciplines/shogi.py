@@ -1,22 +1,25 @@
-"""Shogi, on FESA's scale."""
+"""The description of shogi: FESA's scale and grades, and the worth of piece handicaps."""
 
 import re
 from bisect import bisect_right
 from math import floor
 
-from ratings.engine.disciplines.base import Odds, Ranked, gettext_noop
+from core.coded_errors import CodedError, Message, gettext_noop
+from ratings.engine.disciplines.base import Odds, Ranked
+from ratings.engine.errors import EngineErrorCode
 from ratings.engine.ranks import Rank
 
-# Where each of FESA's grades begins, from 20 kyu, and where 6 dan ends.
+# The lowest rating of each of FESA's grades from 20 kyu up. The last entry is where 6 dan ends.
 _BOUNDS = [1, *range(80, 1361, 80), 1460, 1560, 1680, 1800, 1920, 2080, 2240, 2440, 2640]
 _LOWEST_GRADE = -20
 
-# In ranks, in the order of `Shogi.handicaps`: the Pan-Atlantic values of 2002, and FESA's later ones.
+# Each handicap's worth in ranks, in the order of `Shogi.handicaps`: the Pan-Atlantic values of 2002, and
+# FESA's later ones.
 HANDICAP_TABLES = {
     "2002": [0.15, 0.5, 1.5, 2, 2.5, 3.5, 4.5, 6, 7],
     "later": [0.2, 0.6, 1.5, 2.1, 2.7, 3.6, 5, 6.5, 8],
 }
-_OTHER_NAMES = {
+_OTHER_SPELLINGS = {
     "sente": "先 先手",
     "lance": "l 香 香落ち kyo",
     "bishop": "b 角 角落ち kaku",
@@ -29,15 +32,20 @@ _OTHER_NAMES = {
 }
 
 
-def _plain(name: str) -> str:
+def _normalize_spelling(name: str) -> str:
     return re.sub(r"pieces?|and|[\W_]", "", name.casefold())
 
 
-_NAMES = {_plain(spelling): name for name, more in _OTHER_NAMES.items() for spelling in (name, *more.split())}
+_NAME_BY_SPELLING = {
+    _normalize_spelling(spelling): name
+    for name, others in _OTHER_SPELLINGS.items()
+    for spelling in (name, *others.split())
+}
 
 
 class Shogi(Ranked):
     name, label = "shogi", gettext_noop("Shogi")
+    name_in_errors = Message(EngineErrorCode.SHOGI)
     sides = gettext_noop("Sente"), gettext_noop("Gote")
     shades = "plain", "plain"
     lowest_number = _BOUNDS[0]
@@ -75,8 +83,8 @@ class Shogi(Ranked):
         return ranks if odds.handicap == "sente" else -ranks
 
     def suggest(self, gap: int, board_size: int | None, table: str) -> Odds:
-        every = [Odds(), *map(Odds, self.handicaps)]
-        return min(every, key=lambda odds: abs(abs(self.worth(odds, table)) - gap))
+        choices = [Odds(), *map(Odds, self.handicaps)]
+        return min(choices, key=lambda odds: abs(abs(self.worth(odds, table)) - gap))
 
     def in_words(self, odds: Odds) -> list[str]:
         if odds.handicap == "sente":
@@ -89,6 +97,10 @@ class Shogi(Ranked):
         return gettext_noop("Sente gives: %(handicap)s")
 
     def _read_handicap(self, typed: str) -> str:
-        if name := None if typed.strip().startswith("-") else _NAMES.get(_plain(typed)):
-            return name
-        raise ValueError(f"{typed[:40]!r} is no handicap in shogi. They are: {', '.join(self.handicaps)}")
+        name = _NAME_BY_SPELLING.get(_normalize_spelling(typed))
+        # Normalizing drops a minus sign, so "-2" would otherwise pass for two pieces.
+        if name is None or typed.strip().startswith("-"):
+            # The spellings are what has to be typed, so they are not translated.
+            spellings = ", ".join(self.handicaps)
+            raise CodedError(EngineErrorCode.BAD_SHOGI_HANDICAP, typed=typed[:40], spellings=spellings)
+        return name
