@@ -1,7 +1,7 @@
-"""Fits a pool's constants to the first half of its history. The second half is left to judge them.
+"""The fitting of a pool's constants to the first half of its history. The second half is left to judge them.
 
-The fit makes the log loss least, with a normal prior round each default. A constant keeps its default
-unless the games speak clearly against it, which is what keeps a short history from doing harm.
+The fit minimizes the log loss, with a normal prior around each default. A constant keeps its default unless
+the evidence against it is clear, so that a short history does no harm.
 """
 
 from collections.abc import Callable
@@ -19,121 +19,148 @@ from ratings.engine.rules import collect_player_ids
 from ratings.engine.systems.refitted import Numbers
 
 FEWEST_GAMES = 200
-# More would take minutes and move nothing.
-_MOST_GAMES = 200_000
-# How many standard errors from its default a constant has to be.
-_CLEARLY = 2.5
-_MOST_STEPS = 8
-_NUDGE = 0.05
+# Fitting more games would take minutes and barely change the result.
+_MAX_GAMES = 200_000
+# A constant is changed only if its fit is this many standard errors from its default.
+_MIN_STANDARD_ERRORS = 2.5
+_MAX_STEPS = 8
+# The change of position over which a slope is measured.
+_SLOPE_STEP = 0.05
 
 
-class _Knob(NamedTuple):
-    """A constant to fit. Its position is in standard deviations of its prior, from the default."""
+class _Parameter(NamedTuple):
+    """A constant to fit. Its position is its distance from the default, in standard deviations of its prior.
+
+    `spread` is that standard deviation. With `is_logarithmic`, it applies to the constant's logarithm.
+    """
 
     name: str
     spread: float
-    is_factor: bool = False
+    is_logarithmic: bool = False
     lowest: float = -np.inf
     highest: float = np.inf
 
-    def value(self, position: float) -> float:
+    def to_value(self, position: float) -> float:
         default: float = getattr(Constants(), self.name)
-        return default * exp(self.spread * position) if self.is_factor else default + self.spread * position
+        offset = self.spread * position
+        return default * exp(offset) if self.is_logarithmic else default + offset
 
-    def position(self, value: float) -> float:
+    def to_position(self, value: float) -> float:
         default: float = getattr(Constants(), self.name)
-        return (log(value / default) if self.is_factor else value - default) / self.spread
+        return (log(value / default) if self.is_logarithmic else value - default) / self.spread
 
-    def held(self, position: float) -> float:
-        return max(self.position(self.lowest), min(self.position(self.highest), position))
+    def clamp_position(self, position: float) -> float:
+        return max(self.to_position(self.lowest), min(self.to_position(self.highest), position))
 
 
-_KNOBS = [
-    _Knob("first_move_advantage", 25),
-    _Knob("start_volatility", 0.7, True, 0.005, 0.1),
-    _Knob("start_deviation", 0.4, True, 60, 350),
-    _Knob("newcomer_shift", 300),
-    _Knob("start_rating", 200),
-    _Knob("level_deviation", 0.4, True, 60, 350),
-    _Knob("level_trust", 0.25, False, 0, 1.5),
+_Positions = dict[_Parameter, float]
+
+_PARAMETERS = [
+    _Parameter("first_move_advantage", 25),
+    _Parameter("start_volatility", 0.7, is_logarithmic=True, lowest=0.005, highest=0.1),
+    _Parameter("start_deviation", 0.4, is_logarithmic=True, lowest=60, highest=350),
+    _Parameter("newcomer_shift", 300),
 ]
-FITTED = [knob.name for knob in _KNOBS]
+# These need levels to be fitted. Without any, `start_rating` would move all ratings and no prediction.
+_LEVEL_PARAMETERS = [
+    _Parameter("start_rating", 200),
+    _Parameter("level_deviation", 0.4, is_logarithmic=True, lowest=60, highest=350),
+    _Parameter("level_trust", 0.25, lowest=0, highest=1.5),
+]
+FITTED = [parameter.name for parameter in _PARAMETERS + _LEVEL_PARAMETERS]
 
 
 def calibrate_constants(constants: Constants, history: History) -> Constants:
-    plain = reset_calibration(constants)
+    """Return the fitted constants, or uncalibrated ones if the history is short or the gain is unclear."""
+    uncalibrated = reset_calibration(constants)
     if len(history.games) < FEWEST_GAMES:
-        return plain
-    games = history.games[: min(history.half, _MOST_GAMES)]
+        return uncalibrated
+    games = history.games[: min(history.half, _MAX_GAMES)]
     players = collect_player_ids(games)
     levels = {player: level for player, level in history.levels.items() if player in players}
-    centre = round(fmean(levels.values())) if levels else plain.level_centre
-    base = replace(plain, level_centre=centre, founded_at=games[0].at)
+    centre = round(fmean(levels.values())) if levels else uncalibrated.level_centre
+    base = replace(uncalibrated, level_centre=centre, founded_at=games[0].at)
     scores = History(games, levels).scores(0)
 
-    def turned(positions: dict[_Knob, float]) -> Constants:
-        values = {knob.name: float(f"{knob.value(at):.4g}") for knob, at in positions.items()}
+    def make_constants(positions: _Positions) -> Constants:
+        values = {each.name: float(f"{each.to_value(position):.4g}") for each, position in positions.items()}
         return replace(base, **values)  # type: ignore[arg-type]
 
-    def predict(positions: dict[_Knob, float]) -> Forecast:
-        return Forecast(systems.make_system(systems.LIVE, turned(positions), levels).run(games, 0), scores)
+    def predict(positions: _Positions) -> Forecast:
+        system = systems.make_system(systems.LIVE, make_constants(positions), levels)
+        return Forecast(system.run(games, 0), scores)
 
-    # With no levels to stand beside, every start is as good as any other.
-    positions = dict.fromkeys(_KNOBS if levels else _KNOBS[:4], 0.0)
-    while positions:
-        positions, errors = _fit(predict, positions)
-        doubtful = min(positions, key=lambda knob: abs(positions[knob]) / errors[knob])
-        if abs(positions[doubtful]) >= _CLEARLY * errors[doubtful]:
-            # The nearer to that line a constant is, the further it is drawn back.
-            positions = {
-                knob: at * (1 - (_CLEARLY * errors[knob] / at) ** 2) for knob, at in positions.items()
-            }
-            break
-        del positions[doubtful]
+    positions = _fit_clear_parameters(predict, _PARAMETERS + _LEVEL_PARAMETERS if levels else _PARAMETERS)
     # A pool's first games are unlike the rest, so the gain has to show in the later ones on their own.
-    before, after = (Forecast(*(each[len(scores) // 2 :] for each in predict(at))) for at in ({}, positions))
-    return turned(positions) if before.behind(after).low > 0 else plain
+    before, after = _take_later_half(predict({})), _take_later_half(predict(positions))
+    return make_constants(positions) if before.behind(after).low > 0 else uncalibrated
 
 
-def _fit(
-    predict: Callable[[dict[_Knob, float]], Forecast], positions: dict[_Knob, float]
-) -> tuple[dict[_Knob, float], dict[_Knob, float]]:
-    """Fisher scoring on the real engine. Gives the best positions and their standard errors."""
+def _take_later_half(forecast: Forecast) -> Forecast:
+    half = len(forecast.scores) // 2
+    return Forecast(forecast.expected[half:], forecast.scores[half:])
 
-    def cost(forecast: Forecast, at: dict[_Knob, float]) -> float:
-        return sum(forecast.losses()) + sum(each * each for each in at.values()) / 2
 
-    now = predict(positions)
-    for _ in range(_MOST_STEPS):
-        expected = np.array(now.expected)
-        nudged = (predict(positions | {knob: at - _NUDGE}) for knob, at in positions.items())
-        slopes = np.array([(_log_odds(now) - _log_odds(each)) / _NUDGE for each in nudged])
+def _fit_clear_parameters(
+    predict: Callable[[_Positions], Forecast], parameters: list[_Parameter]
+) -> _Positions:
+    """Fit, drop the least clear parameter and fit again, until all that remain differ from their defaults."""
+    positions = dict.fromkeys(parameters, 0.0)
+    while positions:
+        positions, errors = _fit_positions(predict, positions)
+        least_clear = min(positions, key=lambda each: abs(positions[each]) / errors[each])
+        if abs(positions[least_clear]) >= _MIN_STANDARD_ERRORS * errors[least_clear]:
+            # Shrink each towards its default, the more so the nearer it is to the threshold.
+            return {
+                each: position * (1 - (_MIN_STANDARD_ERRORS * errors[each] / position) ** 2)
+                for each, position in positions.items()
+            }
+        del positions[least_clear]
+    return {}
+
+
+def _fit_positions(
+    predict: Callable[[_Positions], Forecast], positions: _Positions
+) -> tuple[_Positions, dict[_Parameter, float]]:
+    """Return the best positions and their standard errors, by Fisher scoring from the given positions."""
+    forecast = predict(positions)
+    for _ in range(_MAX_STEPS):
+        expected = np.array(forecast.expected)
+        nudged = (predict(positions | {each: position - _SLOPE_STEP}) for each, position in positions.items())
+        slopes = np.array([(_to_log_odds(forecast) - _to_log_odds(each)) / _SLOPE_STEP for each in nudged])
         information = (slopes * expected * (1 - expected)) @ slopes.T + np.eye(len(positions))
-        pull = slopes @ (np.array(now.scores) - expected) - np.array(list(positions.values()))
-        # One that is pushed against its bound stays out of the step, which it would otherwise distort.
-        free = np.array(
+        gradient = slopes @ (np.array(forecast.scores) - expected) - np.array(list(positions.values()))
+        # A parameter that is pushed against its bound is left out, or it would distort the others' step.
+        is_free = np.array(
             [
-                knob.held(at + 1e-6 * np.sign(by)) != at
-                for (knob, at), by in zip(positions.items(), pull, strict=True)
+                each.clamp_position(position + 1e-6 * direction) != position
+                for (each, position), direction in zip(positions.items(), np.sign(gradient), strict=True)
             ]
         )
         step = np.zeros(len(positions))
-        step[free] = np.linalg.solve(information[np.ix_(free, free)], pull[free])
-        if step @ pull < 0.1:
+        step[is_free] = np.linalg.solve(information[np.ix_(is_free, is_free)], gradient[is_free])
+        if step @ gradient < 0.1:
             break
+        # Take the longest share of the step that lowers the cost. If none does, the fit is done.
         for share in 1, 0.5, 0.2:
-            tried = {
-                knob: knob.held(at + share * by)
-                for (knob, at), by in zip(positions.items(), step, strict=True)
+            trial = {
+                each: each.clamp_position(position + share * change)
+                for (each, position), change in zip(positions.items(), step, strict=True)
             }
-            if cost(then := predict(tried), tried) < cost(now, positions):
-                positions, now = tried, then
+            trial_forecast = predict(trial)
+            if _compute_cost(trial_forecast, trial) < _compute_cost(forecast, positions):
+                positions, forecast = trial, trial_forecast
                 break
         else:
             break
     return positions, dict(zip(positions, np.sqrt(np.linalg.inv(information).diagonal()), strict=True))
 
 
-def _log_odds(forecast: Forecast) -> Numbers:
+def _compute_cost(forecast: Forecast, positions: _Positions) -> float:
+    """Return the total log loss plus the priors' penalty."""
+    return sum(forecast.losses()) + sum(position * position for position in positions.values()) / 2
+
+
+def _to_log_odds(forecast: Forecast) -> Numbers:
     expected = np.array(forecast.expected)
     return np.asarray(np.log(expected / (1 - expected)))

@@ -1,3 +1,5 @@
+"""The constants of a pool's rating, and which of them a calibration sets."""
+
 from dataclasses import dataclass, replace
 
 
@@ -19,15 +21,16 @@ class Constants:
     discipline: str = "chess"
     # Which of shogi's two tables says what a handicap is worth.
     handicap_table: str = "2002"
-    # A level counts for this share of its distance from the centre.
+    # A player with a level starts at this share of the level's distance from `level_centre`.
     level_trust: float = 1
     level_centre: float = 1500
-    # Without a level, later newcomers start this much above the founders, reached over the founding days.
+    # Added to `start_rating`. It grows from nothing at `founded_at` to its full size `founding_days` later.
     newcomer_shift: float = 0
     founded_at: int = 0
     founding_days: float = 180
 
 
+# The fields that a calibration sets.
 CALIBRATED = (
     "first_move_advantage",
     "start_volatility",
@@ -42,4 +45,5 @@ CALIBRATED = (
 
 
 def reset_calibration(constants: Constants) -> Constants:
+    """Return the constants with every calibrated field back at its default."""
     return replace(constants, **{name: getattr(Constants(), name) for name in CALIBRATED})

@@ -13,44 +13,44 @@ class Event(NamedTuple):
 
     games: int
     gor: float
-    # Whether the rating has been calibrated since, so that nobody saw this GoR at the time.
+    # True if a later calibration recomputed this GoR. Such an event earns no dan.
     is_restated: bool = False
 
 
 class Run(NamedTuple):
+    """A qualifying run of events: the index of its last event, and its number of games."""
+
     last_event: int
     games: int
 
 
 def compute_strength(gor: float) -> float:
-    """In dan, to one decimal, halves going up."""
+    """Return the strength in dan, to one decimal, with halves rounded up."""
     return floor(round((gor - 2000) / 10, 6) + 0.5) / 10
 
 
 def find_dan(gor: float) -> int:
-    """0 below the first. Seven dan takes 7.5."""
-    return (
-        _HIGHEST_DAN
-        if compute_strength(gor) >= _HIGHEST_DAN + 0.5
-        else max(0, min(floor(compute_strength(gor)), _HIGHEST_DAN - 1))
-    )
+    """Return the dan that this GoR qualifies for, or 0. Seven dan takes a strength of 7.5."""
+    strength = compute_strength(gor)
+    if strength >= _HIGHEST_DAN + 0.5:
+        return _HIGHEST_DAN
+    return max(0, min(floor(strength), _HIGHEST_DAN - 1))
 
 
 def find_first_run(events: Sequence[Event]) -> Run | None:
-    """Ten games or more, ending at least as strong as after the event before them."""
+    """Return the first run of ten games or more that ends no weaker than the event before it."""
     for last in range(len(events)):
         games = 0
         for first in range(last, 0, -1):
             games += events[first].games
-            if games >= GAMES_IN_A_RUN and compute_strength(events[last].gor) >= compute_strength(
-                events[first - 1].gor
-            ):
+            before, after = compute_strength(events[first - 1].gor), compute_strength(events[last].gor)
+            if games >= GAMES_IN_A_RUN and after >= before:
                 return Run(last, games)
     return None
 
 
 def find_earned_dan(spells: Sequence[Sequence[Event]]) -> int:
-    """The highest dan. Rank resets divide a history into spells, and each needs a run of its own."""
+    """Return the highest dan earned, or 0. Rank resets divide a history into spells; each needs a run."""
     dans = [0]
     for events in spells:
         if run := find_first_run(events):

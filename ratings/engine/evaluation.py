@@ -1,4 +1,4 @@
-"""How well a system predicts the second half of a history, each game before it has seen it."""
+"""The scoring of a rating system: it predicts each game in the second half of a history, then learns it."""
 
 from collections.abc import Mapping, Sequence
 from math import fsum, log, sqrt
@@ -8,7 +8,8 @@ from ratings.engine import systems
 from ratings.engine.constants import Constants
 from ratings.engine.rules import Played
 
-_SUREST = 1 - 1e-9
+# Predictions are clamped to this, so that a log loss is always finite.
+_MAX_CERTAINTY = 1 - 1e-9
 
 
 class History(NamedTuple):
@@ -22,6 +23,7 @@ class History(NamedTuple):
         return len(self.games) // 2
 
     def scores(self, since: int) -> list[float]:
+        """Return the first player's score in each game from this index on, without rank resets."""
         return [game.score for game in self.games[since:] if game.restart is None]
 
 
@@ -44,6 +46,7 @@ class Estimate(NamedTuple):
         return max(self.high - self.mean, self.mean - self.low)
 
     def within(self, lowest: float, highest: float) -> "Estimate":
+        """Return the estimate with its interval cut to the values that are possible."""
         return Estimate(self.mean, max(self.low, lowest), min(self.high, highest))
 
 
@@ -54,9 +57,11 @@ class Forecast(NamedTuple):
     scores: list[float]
 
     def losses(self) -> list[float]:
-        held = (max(1 - _SUREST, min(_SUREST, each)) for each in self.expected)
+        """Return each game's log loss."""
+        clamped = (max(1 - _MAX_CERTAINTY, min(_MAX_CERTAINTY, each)) for each in self.expected)
         return [
-            -(score * log(p) + (1 - score) * log(1 - p)) for p, score in zip(held, self.scores, strict=True)
+            -(score * log(p) + (1 - score) * log(1 - p))
+            for p, score in zip(clamped, self.scores, strict=True)
         ]
 
     def log_loss(self) -> Estimate:
@@ -66,7 +71,7 @@ class Forecast(NamedTuple):
         return Estimate.of([(p - score) ** 2 for p, score in zip(*self, strict=True)]).within(0, 1)
 
     def called_right(self) -> Estimate | None:
-        """Of the games that had a winner. To call a game even is half right."""
+        """Return the share of decisive games that the favourite won. A prediction of 0.5 is half right."""
         calls = [
             0.5 if p == 0.5 else float((p > 0.5) == score)
             for p, score in zip(*self, strict=True)
@@ -75,11 +80,14 @@ class Forecast(NamedTuple):
         return Estimate.of(calls).within(0, 1) if calls else None
 
     def behind(self, other: "Forecast") -> Estimate:
-        """The extra log loss, game by game. This is far sharper than comparing two intervals."""
-        return Estimate.of([own - theirs for own, theirs in zip(self.losses(), other.losses(), strict=True)])
+        """Return the extra log loss over `other`. Pairing the games gives a much narrower interval."""
+        return Estimate.of(
+            [loss - other_loss for loss, other_loss in zip(self.losses(), other.losses(), strict=True)]
+        )
 
 
 def make_forecast(system: str, constants: Constants, history: History) -> Forecast:
+    """Return the named system's predictions for the second half of the history."""
     expected = systems.make_system(system, constants, history.levels).run(history.games, history.half)
     return Forecast(expected, history.scores(history.half))
 
@@ -95,7 +103,7 @@ class Placing(NamedTuple):
 
 
 def rank_systems(forecasts: Mapping[str, Forecast]) -> list[Placing]:
-    """Best first."""
+    """Return the league table, lowest log loss first."""
     in_order = sorted(forecasts.items(), key=lambda item: fsum(item[1].losses()))
     best = in_order[0][1]
     return [
@@ -105,7 +113,7 @@ def rank_systems(forecasts: Mapping[str, Forecast]) -> list[Placing]:
 
 
 class Band(NamedTuple):
-    """Games with a like prediction, from the favourite's side."""
+    """Games with similar predictions, and the favourites' mean expected and real scores in them."""
 
     games: int
     expected: float
@@ -113,10 +121,10 @@ class Band(NamedTuple):
 
 
 def group_into_bands(of: Forecast, most: int, fewest_games: int) -> list[Band]:
-    """Equal numbers of games in each, from the most even to the most one-sided."""
-    # Sorted by the prediction alone: ties must not be split by their results.
+    """Return up to `most` bands of equal size, from the most even games to the most one-sided."""
+    # Sort by the prediction alone, or equal predictions would be split into bands by their results.
     games = sorted(
-        ((p, s) if p >= 0.5 else (1 - p, 1 - s) for p, s in zip(*of, strict=True)), key=lambda g: g[0]
+        ((p, s) if p >= 0.5 else (1 - p, 1 - s) for p, s in zip(*of, strict=True)), key=lambda game: game[0]
     )
     count = min(most, len(games) // fewest_games)
     parts = (games[n * len(games) // count : (n + 1) * len(games) // count] for n in range(count))

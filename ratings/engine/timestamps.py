@@ -1,3 +1,5 @@
+"""The engine's times, which are whole microseconds since 1970 in UTC, and their conversion."""
+
 from datetime import UTC, datetime, timedelta
 
 HOUR = 3_600_000_000

@@ -26,7 +26,8 @@ LABELS = {
 
 
 def make_system(name: str, constants: Constants, levels: Mapping[int, float]) -> System:
-    # Imported only now, so that a web process never loads SciPy.
+    """Return a new system by its key in `LABELS`. It is the `SYSTEM` of the module with that name."""
+    # Import on demand, so that a web process never loads SciPy.
     module = import_module(f"{__name__}.{name.replace('-', '_')}")
     system: System = module.SYSTEM(constants, levels)
     return system

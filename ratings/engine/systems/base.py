@@ -1,4 +1,4 @@
-"""What a system does, and the bookkeeping that most of them share."""
+"""The base classes of the rating systems, and the formulas that several of them share."""
 
 from abc import ABC, abstractmethod
 from collections import Counter, defaultdict
@@ -11,7 +11,7 @@ from ratings.engine.rules import LONGEST_PAUSE_IN_AN_EVENT, Played, compute_firs
 from ratings.engine.timestamps import from_micros
 
 # A straight line would call some games certain, and one upset would then cost an infinite log loss.
-_SUREST_ON_A_LINE = 0.95
+_MAX_LINEAR_CHANCE = 0.95
 
 
 class Listed(NamedTuple):
@@ -25,14 +25,14 @@ class Listed(NamedTuple):
 
 
 class Result(NamedTuple):
-    """A game from one side. The opponent's strength allows for any handicap."""
+    """A game from one player's side. `opponent` is the opponent's strength, adjusted for any handicap."""
 
     opponent: float
     score: float
 
 
 class System(ABC):
-    """Levels and strengths are on Elo's scale, whichever scale the system lists its numbers on."""
+    """A rating system. Levels and strengths are on Elo's scale, whichever scale it lists numbers on."""
 
     lower_is_better = False
 
@@ -42,69 +42,75 @@ class System(ABC):
         self.games: Counter[int] = Counter()
 
     def period_of(self, game: Played) -> Hashable:
-        """The games of one period are learned together, after the last of them."""
+        """Return the key of the game's period. A period's games are learned together, after the last."""
         return game.game_id
 
     @abstractmethod
-    def learn(self, period: list[Played]) -> None: ...
+    def learn(self, period: list[Played]) -> None:
+        """Update the players from the games of one period."""
 
     def restart(self, reset: Played) -> None:
-        """Most systems know nothing of rank resets."""
+        """Apply a rank reset. Most systems ignore it."""
         return
 
     def expect(self, game: Played) -> float:
-        """The first player's expected score."""
+        """Return the first player's expected score."""
         first, second = self.strength(game.first_id), self.strength(game.second_id)
         return self.chance(first + compute_first_edge(self.constants, game, first, second) - second)
 
     def chance(self, lead: float) -> float:
+        """Return the expected score of a player who is `lead` points ahead."""
         return logistic(lead)
 
     def ratings(self) -> dict[int, Listed]:
+        """Return the rating list, by player."""
         return {player: self.listed(player) for player in self.games}
 
     def listed(self, player: int) -> Listed:
         return Listed(self.strength(player), self.games[player])
 
     def level(self, player: int) -> float:
+        """Return the strength that the player starts with."""
         return self.levels.get(player, self.constants.start_rating)
 
     def strength(self, player: int) -> float:
         return self.strengths[player] if player in self.strengths else self.level(player)
 
     def run(self, games: Sequence[Played], predict_from: int | None = None) -> list[float]:
-        """Learn a history in rating order. From that index on, predict each game before learning it."""
+        """Learn a history in rating order. Return a prediction for each game from index `predict_from`."""
         predictions = []
         periods: defaultdict[Hashable, list[Played]] = defaultdict(list)
-        for index, (game, (period, closes)) in enumerate(zip(games, self._periods(games), strict=True)):
+        for index, (game, (period, is_last)) in enumerate(
+            zip(games, self._assign_periods(games), strict=True)
+        ):
             if game.restart is not None:
                 self.restart(game)
                 continue
             if predict_from is not None and index >= predict_from:
                 predictions.append(self.expect(game))
             periods[period].append(game)
-            if closes:
+            if is_last:
                 self.learn(periods.pop(period))
         return predictions
 
-    def _periods(self, games: Sequence[Played]) -> list[tuple[Hashable, bool]]:
-        """Each game's period, and whether it is the last in it. It looks ahead at dates, not results."""
-        found: list[tuple[Hashable, bool]] = []
+    def _assign_periods(self, games: Sequence[Played]) -> list[tuple[Hashable, bool]]:
+        """Return each game's period, and whether the game ends it. This looks ahead, but at no result."""
+        periods: list[tuple[Hashable, bool]] = []
         resumes_at: dict[Hashable, int] = {}
         for game in reversed(games):
             period = self.period_of(game) if game.restart is None else None
-            found.append(
-                (period, period not in resumes_at or resumes_at[period] - game.at > LONGEST_PAUSE_IN_AN_EVENT)
-            )
+            is_last = period not in resumes_at or resumes_at[period] - game.at > LONGEST_PAUSE_IN_AN_EVENT
+            periods.append((period, is_last))
             resumes_at[period] = game.at
-        return found[::-1]
+        return periods[::-1]
 
 
 class ByPeriod(System):
-    """Each player's new strength follows from their results against the strengths before the period."""
+    """A system that rates each player's results against the strengths from before the period."""
 
     @abstractmethod
-    def updated(self, player: int, results: list[Result], at: int) -> float: ...
+    def updated(self, player: int, results: list[Result], at: int) -> float:
+        """Return the player's new strength after a period whose last game was at `at`."""
 
     def learn(self, period: list[Played]) -> None:
         results: defaultdict[int, list[Result]] = defaultdict(list)
@@ -113,9 +119,9 @@ class ByPeriod(System):
             edge = compute_first_edge(self.constants, game, first, second)
             results[game.first_id].append(Result(second - edge, game.score))
             results[game.second_id].append(Result(first + edge, 1 - game.score))
-        for player, own in results.items():
-            self.strengths[player] = self.updated(player, own, period[-1].at)
-            self.games[player] += len(own)
+        for player, own_results in results.items():
+            self.strengths[player] = self.updated(player, own_results, period[-1].at)
+            self.games[player] += len(own_results)
 
 
 def event_of(game: Played) -> Hashable:
@@ -128,12 +134,13 @@ def month_of(game: Played) -> Hashable:
 
 
 def logistic(lead: float) -> float:
+    """Return the expected score on Elo's logistic curve."""
     return 1 / (1 + float(10 ** min(-lead / 400, 300)))
 
 
 def straight_line(lead: float, points_for_all: float) -> float:
-    """For a system in which `points_for_all` lie between losing every game and winning every game."""
-    return max(1 - _SUREST_ON_A_LINE, min(_SUREST_ON_A_LINE, 0.5 + lead / points_for_all))
+    """Return the expected score in a system where `points_for_all` separate scores of 0% and 100%."""
+    return max(1 - _MAX_LINEAR_CHANCE, min(_MAX_LINEAR_CHANCE, 0.5 + lead / points_for_all))
 
 
 def average_opponent(results: Sequence[Result]) -> float:
@@ -145,5 +152,5 @@ def share_scored(results: Sequence[Result]) -> float:
 
 
 def linear_performance(results: Sequence[Result], points_for_all: float = 800) -> float:
-    """By default, the average opponent plus 400 for each win and less 400 for each loss, per game."""
+    """Return the average opponent plus, by default, 400 times (wins - losses) / games."""
     return average_opponent(results) + points_for_all * (share_scored(results) - 0.5)

@@ -16,8 +16,8 @@ from ratings.engine.timestamps import DAY
 N = TypeVar("N", float, Numbers)
 _POINTS_FOR_ALL = 850
 _FADES_OVER = 1461 * DAY
-# Someone whose games have all faded still needs an average opponent.
-_LIGHTEST = 1e-6
+# A game never fades to no weight, so that every player has an average opponent.
+_MIN_WEIGHT = 1e-6
 
 
 def performance(points: N, games: N, opponent: N) -> N:
@@ -25,7 +25,7 @@ def performance(points: N, games: N, opponent: N) -> N:
 
 
 def rating(points: N, games: N, opponent: N, padding: N, lift: float) -> N:
-    """For masters the padding is 2300 and the lift 43."""
+    """Return the padded performance. Sonas's values for masters are a padding of 2300 and a lift of 43."""
     return (games * performance(points, games, opponent) + 4 * opponent + 3 * padding) / (games + 7) + lift
 
 
@@ -49,7 +49,7 @@ class Chessmetrics(Refitted):
     def fit(self) -> dict[int, float]:
         own_column, other_column, edge, score, at = self._sides.columns()
         own, other = own_column.astype(np.intp), other_column.astype(np.intp)
-        weight = np.maximum(1 - (at.max() - at) / _FADES_OVER, _LIGHTEST)
+        weight = np.maximum(1 - (at.max() - at) / _FADES_OVER, _MIN_WEIGHT)
         games, points, edges = (
             np.bincount(own, weight * each).astype(np.float64) for each in (1, score, edge)
         )

@@ -16,9 +16,9 @@ class Edo(Zermelo):
 
     def node_of(self, player: int, at: int) -> int:
         year, node = from_micros(at).year, super().node_of(player, at)
-        if years_on := year - self._years.setdefault(player, year):
-            # A chain of drawn matches through idle years ties its ends as one shorter match would.
-            self.matches.add(self.new_node(player), node, 0, 0.5, _GAMES_AGAINST_ONESELF / years_on)
+        if years_passed := year - self._years.setdefault(player, year):
+            # Successive years are linked by a drawn match. Across idle years, one shorter match is the same.
+            self.matches.add(self.new_node(player), node, 0, 0.5, _GAMES_AGAINST_ONESELF / years_passed)
             self._years[player] = year
         return self.nodes[player]
 

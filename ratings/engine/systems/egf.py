@@ -1,4 +1,4 @@
-"""The European Go Federation's GoR, by the formulas of 2021. Ratings stand still during an event."""
+"""The European Go Federation's GoR, by the formulas of 2021. Ratings change only after an event."""
 
 from collections import defaultdict
 from collections.abc import Hashable, Mapping
@@ -14,23 +14,24 @@ _CEILING, _FLOOR = 3300, -900
 
 
 def expected_score(rating: float, opponent: float, advantage: float = 0) -> float:
-    """`advantage` is added to the receiver of a handicap. Below zero, that is the opponent."""
+    """Return the expected score. A positive `advantage` is the player's, a negative one the opponent's."""
     own, other = rating + max(advantage, 0), opponent + max(-advantage, 0)
     return 1 / (1 + (max(_CEILING - own, 1) / max(_CEILING - other, 1)) ** 7)
 
 
 def change(rating: float, opponent: float, score: float, advantage: float = 0, weight: float = 1) -> float:
+    """Return the change in GoR from one game. `con` and `bonus` are the EGF's terms."""
     con = float(((_CEILING - rating) / 200) ** 1.6)
     bonus = log1p(exp((2300 - rating) / 80)) / 5
     return weight * (con * (score - expected_score(rating, opponent, advantage)) + bonus)
 
 
-def _held(rating: float) -> float:
+def _clamp_gor(rating: float) -> float:
     return max(_FLOOR, min(_CEILING - 1, rating))
 
 
 class Egf(System):
-    """Here the strengths are GoR. In another game, its own ratings are taken for GoR."""
+    """Strengths here are GoR. In chess and shogi, the ratings are treated as if they were GoR."""
 
     def __init__(self, constants: Constants, levels: Mapping[int, float]) -> None:
         super().__init__(constants, levels)
@@ -40,36 +41,32 @@ class Egf(System):
         return event_of(game)
 
     def level(self, player: int) -> float:
-        return _held(self._description.shown(super().level(player)))
+        return _clamp_gor(self._description.shown(super().level(player)))
 
     def restart(self, reset: Played) -> None:
-        self.strengths[reset.first_id] = _held(self._description.shown(reset.restart or 0))
+        self.strengths[reset.first_id] = _clamp_gor(self._description.shown(reset.restart or 0))
 
     def expect(self, game: Played) -> float:
         return expected_score(
-            self.strength(game.first_id), self.strength(game.second_id), self._advantage(game)
+            self.strength(game.first_id), self.strength(game.second_id), self._compute_advantage(game)
         )
 
     def learn(self, period: list[Played]) -> None:
         changes: defaultdict[int, float] = defaultdict(float)
         for game in period:
-            first, second, advantage = (
-                self.strength(game.first_id),
-                self.strength(game.second_id),
-                self._advantage(game),
-            )
+            first, second = self.strength(game.first_id), self.strength(game.second_id)
+            advantage = self._compute_advantage(game)
             changes[game.first_id] += change(first, second, game.score, advantage)
             changes[game.second_id] += change(second, first, 1 - game.score, -advantage)
             self.games.update((game.first_id, game.second_id))
         for player, total in changes.items():
-            self.strengths[player] = _held(self.strength(player) + total)
+            self.strengths[player] = _clamp_gor(self.strength(player) + total)
 
-    def _advantage(self, game: Played) -> float:
+    def _compute_advantage(self, game: Played) -> float:
         if isinstance(self._description, Go) and game.colours_known:
-            # To the nearest half stone, which is 100 (h - 0.5) for h stones and nothing for a usual komi.
-            return 50 * round(
-                2 * self._description.worth(Odds(game.handicap, game.komi, game.board_size), "")
-            )
+            # Rounding to half a rank gives the EGF's 100 (h - 0.5) for h stones, and 0 for a usual komi.
+            ranks = self._description.worth(Odds(game.handicap, game.komi, game.board_size), "")
+            return 50 * round(2 * ranks)
         return compute_first_edge(
             self.constants, game, self.strength(game.first_id), self.strength(game.second_id)
         )

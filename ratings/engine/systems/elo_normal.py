@@ -1,4 +1,4 @@
-"""Elo on the normal curve, as he first proposed it."""
+"""The Elo system on the normal curve, as Arpad Elo first proposed it."""
 
 from statistics import NormalDist
 

@@ -25,7 +25,7 @@ _GAMES_FOR_A_RATING, _LOWEST = 5, 1400
 
 
 def rounded(number: float) -> int:
-    """Halves go away from zero. The inner rounding keeps a sum of hundredths from just missing one."""
+    """Round halves away from zero. The inner rounding removes the error in a sum of hundredths."""
     return int(copysign(floor(round(abs(number), 6) + 0.5), number))
 
 
@@ -35,7 +35,7 @@ def expected_score(own: float, opponent: float) -> float:
 
 
 def change(rating: float, k: int, results: Sequence[Result]) -> int:
-    """For one month."""
+    """Return the change from one month's results. K times the number of games is at most 700."""
     k = min(k, 700 // len(results))
     return rounded(k * sum(score - expected_score(rating, opponent) for opponent, score in results))
 
@@ -46,16 +46,17 @@ def performance(results: Sequence[Result]) -> int:
 
 
 def first_rating(results: Sequence[Result]) -> int:
+    """Return a newcomer's rating: their performance with two imaginary draws against 1800, up to 2200."""
     return min(2200, performance([*results, Result(1800, 0.5), Result(1800, 0.5)]))
 
 
 def category(average: float) -> int:
-    """Of an event. Below 1, it has none."""
+    """Return the category of an event with this average rating. A result below 1 means none."""
     return ceil((rounded(average) - 2250) / 25)
 
 
 def compressed(rating: float) -> float:
-    """The single rise that FIDE gave to ratings under 2000 in March 2024."""
+    """Return the rating after FIDE's one-off rise for those under 2000, in March 2024."""
     return rating + 0.4 * max(2000 - rating, 0)
 
 

@@ -1,6 +1,5 @@
-"""The live rating, with all its rules."""
+"""The live Glicko-2 rating as a `System`, with its repeat cap and rank resets."""
 
-from collections import deque
 from collections.abc import Mapping
 
 from ratings.engine.constants import Constants
@@ -21,7 +20,8 @@ class Glicko2(System):
         )
 
     def learn(self, period: list[Played]) -> None:
-        deque(self._replay.run(period), maxlen=0)
+        # The replay is a generator, and rates only what is taken from it.
+        list(self._replay.run(period))
 
     def restart(self, reset: Played) -> None:
         self.learn([reset])

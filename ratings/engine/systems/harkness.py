@@ -1,4 +1,4 @@
-"""Harkness: the average opponent, and ten points for each per cent above half."""
+"""The Harkness system: the average opponent, plus ten points for each per cent above half."""
 
 from collections.abc import Hashable, Sequence
 
@@ -21,10 +21,11 @@ class Harkness(ByPeriod):
         return straight_line(lead, _POINTS_FOR_ALL)
 
     def updated(self, player: int, results: list[Result], at: int) -> float:
-        # A club night is too short to be a rating alone, so the old rating stands in for the missing games.
-        behind = _TOPPED_UP_TO if player in self.levels else self.games[player]
-        played, old = len(results), min(behind, max(_TOPPED_UP_TO - len(results), 0))
-        return (played * performance(results) + old * self.strength(player)) / (played + old)
+        # A night has too few games for a rating, so the old rating stands in for the missing ones.
+        earlier_games = _TOPPED_UP_TO if player in self.levels else self.games[player]
+        played = len(results)
+        old_weight = min(earlier_games, max(_TOPPED_UP_TO - played, 0))
+        return (played * performance(results) + old_weight * self.strength(player)) / (played + old_weight)
 
 
 SYSTEM = Harkness

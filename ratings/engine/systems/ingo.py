@@ -1,4 +1,4 @@
-"""Ingo: the average opponent, less a point for each per cent above half. Lower is better."""
+"""The Ingo system: the average opponent, less a point for each per cent above half. Lower is better."""
 
 from collections.abc import Hashable, Sequence
 
@@ -25,7 +25,7 @@ def to_elo(number: float) -> float:
 
 
 def new_number(old: float, weight: int, results: Sequence[Result]) -> float:
-    """All in Ingo numbers."""
+    """Return the number after one event. `old` and the opponents in `results` are Ingo numbers."""
     performance = average_opponent(results) - (100 * share_scored(results) - 50)
     return (len(results) * performance + weight * old) / (len(results) + weight)
 

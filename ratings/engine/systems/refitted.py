@@ -1,4 +1,4 @@
-"""What the systems that fit all games at once have in common."""
+"""The base class of the systems that fit all games at once: Zermelo, Edo and Chessmetrics."""
 
 from abc import abstractmethod
 from collections.abc import Hashable, Mapping
@@ -12,60 +12,59 @@ from ratings.engine.systems.base import Listed, System
 from ratings.engine.timestamps import DAY
 
 Numbers = NDArray[np.float64]
-# A history has to grow by this share before a prediction is worth a new fit.
-_WORTH_REFITTING = 0.002
+# A prediction uses the last fit until the history has grown by this share.
+_REFIT_GROWTH = 0.002
 
 
 class Table:
-    """Rows of numbers that only grow, read as columns."""
+    """An append-only table of numbers, written by row and read by column."""
 
     def __init__(self, width: int) -> None:
-        self._settled: Numbers = np.empty((width, 0))
-        self._new: list[tuple[float, ...]] = []
+        self._columns: Numbers = np.empty((width, 0))
+        self._new_rows: list[tuple[float, ...]] = []
 
     def add(self, *row: float) -> None:
-        self._new.append(row)
+        self._new_rows.append(row)
 
     def columns(self) -> Numbers:
-        if self._new:
-            self._settled, self._new = np.hstack([self._settled, np.array(self._new).T]), []
-        return self._settled
+        if self._new_rows:
+            self._columns, self._new_rows = np.hstack([self._columns, np.array(self._new_rows).T]), []
+        return self._columns
 
 
 class Refitted(System):
+    """A system that collects games by the day, and fits them when a strength is needed."""
+
     def __init__(self, constants: Constants, levels: Mapping[int, float]) -> None:
         super().__init__(constants, levels)
-        self._learned = self._fitted = 0
+        self._games_learned = self._games_fitted = 0
 
     @abstractmethod
-    def add(self, game: Played, edge: float) -> None: ...
+    def add(self, game: Played, edge: float) -> None:
+        """Record a game for the next fit. `edge` is the first player's."""
 
     @abstractmethod
     def fit(self) -> dict[int, float]:
-        """Every player's strength, from all that has been added."""
+        """Return every player's strength, fitted to all the games added."""
 
     def period_of(self, game: Played) -> Hashable:
         return game.at // DAY
 
     def learn(self, period: list[Played]) -> None:
         for game in period:
-            self.add(
-                game,
-                compute_first_edge(
-                    self.constants, game, self.level(game.first_id), self.level(game.second_id)
-                ),
-            )
+            first, second = self.level(game.first_id), self.level(game.second_id)
+            self.add(game, compute_first_edge(self.constants, game, first, second))
             self.games.update((game.first_id, game.second_id))
-        self._learned += len(period)
+        self._games_learned += len(period)
 
     def expect(self, game: Played) -> float:
-        self._refit(_WORTH_REFITTING)
+        self._refit_if_grown(_REFIT_GROWTH)
         return super().expect(game)
 
     def ratings(self) -> dict[int, Listed]:
-        self._refit(0)
+        self._refit_if_grown(0)
         return super().ratings()
 
-    def _refit(self, growth: float) -> None:
-        if self._learned > self._fitted * (1 + growth):
-            self.strengths, self._fitted = self.fit(), self._learned
+    def _refit_if_grown(self, growth: float) -> None:
+        if self._games_learned > self._games_fitted * (1 + growth):
+            self.strengths, self._games_fitted = self.fit(), self._games_learned

@@ -13,7 +13,7 @@ _TOP_CLASSES = {"Senior Master": 2400, "Master": 2200, "Expert": 2000}
 
 
 def new_rating(rating: float, games: int, results: Sequence[Result]) -> float:
-    """`games` is how many the old rating rests on."""
+    """Return the rating after one event. `games` is how many the old rating is based on."""
     played = len(results)
     if games <= 8:
         return (games * rating + played * linear_performance(results)) / (games + played)
@@ -24,6 +24,7 @@ def new_rating(rating: float, games: int, results: Sequence[Result]) -> float:
 
 
 def floor_for(peak: float) -> int:
+    """Return the rating floor of a player with this peak rating."""
     floor = int((peak - 200) // 100 * 100)
     return min(floor, 2100) if floor >= 1200 else 100
 
@@ -34,7 +35,7 @@ def class_of(rating: float) -> str:
 
 
 def from_fide(fide: float) -> float:
-    """The conversion in use since 2024."""
+    """Return the US Chess rating for a FIDE rating, by the conversion in use since 2024."""
     return -1073 + 1.5667 * fide if fide <= 2000 else 20 + 1.02 * fide
 
 
@@ -51,17 +52,17 @@ class USChess(ByPeriod):
         return event_of(game)
 
     def updated(self, player: int, results: list[Result], at: int) -> float:
-        games, peak = self._games_behind(player), self._peaks.get(player, 0)
+        games, peak = self._count_games_with_level(player), self._peaks.get(player, 0)
         rating = max(new_rating(self.strength(player), games, results), floor_for(peak))
         if games + len(results) > _PROVISIONAL_THROUGH:
             self._peaks[player] = max(peak, rating)
         return rating
 
     def listed(self, player: int) -> Listed:
-        provisional = self._games_behind(player) <= _PROVISIONAL_THROUGH
+        provisional = self._count_games_with_level(player) <= _PROVISIONAL_THROUGH
         return Listed(self.strength(player), self.games[player], provisional)
 
-    def _games_behind(self, player: int) -> int:
+    def _count_games_with_level(self, player: int) -> int:
         return self.games[player] + _GAMES_IN_A_LEVEL * (player in self.levels)
 
 
