@@ -1,17 +1,10 @@
-import logging
-from datetime import timedelta
-
 from celery import shared_task
-from django.conf import settings
-from django.utils import timezone
 
 from castles.notices import send_due_deliveries
 from core.locks import hold_lock
-from games import notices, rating_inputs, rebuild, verification
+from games import notices, rebuild, verification
 from ratings import worker
-from ratings.models import OwedRebuild, Verification
-
-logger = logging.getLogger(__name__)
+from ratings.models import OwedRebuild
 
 
 @shared_task
@@ -32,11 +25,4 @@ def run_queued_rebuilds() -> None:
 
 @shared_task
 def verify_ratings_nightly() -> None:
-    """It asks often and goes by the last result, so a machine that was off at the hour catches up."""
-    now = timezone.now()
-    due = now.replace(hour=settings.VERIFY_AT_HOUR, minute=0, second=0, microsecond=0)
-    done = Verification.objects.filter(at__gte=due if due <= now else due - timedelta(days=1))
-    with hold_lock("verify", wait=False) as held:
-        for discipline in rating_inputs.list_disciplines_in_use() if held else ():
-            if not done.filter(pk=discipline).exists() and verification.verify_pool(discipline):
-                logger.error("The %s ratings differ from a replay. verify_ratings says where.", discipline)
+    verification.run_nightly_verification()

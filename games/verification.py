@@ -1,15 +1,21 @@
+import logging
+from datetime import timedelta
 from functools import partial
 
+from django.conf import settings
 from django.utils import timezone
 
 from accounts.models import Gone, Player
 from core.bulk import pack_ids
 from core.commands import Advance
+from core.locks import hold_lock
 from games.models import Game
-from games.rating_inputs import stream_games_for_rating
-from ratings import rebuild
+from games.rating_inputs import list_disciplines_in_use, stream_games_for_rating
+from ratings.full_replay import WrongRating
 from ratings.models import OwedRebuild, Verification
-from ratings.rebuild import WrongEntry, WrongRating
+from ratings.verification import WrongEntry, find_first_difference
+
+logger = logging.getLogger(__name__)
 
 
 def find_stray_game(discipline: str) -> Game | None:
@@ -24,7 +30,18 @@ def verify_pool(
 ) -> WrongEntry | WrongRating | Game | None:
     """The first stray game or difference from a replay. The host's page and the metrics show the outcome."""
     games = partial(stream_games_for_rating, discipline, advance)
-    wrong = find_stray_game(discipline) or rebuild.find_first_difference(discipline, games)
+    wrong = find_stray_game(discipline) or find_first_difference(discipline, games)
     if not OwedRebuild.objects.filter(discipline=discipline).exists():
         Verification(discipline, timezone.now(), passed=wrong is None).save()
     return wrong
+
+
+def run_nightly_verification() -> None:
+    """It asks often and goes by the last result, so a machine that was off at the hour catches up."""
+    now = timezone.now()
+    due = now.replace(hour=settings.VERIFY_AT_HOUR, minute=0, second=0, microsecond=0)
+    done = Verification.objects.filter(at__gte=due if due <= now else due - timedelta(days=1))
+    with hold_lock("verify", wait=False) as held:
+        for discipline in list_disciplines_in_use() if held else ():
+            if not done.filter(pk=discipline).exists() and verify_pool(discipline):
+                logger.error("The %s ratings differ from a replay. verify_ratings says where.", discipline)

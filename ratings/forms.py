@@ -1,10 +1,13 @@
 """Form fields that a discipline's description decides."""
 
+from typing import Any
+
 from django import forms
 from django.utils.translation import gettext as _
 
 from ratings.engine.disciplines import DESCRIPTIONS, Description
-from ratings.level_names import list_level_choices
+from ratings.level_names import UNKNOWN, list_level_choices
+from ratings.models import Source
 
 
 def make_level_field(discipline: str, label: str, *, required: bool, as_list: bool = False) -> forms.Field:
@@ -43,3 +46,42 @@ def make_odds_fields(description: Description) -> dict[str, forms.Field]:
     if description.board_sizes:
         fields["board_size"] = make_board_size_field(description)
     return fields
+
+
+class LevelForm(forms.Form):
+    """It sends back what it first showed, so an untouched form never replaces what a look-up has found."""
+
+    def __init__(self, data: Any, discipline: str, current: str, *, has_lookup: bool) -> None:
+        has_ranks = DESCRIPTIONS[discipline].has_ranks
+        super().__init__(data, initial={"level": "" if has_ranks and current == UNKNOWN else current})
+        label = _("Rank") if has_ranks else _("How well do you play?")
+        field = make_level_field(discipline, label, required=has_ranks and not has_lookup, as_list=True)
+        field.show_hidden_initial = True
+        self.fields["level"] = field
+        if isinstance(field, forms.ChoiceField):
+            if current in Source.values:
+                keep = _("Keep it as it is (%(source)s)") % {"source": Source(current).label}
+                field.choices = [(current, keep), *list_level_choices(discipline)]
+            digits = forms.TextInput({"inputmode": "numeric"})
+            self.fields["number"] = forms.CharField(
+                label=_("Or type an online rating"), required=False, widget=digits
+            )
+
+    def keeps_level(self) -> bool:
+        """Whether it came back as it was drawn, or with the level that there is now."""
+        is_current = self.data.get("level") == self.initial["level"] and not self.data.get("number")
+        return is_current or not self.has_changed()
+
+    def get_chosen_level(self) -> str:
+        return str(self.cleaned_data.get("number") or self.cleaned_data["level"] or UNKNOWN)
+
+
+class LookupForm(forms.Form):
+    def __init__(self, data: Any, discipline: str) -> None:
+        super().__init__(data)
+        sites = [(site, Source(site).label) for site in DESCRIPTIONS[discipline].online_sites]
+        pills, plain = forms.RadioSelect({"class": "pills"}), forms.TextInput({"autocapitalize": "none"})
+        self.fields["site"] = forms.ChoiceField(
+            label=_("Site"), choices=sites, initial=sites and sites[0][0], widget=pills
+        )
+        self.fields["username"] = forms.CharField(label=_("Username there"), widget=plain)

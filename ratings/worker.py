@@ -14,17 +14,17 @@ from castles import change_stamps
 from castles.models import get_suspended_castle_ids
 from core.bulk import pack_ids
 from ratings import certificates, ledger
-from ratings.adjustments import (
+from ratings.engine.partial_replay import PartialReplay
+from ratings.engine.rules import Outcome, Played, Standing, collect_player_ids, make_starting_standing
+from ratings.locks import lock_pool
+from ratings.models import Adjustment, PendingChange, Rating, get_constants
+from ratings.recalculation_adjustments import (
     Reason,
     build_adjustment,
     combine_reasons,
     rewind_latest_games,
     save_adjustments,
 )
-from ratings.engine.partial_replay import PartialReplay
-from ratings.engine.rules import Outcome, Played, Standing, collect_player_ids, make_starting_standing
-from ratings.locks import lock_pool
-from ratings.models import Adjustment, PendingChange, Rating, get_constants
 
 BATCH_SIZE = 5000
 _RETRY_AFTER = timedelta(minutes=10)

@@ -15,53 +15,12 @@ from core.forms import get_posted_data, render_form_page, show_errors_as_message
 from core.live_pages import render_live_page
 from ratings import level_names, level_requests, starting_levels
 from ratings.engine.disciplines import DESCRIPTIONS
-from ratings.forms import make_level_field
+from ratings.forms import LevelForm, LookupForm
 from ratings.level_approval import Approval, decide_approval
-from ratings.models import LevelRequest, Source, StartingLevel
+from ratings.models import LevelRequest, StartingLevel
 from ratings.online.lookups import start_lookup
 from ratings.views.links import make_player_link
 from ratings.views.tabs import get_discipline_tabs
-
-
-class LevelForm(forms.Form):
-    """It sends back what it first showed, so an untouched form never replaces what a look-up has found."""
-
-    def __init__(self, data: Any, discipline: str, current: str, *, has_lookup: bool) -> None:
-        has_ranks = DESCRIPTIONS[discipline].has_ranks
-        super().__init__(
-            data, initial={"level": "" if has_ranks and current == level_names.UNKNOWN else current}
-        )
-        label = _("Rank") if has_ranks else _("How well do you play?")
-        field = make_level_field(discipline, label, required=has_ranks and not has_lookup, as_list=True)
-        field.show_hidden_initial = True
-        self.fields["level"] = field
-        if isinstance(field, forms.ChoiceField):
-            if current in Source.values:
-                keep = _("Keep it as it is (%(source)s)") % {"source": Source(current).label}
-                field.choices = [(current, keep), *level_names.list_level_choices(discipline)]
-            digits = forms.TextInput({"inputmode": "numeric"})
-            self.fields["number"] = forms.CharField(
-                label=_("Or type an online rating"), required=False, widget=digits
-            )
-
-    def keeps_level(self) -> bool:
-        """Whether it came back as it was drawn, or with the level that there is now."""
-        is_current = self.data.get("level") == self.initial["level"] and not self.data.get("number")
-        return is_current or not self.has_changed()
-
-    def chosen(self) -> str:
-        return str(self.cleaned_data.get("number") or self.cleaned_data["level"] or level_names.UNKNOWN)
-
-
-class LookupForm(forms.Form):
-    def __init__(self, data: Any, discipline: str) -> None:
-        super().__init__(data)
-        sites = [(site, Source(site).label) for site in DESCRIPTIONS[discipline].online_sites]
-        pills, plain = forms.RadioSelect({"class": "pills"}), forms.TextInput({"autocapitalize": "none"})
-        self.fields["site"] = forms.ChoiceField(
-            label=_("Site"), choices=sites, initial=sites and sites[0][0], widget=pills
-        )
-        self.fields["username"] = forms.CharField(label=_("Username there"), widget=plain)
 
 
 def level(request: HttpRequest, player_id: int) -> HttpResponse:
@@ -89,7 +48,7 @@ def level(request: HttpRequest, player_id: int) -> HttpResponse:
     shown = require_fresh(request, _level_facts(stored, asked))
     if form.is_valid():
         with show_errors_on(form):
-            waiting = starting_levels.choose_level(level=form.chosen(), **change)
+            waiting = starting_levels.choose_level(level=form.get_chosen_level(), **change)
             _say_how_it_went(request, approval, waiting)
             return _go_on(request, player, discipline)
     if lookup_form.is_valid():

@@ -8,8 +8,9 @@ from games.models import Game
 from games.rating_inputs import count_games_for_rating, list_disciplines_in_use
 from games.verification import verify_pool
 from ratings.engine.rules import Outcome, Played
+from ratings.full_replay import WrongRating
 from ratings.models import OwedRebuild, PendingChange
-from ratings.rebuild import WrongEntry, WrongRating
+from ratings.verification import WrongEntry
 
 
 class Command(DatabaseCommand):
