@@ -1,4 +1,4 @@
-"""Each calculator is a form whose `answers` are labelled figures. None of them touches a stored rating."""
+"""The public rating calculators. Each is a form, and none of them reads or changes a stored rating."""
 
 import re
 from collections.abc import Callable
@@ -22,15 +22,19 @@ _SPACED_THOUSANDS = re.compile(r"(?<![0-9])[1-9] [0-9]{3}(?![0-9])")
 
 
 class _RatingField(forms.IntegerField):
+    """An integer field that also accepts a thousands separator."""
+
     def to_python(self, value: Any) -> int | None:
         return super().to_python(_THOUSANDS.sub(r"\1\2", value or ""))
 
 
-def _rating(label: Any) -> forms.IntegerField:
+def _make_rating_field(label: Any) -> forms.IntegerField:
     return _RatingField(label=label, min_value=_LOWEST, max_value=_HIGHEST)
 
 
 class _ListField(forms.CharField):
+    """A text field that `read` parses into a list of numbers."""
+
     def __init__(self, label: Any, help_text: Any, read: Callable[[str], list[float]]) -> None:
         super().__init__(label=label, help_text=help_text, max_length=8 * _MOST_GAMES)
         self.read = read
@@ -70,16 +74,17 @@ def _read_score(word: str) -> float:
 class Calculator(forms.Form):
     title: Any
 
-    def answers(self) -> Answers:
+    def compute_answers(self) -> Answers:
+        """Return the results as (label, value) pairs. Call it only on a valid form."""
         raise NotImplementedError
 
 
 class ExpectedScore(Calculator):
     title = gettext_lazy("Expected score")
-    rating = _rating(gettext_lazy("Your rating"))
-    opponent = _rating(gettext_lazy("The opponent's rating"))
+    rating = _make_rating_field(gettext_lazy("Your rating"))
+    opponent = _make_rating_field(gettext_lazy("The opponent's rating"))
 
-    def answers(self) -> Answers:
+    def compute_answers(self) -> Answers:
         own, other = self.cleaned_data["rating"], self.cleaned_data["opponent"]
         scores = {
             "elo": logistic(own - other),
@@ -90,7 +95,9 @@ class ExpectedScore(Calculator):
         return [(LABELS[name], f"{score:.0%}") for name, score in scores.items()]
 
 
-class _OfGames(Calculator):
+class _GamesCalculator(Calculator):
+    """A calculator that takes the opponents' ratings and one score against each."""
+
     opponents = _ListField(
         gettext_lazy("The opponents' ratings"), gettext_lazy("Such as 1500 1620 1480."), _read_ratings
     )
@@ -109,15 +116,15 @@ class _OfGames(Calculator):
         return list(map(Result, self.cleaned_data["opponents"], self.cleaned_data["scores"]))
 
 
-class RatingChange(_OfGames):
+class RatingChange(_GamesCalculator):
     title = gettext_lazy("Rating change")
-    rating = _rating(gettext_lazy("Your rating"))
+    rating = _make_rating_field(gettext_lazy("Your rating"))
     k = forms.IntegerField(
         label="K", help_text=gettext_lazy("For Elo and FIDE."), initial=elo.K, min_value=1, max_value=100
     )
     field_order = ["rating"]
 
-    def answers(self) -> Answers:
+    def compute_answers(self) -> Answers:
         own, k, results = self.cleaned_data["rating"], self.cleaned_data["k"], self.results
         after_fesa = own
         for result in results:
@@ -132,10 +139,10 @@ class RatingChange(_OfGames):
         return [(label, f"{fide.rounded(change):+}".replace("-", "−")) for label, change in changes.items()]
 
 
-class PerformanceRating(_OfGames):
+class PerformanceRating(_GamesCalculator):
     title = gettext_lazy("Performance rating")
 
-    def answers(self) -> Answers:
+    def compute_answers(self) -> Answers:
         return [
             (_("By the rule of 400"), str(fide.rounded(linear_performance(self.results)))),
             (LABELS["fide"], str(fide.performance(self.results))),
@@ -148,7 +155,7 @@ class EventCategory(Calculator):
         gettext_lazy("The players' FIDE ratings"), gettext_lazy("Such as 2310 2405 2288."), _read_ratings
     )
 
-    def answers(self) -> Answers:
+    def compute_answers(self) -> Answers:
         average = fmean(self.cleaned_data["ratings"])
         category = fide.category(average)
         return [
@@ -157,7 +164,7 @@ class EventCategory(Calculator):
         ]
 
 
-# Each scale's way to FIDE's, and back.
+# Each scale's label, its conversion to FIDE's scale, and the conversion back.
 _SCALES: dict[str, tuple[Any, Callable[[float], float], Callable[[float], float]]] = {
     "fide": (LABELS["fide"], float, float),
     "uschess": (LABELS["uschess"], uschess.to_fide, uschess.from_fide),
@@ -173,22 +180,22 @@ _SCALES: dict[str, tuple[Any, Callable[[float], float], Callable[[float], float]
 
 class Conversion(Calculator):
     title = gettext_lazy("Conversions")
-    rating = _rating(gettext_lazy("Number"))
+    rating = _make_rating_field(gettext_lazy("Number"))
     scale = forms.ChoiceField(
         label=gettext_lazy("From"), choices=[(name, each[0]) for name, each in _SCALES.items()]
     )
 
     def clean(self) -> None:
-        if not self.errors and not 0 <= self._as_fide() <= _HIGHEST:
+        if not self.errors and not 0 <= self._convert_to_fide() <= _HIGHEST:
             self.add_error("rating", _("No player has that number on this scale."))
 
-    def answers(self) -> Answers:
-        rating = self._as_fide()
-        converted = ((label, fide.rounded(back(rating))) for label, _there, back in _SCALES.values())
+    def compute_answers(self) -> Answers:
+        rating = self._convert_to_fide()
+        converted = ((label, fide.rounded(convert(rating))) for label, _to_fide, convert in _SCALES.values())
         numbers = [(str(label), str(each) if each >= 0 else _("Off the scale")) for label, each in converted]
         return [*numbers, (_("US Chess class"), uschess.class_of(fide.rounded(uschess.from_fide(rating))))]
 
-    def _as_fide(self) -> float:
+    def _convert_to_fide(self) -> float:
         return _SCALES[self.cleaned_data["scale"]][1](self.cleaned_data["rating"])
 
 

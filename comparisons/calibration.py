@@ -1,4 +1,4 @@
-"""Calibrating a pool: the trial, adopting it, and going back."""
+"""Calibrating a pool's constants to its own games: running a trial, adopting its result, and undoing that."""
 
 from statistics import median
 from typing import Any
@@ -23,37 +23,42 @@ from ratings.pending_changes import queue_rebuild
 
 
 def queue_trial(*, actor: Player, discipline: str) -> None:
+    """Queue a calibration trial, which changes no rating. Raises PermissionDenied for anyone but the host."""
     require_host(actor)
     studies.queue_study(studies.get_study(Study.Kind.CALIBRATION, discipline))
 
 
 def run_trial(study: Study) -> dict[str, Any]:
-    # Imported only now, so that a web process does not load NumPy for nothing.
+    """Fit new constants and return the study's result: how they predict, and how far ratings would move.
+
+    If there are too few games, or the fit changes nothing, the result holds only the counts.
+    """
+    # Imported here so that web processes, which never run a trial, do not load NumPy.
     from ratings.engine import calibration
 
     history, old = studies.load_history(study.discipline), get_constants(study.discipline)
     result: dict[str, Any] = {"games": len(history.games), "needed": calibration.FEWEST_GAMES}
-    result["size"] = _size_of(study.discipline)
+    result["size"] = _measure_pool_size(study.discipline)
     new = calibration.calibrate_constants(old, history)
     if len(history.games) < calibration.FEWEST_GAMES or new == old:
         return result
-    (before, was), (after, now) = _trial(old, history), _trial(new, history)
-    moves = sorted(abs(now[player] - was[player]) for player in was) or [0]
+    (before, old_numbers), (after, new_numbers) = _replay_with(old, history), _replay_with(new, history)
+    moves = sorted(abs(new_numbers[player] - old_numbers[player]) for player in old_numbers) or [0]
     return result | {
-        "old": _calibrated(old),
-        "new": _calibrated(new),
+        "old": _pick_calibrated_constants(old),
+        "new": _pick_calibrated_constants(new),
         "predicted": len(after.scores),
         "before": before.log_loss().mean,
         "after": after.log_loss().mean,
         "gain": before.behind(after)._asdict(),
-        "players": len(was),
+        "players": len(old_numbers),
         "typical_move": round(median(moves)),
         "largest_move": round(moves[-1]),
     }
 
 
-def _trial(constants: Constants, history: History) -> tuple[Forecast, dict[int, float]]:
-    """The predictions for the second half, and the numbers that players would see at the end."""
+def _replay_with(constants: Constants, history: History) -> tuple[Forecast, dict[int, float]]:
+    """Return the predictions for the second half of the games, and each player's final shown number."""
     system = systems.make_system(systems.LIVE, constants, history.levels)
     forecast = Forecast(system.run(history.games, history.half), history.scores(history.half))
     number = DESCRIPTIONS[constants.discipline].number
@@ -65,22 +70,30 @@ def _trial(constants: Constants, history: History) -> tuple[Forecast, dict[int, 
 
 
 def is_trial_outdated(study: Study) -> bool:
-    """A busy pool always has a newer game, so a trial holds until the pool has changed by a twentieth."""
+    """Return whether the pool's size has changed by more than 5% since the trial.
+
+    A busy pool always has a newer game, so requiring no change at all would make a trial impossible to adopt.
+    """
     return bool(
-        study.result and abs(_size_of(study.discipline) - study.result["size"]) > study.result["size"] / 20
+        study.result
+        and abs(_measure_pool_size(study.discipline) - study.result["size"]) > study.result["size"] / 20
     )
 
 
-def _size_of(discipline: str) -> int:
-    """Quicker than counting the ledger."""
+def _measure_pool_size(discipline: str) -> int:
+    """Return the sum of all players' counted games, which is quicker than counting the ledger's entries."""
     return int(Rating.objects.filter(discipline=discipline).aggregate(size=Sum("games", default=0))["size"])
 
 
 @transaction.atomic
 def adopt_calibration(*, actor: Player, discipline: str, revision: str) -> None:
-    """`revision` is that of the trial which the host was looking at."""
+    """Queue a rebuild with the trial's constants, keep the old ones for an undo, and log it.
+
+    Only the host may. `revision` identifies the trial that the host was shown. Raises ValidationError if that
+    trial is out of date or a rebuild is already queued.
+    """
     require_host(actor)
-    current = _current_constants(discipline)
+    current = _lock_current_constants(discipline)
     study = studies.get_study(Study.Kind.CALIBRATION, discipline)
     if (
         not study.result
@@ -97,8 +110,13 @@ def adopt_calibration(*, actor: Player, discipline: str, revision: str) -> None:
 
 @transaction.atomic
 def undo_calibration(*, actor: Player, discipline: str, adoption_id: str) -> None:
+    """Queue a rebuild with the constants that the latest calibration replaced, and log it.
+
+    Only the host may. Raises ValidationError if `adoption_id` is not the latest adoption or a rebuild is
+    already queued.
+    """
     require_host(actor)
-    _current_constants(discipline)
+    _lock_current_constants(discipline)
     adoption = Adoption.objects.filter(discipline=discipline).last()
     if adoption is None or str(adoption.pk) != adoption_id:
         raise ValidationError(_("That calibration is not the one in use."), code="stale_adoption")
@@ -108,13 +126,13 @@ def undo_calibration(*, actor: Player, discipline: str, adoption_id: str) -> Non
     log_action(None, actor, Action.UNCALIBRATED)
 
 
-def _current_constants(discipline: str) -> dict[str, float]:
-    """Locks the pool's row, and refuses while the constants are about to change."""
+def _lock_current_constants(discipline: str) -> dict[str, float]:
+    """Lock the pool's row and return its calibrated constants. Raise ValidationError if a rebuild is queued."""
     Pool.objects.select_for_update().get_or_create(discipline=discipline)
     if OwedRebuild.objects.filter(discipline=discipline).exists():
         raise ValidationError(_("The ratings are being worked out again. Wait for that."), code="rebuilding")
-    return _calibrated(get_constants(discipline))
+    return _pick_calibrated_constants(get_constants(discipline))
 
 
-def _calibrated(constants: Constants) -> dict[str, float]:
+def _pick_calibrated_constants(constants: Constants) -> dict[str, float]:
     return {name: getattr(constants, name) for name in CALIBRATED}

@@ -1,4 +1,4 @@
-"""What a player alone sees: their number under other systems, and their performance ratings."""
+"""A player's number under the federations' rating systems. Only they and their guardian see it."""
 
 from typing import NamedTuple
 
@@ -19,10 +19,9 @@ FEDERATIONS = {"chess": ("fide", "uschess", "ecf", "ingo"), "go": ("egf",), "sho
 
 
 def compute_federation_numbers(study: Study) -> None:
-    history, constants = (
-        studies.load_history(study.discipline, counted=True),
-        reset_calibration(get_constants(study.discipline)),
-    )
+    """Rate the pool's counted games under each federation's system, and replace the stored numbers."""
+    history = studies.load_history(study.discipline, counted=True)
+    constants = reset_calibration(get_constants(study.discipline))
     rows: list[tuple[object, ...]] = []
     for name in FEDERATIONS[study.discipline]:
         system = systems.make_system(name, constants, history.levels)
@@ -37,6 +36,8 @@ def compute_federation_numbers(study: Study) -> None:
 
 
 class Number(NamedTuple):
+    """A federation number as it is shown."""
+
     label: str
     number: int
     provisional: bool
@@ -46,6 +47,7 @@ class Number(NamedTuple):
 
 
 def get_shown_numbers(viewer: Player, discipline: str, player: Player) -> list[Number]:
+    """Return the player's federation numbers, or nothing unless `visibility.sees_own_number`."""
     if not visibility.sees_own_number(viewer, discipline, player):
         return []
     stored = {
@@ -53,11 +55,11 @@ def get_shown_numbers(viewer: Player, discipline: str, player: Player) -> list[N
         for each in FederationNumber.objects.filter(player_id=player.pk, discipline=discipline)
     }
     notes = {"ecf": _("The old three-digit grade"), "ingo": _("Lower is better")}
-    found = []
+    numbers = []
     for name in filter(stored.__contains__, FEDERATIONS[discipline]):
         number, rank = rating_csv.format_number_and_rank(name, discipline, stored[name].rating)
         grade = uschess.class_of(number) if name == "uschess" else rank
-        found.append(
+        numbers.append(
             Number(systems.LABELS[name], number, stored[name].provisional, grade, notes.get(name, ""))
         )
-    return found
+    return numbers

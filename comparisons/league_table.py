@@ -1,4 +1,7 @@
-"""Every system on one Castle's games. The result holds averages over many games, and nobody's rating."""
+"""The league table of rating systems: how well each predicts one Castle's games.
+
+The result holds only averages over many games, so it reveals nobody's rating.
+"""
 
 from math import log
 from typing import Any, NamedTuple
@@ -19,17 +22,18 @@ _MOST_BANDS, _FEWEST_IN_A_BAND = 8, 10
 
 
 def compute_league_table(study: Study) -> dict[str, Any]:
+    """Return the study's result. With fewer than `FEWEST_GAMES` games, it holds only their count."""
     games = list(stream_played(Game.objects.filter(castle=study.castle, discipline=study.discipline)))
     if len(games) < FEWEST_GAMES:
         return {"games": len(games)}
-    theirs = {
+    filters = {
         "discipline": study.discipline,
         "player__in": pack_ids(collect_player_ids(games)),
     }
-    resets = (each.as_played() for each in RankReset.objects.filter(**theirs))
+    resets = (each.as_played() for each in RankReset.objects.filter(**filters))
     history = History(
         sorted([*games, *(each for each in resets if each.at < games[-1].at)]),
-        dict(StartingLevel.objects.filter(**theirs).values_list("player", "rating")),
+        dict(StartingLevel.objects.filter(**filters).values_list("player", "rating")),
     )
     live = get_constants(study.discipline)
     forecasts = {
@@ -45,12 +49,14 @@ def compute_league_table(study: Study) -> dict[str, Any]:
 
 
 class Line(NamedTuple):
+    """One rating system's row in the table."""
+
     label: str
     is_live: bool
     log_loss: Estimate
     brier: Estimate
     called_right: Estimate | None
-    # Whether luck alone would not explain its distance from the best.
+    # True if it trails the best system by more than luck would explain.
     is_behind: bool
 
     @property
@@ -59,11 +65,12 @@ class Line(NamedTuple):
 
     @property
     def beats_a_coin(self) -> bool:
-        """By more than luck would explain."""
+        """Whether it predicts better than a coin toss by more than luck would explain."""
         return self.log_loss.high < COIN_LOG_LOSS
 
 
 def build_table_lines(result: dict[str, Any]) -> list[Line]:
+    """Return the table's rows from a stored result of `compute_league_table`."""
     return [
         Line(
             systems.LABELS[name],
@@ -78,10 +85,12 @@ def build_table_lines(result: dict[str, Any]) -> list[Line]:
 
 
 class Dot(NamedTuple):
+    """A group of games with similar predictions, plotted as expected against actual score."""
+
     games: int
     expected: float
     scored: float
-    # In the plot's own units.
+    # SVG coordinates. `top` and `bottom` are the ends of the error bar.
     x: int
     y: int
     top: int
@@ -89,19 +98,19 @@ class Dot(NamedTuple):
 
 
 def lay_out_plot(result: dict[str, Any]) -> dict[str, Any]:
-    """Predictions run across from 50% to 100%, and real scores up from 0% to 100%."""
+    """Return the plot's dots and grid. Predictions run across from 50% to 100%, and scores up from 0%."""
 
-    def across(share: float) -> int:
+    def to_x(share: float) -> int:
         return round(44 + 520 * (share - 0.5))
 
-    def up(share: float) -> int:
+    def to_y(share: float) -> int:
         return round(210 - 200 * share)
 
     return {
         "dots": [
-            Dot(games, expected, mean, across(expected), up(mean), up(high), up(low))
+            Dot(games, expected, mean, to_x(expected), to_y(mean), to_y(high), to_y(low))
             for games, expected, (mean, low, high) in result.get("bands", ())
         ],
-        "rows": [(each, up(each / 100)) for each in range(0, 101, 25)],
-        "columns": [(each, across(each / 100)) for each in range(50, 101, 10)],
+        "rows": [(each, to_y(each / 100)) for each in range(0, 101, 25)],
+        "columns": [(each, to_x(each / 100)) for each in range(50, 101, 10)],
     }

@@ -1,10 +1,12 @@
+"""The tables of the comparisons app: studies, and the federation numbers that one kind of study stores."""
+
 from django.db import models
 
 from castles.models import Castle, Discipline
 
 
 class Study(models.Model):
-    """Something slow that is worked out from a pool's games, and its last result."""
+    """A slow computation over a pool's games that runs in the background, with its latest result."""
 
     class Kind(models.TextChoices):
         LEAGUE = "league"
@@ -13,11 +15,11 @@ class Study(models.Model):
 
     kind = models.CharField(max_length=12, choices=Kind)
     discipline = models.CharField(max_length=10, choices=Discipline)
-    # For a league table alone.
+    # Set only for a league table. The other kinds cover the whole pool.
     castle = models.ForeignKey(Castle, models.CASCADE, null=True, blank=True, related_name="+")
-    # Set while the work is owed.
+    # Set while the study is queued.
     wanted_at = models.DateTimeField(null=True, blank=True)
-    # The pool's, when the work began.
+    # `Pool.revision` at the start of the run that produced `result`.
     revision = models.BigIntegerField(null=True, blank=True)
     result = models.JSONField(null=True, blank=True)
     has_failed = models.BooleanField(default=False)
@@ -38,7 +40,7 @@ class Study(models.Model):
 class FederationNumber(models.Model):
     """A player's number under another system, on that system's scale."""
 
-    # No foreign key: a player may be deleted while these are being worked out.
+    # Not a foreign key, because a player may be deleted while the numbers are being computed.
     player_id = models.BigIntegerField()
     discipline = models.CharField(max_length=10, choices=Discipline)
     system = models.CharField(max_length=20)

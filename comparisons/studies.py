@@ -1,4 +1,4 @@
-"""A page asks for a study, and a task does it. The row is the truth, as with pending changes."""
+"""Queues and runs studies. A page sets `Study.wanted_at`, and a periodic task does the work."""
 
 import logging
 import time
@@ -22,46 +22,52 @@ _LONG_SECONDS = 60
 
 
 def get_study(kind: Study.Kind, discipline: str, castle: Castle | None = None) -> Study:
+    """Return the study, creating it without a result if it does not exist yet."""
     return Study.objects.get_or_create(kind=kind, discipline=discipline, castle=castle)[0]
 
 
 def queue_study(study: Study) -> None:
+    """Mark the study for the next run of `run_queued_studies`. The caller checks permission."""
     study.wanted_at = timezone.now()
     study.save(update_fields=["wanted_at"])
 
 
 def queue_if_outdated(request: HttpRequest, study: Study) -> Study:
-    """A page asks for new work if the games have changed. Its polls do not, or they would never end."""
-    if not is_poll(request) and study.revision != _revision(study.discipline):
+    """Queue the study if the pool has changed since its result, and return it.
+
+    A page's polls queue nothing. Otherwise an open page would keep a busy pool's study running for ever.
+    """
+    if not is_poll(request) and study.revision != _get_pool_revision(study.discipline):
         queue_study(study)
     return study
 
 
-def run_queued_studies(workers: Mapping[str, Callable[[Study], Any]]) -> None:
+def run_queued_studies(runners: Mapping[str, Callable[[Study], Any]]) -> None:
+    """Run each queued study with the function that `runners` has for its kind, and store the result."""
     for study in Study.objects.exclude(wanted_at=None).order_by("wanted_at"):
-        if cache.get(resting := f"resting-study:{study.pk}"):
+        if cache.get(rest_key := f"resting-study:{study.pk}"):
             continue
-        revision, began = _revision(study.discipline), time.monotonic()
+        revision, began = _get_pool_revision(study.discipline), time.monotonic()
         try:
-            outcome = {"result": workers[study.kind](study), "revision": revision, "has_failed": False}
+            outcome = {"result": runners[study.kind](study), "revision": revision, "has_failed": False}
         except (OperationalError, InterfaceError):
             raise
         except Exception:
             logger.exception("The %s failed.", study)
             outcome = {"result": None, "revision": None, "has_failed": True}
-        # In a large pool there is always a newer game, and one study would never leave its core.
+        # A large pool always has a newer game, so a slow study rests, or it would occupy a core for good.
         if (took := time.monotonic() - began) > _LONG_SECONDS:
-            cache.set(resting, True, round(4 * took))
+            cache.set(rest_key, True, round(4 * took))
         row = Study.objects.filter(pk=study.pk)
         row.update(**outcome)
-        # Asked for again meanwhile, it is owed still, unless no game has changed.
-        (row if revision == _revision(study.discipline) else row.filter(wanted_at=study.wanted_at)).update(
-            wanted_at=None
-        )
+        # If it was queued again during the run, it stays queued, unless the pool has not changed.
+        if revision != _get_pool_revision(study.discipline):
+            row = row.filter(wanted_at=study.wanted_at)
+        row.update(wanted_at=None)
 
 
 def load_history(discipline: str, *, counted: bool = False) -> History:
-    """The whole pool, as the ledger has it. `counted` leaves out the repeats."""
+    """Return the pool's games and starting levels as the ledger has them. `counted` leaves out repeats."""
     levels = Rating.objects.filter(discipline=discipline).values_list("player", "level")
     return History(
         list(ledger.stream_games(discipline, counted=counted)),
@@ -69,5 +75,5 @@ def load_history(discipline: str, *, counted: bool = False) -> History:
     )
 
 
-def _revision(discipline: str) -> int:
+def _get_pool_revision(discipline: str) -> int:
     return Pool.objects.get_or_create(discipline=discipline)[0].revision

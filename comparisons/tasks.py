@@ -1,3 +1,5 @@
+"""The Celery task that runs queued studies."""
+
 from celery import shared_task
 
 from comparisons import calibration, federation_numbers, league_table, studies

@@ -1,3 +1,5 @@
+"""Routes for prediction quality, a player's other numbers, calibration and the calculators."""
+
 from django.urls import path
 
 from comparisons import views

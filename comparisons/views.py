@@ -1,3 +1,5 @@
+"""Pages for prediction quality, a player's other numbers, calibration and the calculators."""
+
 from typing import Any
 
 from django.contrib import messages
@@ -26,6 +28,7 @@ from ratings.visibility import sees_own_number
 
 @require_safe
 def quality(request: HttpRequest, slug: str) -> HttpResponse:
+    """Show an organizer how well each rating system predicts their Castle's games."""
     castle = get_castle_as_organizer(get_actor(request), slug)
     discipline = pick_discipline(castle, request.GET.get("discipline"))
     study = queue_if_outdated(request, get_study(Study.Kind.LEAGUE, discipline, castle))
@@ -39,11 +42,12 @@ def quality(request: HttpRequest, slug: str) -> HttpResponse:
         "live": next((each for each in lines if each.is_live), None),
         "plot": league_table.lay_out_plot(study.result or {}),
     }
-    return _study_page(request, "comparisons/quality.html", study, context)
+    return _render_study_page(request, "comparisons/quality.html", study, context)
 
 
 @require_safe
 def numbers(request: HttpRequest, player_id: int) -> HttpResponse:
+    """Show a player, or their guardian, their federation numbers and performance ratings."""
     viewer = get_actor(request)
     player = get_player(viewer, player_id)
     if not viewer.acts_for(player):
@@ -55,10 +59,11 @@ def numbers(request: HttpRequest, player_id: int) -> HttpResponse:
     study = queue_if_outdated(request, get_study(Study.Kind.NUMBERS, discipline))
     context["nights"], context["seasons"] = performances.compute_performances(viewer, discipline, player)
     context["numbers"] = federation_numbers.get_shown_numbers(viewer, discipline, player)
-    return _study_page(request, "comparisons/numbers.html", study, context)
+    return _render_study_page(request, "comparisons/numbers.html", study, context)
 
 
 def calibration(request: HttpRequest) -> HttpResponse:
+    """Let the host run a calibration trial, adopt its result, or undo the latest adoption."""
     actor = get_actor(request)
     require_host(actor)
     pools = list(Pool.objects.order_by("pk").values_list("pk", flat=True)) or ["chess"]
@@ -98,7 +103,7 @@ def calibration(request: HttpRequest) -> HttpResponse:
             for name, label in labels.items()
         ],
     }
-    return _study_page(request, "comparisons/calibration.html", study, context)
+    return _render_study_page(request, "comparisons/calibration.html", study, context)
 
 
 @login_not_required
@@ -111,12 +116,15 @@ def calculators(request: HttpRequest) -> HttpResponse:
     context = {
         "name": name,
         "form": form,
-        "answers": form.answers() if form.is_valid() else None,
+        "answers": form.compute_answers() if form.is_valid() else None,
         "others": [(each, other.title) for each, other in CALCULATORS.items() if each != name],
     }
     return render(request, "comparisons/calculators.html", context)
 
 
-def _study_page(request: HttpRequest, template: str, study: Study, context: dict[str, Any]) -> HttpResponse:
-    news = study.pk, study.revision, study.wanted_at is None, context.get("is_rebuilding")
-    return render_live_page(request, template, {**context, "study": study, "result": study.result}, news)
+def _render_study_page(
+    request: HttpRequest, template: str, study: Study, context: dict[str, Any]
+) -> HttpResponse:
+    """Render a page that polls, and is redrawn when the study's state changes."""
+    version = study.pk, study.revision, study.wanted_at is None, context.get("is_rebuilding")
+    return render_live_page(request, template, {**context, "study": study, "result": study.result}, version)

@@ -1,4 +1,4 @@
-"""Hands the ratings the games themselves, for a replay from the beginning."""
+"""Reads games as the engine's `Played` tuples, for a rebuild, a verification or a study."""
 
 from collections.abc import Iterator
 
@@ -11,12 +11,16 @@ from ratings.models import Pool
 
 
 def stream_played(games: GameQuerySet) -> Iterator[Played]:
-    """Those for rating, in rating order. Making a model of each would take longer than rating it."""
+    """Return the games for rating among `games`, in rating order.
+
+    It reads plain rows, because creating a model instance takes longer than rating the game.
+    """
     rows = games.for_rating().order_by("played_at", "pk").values_list(*list_played_expressions())
     return map(Played._make, rows.iterator(10_000))
 
 
 def list_disciplines_in_use() -> list[str]:
+    """Return the disciplines that have a pool or a game for rating."""
     return sorted(
         {
             *Pool.objects.values_list("pk", flat=True),
@@ -30,6 +34,7 @@ def count_games_for_rating(discipline: str) -> int:
 
 
 def stream_games_for_rating(discipline: str, advance: Advance = lambda count: None) -> Iterator[Played]:
+    """Yield the pool's games in rating order, and call `advance` with the size of each chunk."""
     for chunk in split_into_chunks(stream_played(Game.objects.filter(discipline=discipline)), 5000):
         yield from chunk
         advance(len(chunk))

@@ -1,3 +1,5 @@
+"""Periodic Celery tasks: reminders and notices, queued rebuilds, and the nightly verification."""
+
 from celery import shared_task
 
 from castles.notices import send_due_deliveries
@@ -17,9 +19,10 @@ def send_reminders_and_notices() -> None:
 
 @shared_task
 def run_queued_rebuilds() -> None:
+    """Run each queued rebuild, then apply the changes that waited for the pool's lock meanwhile."""
     with hold_lock("rebuilds", wait=False) as held:
-        while held and (owed := OwedRebuild.objects.first()):
-            rebuild.rebuild_pool(owed.discipline)
+        while held and (queued := OwedRebuild.objects.first()):
+            rebuild.rebuild_pool(queued.discipline)
             worker.apply_pending_changes(bulk=False)
 
 

@@ -1,3 +1,5 @@
+"""Verifies a pool's ratings against this app's games, on demand and nightly, and records the result."""
+
 import logging
 from datetime import timedelta
 from functools import partial
@@ -19,7 +21,7 @@ logger = logging.getLogger(__name__)
 
 
 def find_stray_game(discipline: str) -> Game | None:
-    """Return a game that is still a merged player's, if there is one. Its rating goes to nobody."""
+    """Return a game that still belongs to a merged player, if any. It counts for nobody's rating."""
     merged = pack_ids(Player.objects.filter(gone=Gone.MERGED).values_list("pk", flat=True))
     games = Game.objects.filter(discipline=discipline)
     return games.filter(first__in=merged).first() or games.filter(second__in=merged).first()
@@ -28,7 +30,10 @@ def find_stray_game(discipline: str) -> Game | None:
 def verify_pool(
     discipline: str, advance: Advance = lambda count: None
 ) -> WrongEntry | WrongRating | Game | None:
-    """The first stray game or difference from a replay. The host's page and the metrics show the outcome."""
+    """Return the first stray game or difference from a replay, or None if the pool is sound.
+
+    The result is stored as a `Verification` for the host's page and the metrics, unless a rebuild is queued.
+    """
     games = partial(stream_games_for_rating, discipline, advance)
     wrong = find_stray_game(discipline) or find_first_difference(discipline, games)
     if not OwedRebuild.objects.filter(discipline=discipline).exists():
@@ -37,7 +42,10 @@ def verify_pool(
 
 
 def run_nightly_verification() -> None:
-    """It asks often and goes by the last result, so a machine that was off at the hour catches up."""
+    """Verify each pool that has not been verified since the last `VERIFY_AT_HOUR`, and log any failure.
+
+    It is called often and goes by the last result, so a machine that was off at that hour catches up.
+    """
     now = timezone.now()
     due = now.replace(hour=settings.VERIFY_AT_HOUR, minute=0, second=0, microsecond=0)
     done = Verification.objects.filter(at__gte=due if due <= now else due - timedelta(days=1))

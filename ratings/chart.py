@@ -1,4 +1,4 @@
-"""Lays out a rating chart for templates/ratings/chart.html: one step along for each game."""
+"""Computes the SVG coordinates for templates/ratings/chart.html. Games are evenly spaced along the x axis."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -15,6 +15,8 @@ _MOST_RANK_LABELS = 9
 
 @dataclass(frozen=True)
 class Chart:
+    """A chart in SVG coordinates. `line` is the rating and `band` its uncertainty, both as point lists."""
+
     line: str
     band: str
     end_height: int
@@ -26,6 +28,7 @@ class Chart:
 
 
 def lay_out_chart(points: list[Point], discipline: str) -> Chart | None:
+    """Return the chart, or None if there are no points. A long history is thinned to about `_MOST_POINTS`."""
     if not points:
         return None
     # A single point is drawn as a level line.
@@ -33,7 +36,7 @@ def lay_out_chart(points: list[Point], discipline: str) -> Chart | None:
     highs, lows = [point.high for point in drawn], [point.low for point in drawn]
     step = 100 * (ceil((max(highs) - min(lows)) / 500) or 1)
     bottom = floor(min(lows) / step) * step
-    # At the end of the scale, the whole band can be one number.
+    # At the end of the scale all the points can be equal, so keep the axis at least one step tall.
     top = max(ceil(max(highs) / step) * step, bottom + step)
 
     def height(rating: float) -> float:
@@ -50,15 +53,15 @@ def lay_out_chart(points: list[Point], discipline: str) -> Chart | None:
         grid=[(rating, round(height(rating))) for rating in range(bottom, top + 1, step)],
         ranks=[
             (label, round(height(high)), round(height(low)) - round(height(high)))
-            for label, low, high in _ranks(discipline, bottom, top)
+            for label, low, high in _list_rank_bands(discipline, bottom, top)
         ],
         first=points[0],
         last=points[-1],
     )
 
 
-def _ranks(discipline: str, bottom: int, top: int) -> Iterator[tuple[str, float, float]]:
-    """Each rank in view, with where it begins and ends. Where they are many, only some are labelled."""
+def _list_rank_bands(discipline: str, bottom: int, top: int) -> Iterator[tuple[str, float, float]]:
+    """Yield the label, lowest and highest number of each rank in view. If many, only some are labelled."""
     if not (ranks := RANKED.get(discipline)):
         return
     edges = {grade: ranks.shown(ranks.rating_at(grade)) for grade in range(-WEAKEST_KYU, STRONGEST_DAN + 1)}

@@ -1,4 +1,4 @@
-"""Form fields that a discipline's description decides."""
+"""The starting level and look-up forms, and form fields whose choices depend on the discipline."""
 
 from typing import Any
 
@@ -11,13 +11,14 @@ from ratings.models import Source
 
 
 def make_level_field(discipline: str, label: str, *, required: bool, as_list: bool = False) -> forms.Field:
+    """Return a text field for a rank or, in a discipline without ranks, a choice of named levels."""
     if DESCRIPTIONS[discipline].has_ranks:
         widget = forms.TextInput({"autocapitalize": "none", "autocomplete": "off"})
         hint = _("Such as 12k or 2d. New to the game? Type beginner.")
         return forms.CharField(label=label, help_text=hint, max_length=40, widget=widget, required=required)
-    choosing = forms.RadioSelect if as_list else forms.Select
+    choice_widget = forms.RadioSelect if as_list else forms.Select
     return forms.ChoiceField(
-        label=label, choices=list_level_choices(discipline), widget=choosing, required=required
+        label=label, choices=list_level_choices(discipline), widget=choice_widget, required=required
     )
 
 
@@ -29,7 +30,7 @@ def make_board_size_field(description: Description) -> forms.Field:
 
 
 def make_odds_fields(description: Description) -> dict[str, forms.Field]:
-    """Under the names of `Odds`. A game with no handicaps has none."""
+    """Return the handicap, komi and board size fields that the discipline has, named as in `Odds`."""
     fields: dict[str, forms.Field] = {}
     if description.handicaps:
         choices = [
@@ -49,7 +50,11 @@ def make_odds_fields(description: Description) -> dict[str, forms.Field]:
 
 
 class LevelForm(forms.Form):
-    """It sends back what it first showed, so an untouched form never replaces what a look-up has found."""
+    """Chooses a starting level.
+
+    The form posts its initial value back in a hidden field, so submitting it untouched never replaces a level
+    that a look-up has found since the page was loaded.
+    """
 
     def __init__(self, data: Any, discipline: str, current: str, *, has_lookup: bool) -> None:
         has_ranks = DESCRIPTIONS[discipline].has_ranks
@@ -68,15 +73,18 @@ class LevelForm(forms.Form):
             )
 
     def keeps_level(self) -> bool:
-        """Whether it came back as it was drawn, or with the level that there is now."""
+        """Return whether the form was submitted untouched, or with the player's current level."""
         is_current = self.data.get("level") == self.initial["level"] and not self.data.get("number")
         return is_current or not self.has_changed()
 
     def get_chosen_level(self) -> str:
+        """Return the `level` to pass to `choose_level`. A typed number overrides the choice."""
         return str(self.cleaned_data.get("number") or self.cleaned_data["level"] or UNKNOWN)
 
 
 class LookupForm(forms.Form):
+    """Asks for the site and username from which to read an online rating."""
+
     def __init__(self, data: Any, discipline: str) -> None:
         super().__init__(data)
         sites = [(site, Source(site).label) for site in DESCRIPTIONS[discipline].online_sites]

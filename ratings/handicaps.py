@@ -1,4 +1,4 @@
-"""The handicap to suggest, and what it does to the odds."""
+"""Handicap suggestions for two players, and the calculation behind the public handicap calculator."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -22,13 +22,14 @@ _WIDER_THAN_ANY_GAP = 1000
 
 
 def describe_odds(description: Description, odds: Odds, first: object) -> str:
+    """Return the handicap, komi and board size as translated text. `first` is who moves first."""
     handicap = description.handicaps.get(odds.handicap, "")
     values = {**odds._asdict(), "handicap": handicap and _(handicap).lower(), "first": first}
     return ", ".join(_(pattern) % values for pattern in description.in_words(odds))
 
 
 class _Gap(NamedTuple):
-    """How far apart two players are, in ranks or classes, and the custom that turns that into odds."""
+    """The distance between two players, in ranks or classes, and the function that turns it into odds."""
 
     steps: int
     odds_for: Callable[[int], Odds]
@@ -43,12 +44,16 @@ class _Gap(NamedTuple):
         return self.steps > 0 and self.odds_for(self.steps - 1) == self.odds_for(_WIDER_THAN_ANY_GAP)
 
 
-def _gap_in_ranks(discipline: str, ranks: int, board_size: int | None, table: str) -> _Gap:
+def _make_rank_gap(discipline: str, ranks: int, board_size: int | None, table: str) -> _Gap:
     return _Gap(max(ranks, 0), partial(RANKED[discipline].suggest, board_size=board_size, table=table))
 
 
 class HandicapSuggester:
-    """A suggestion reveals a gap. It goes by classes, by ratings if both allow, or by declared ranks."""
+    """Suggests handicaps between any two of the given players.
+
+    A suggestion reveals the gap between them. It therefore uses ladder classes if both are on the ladder,
+    ratings only if both allow that and have a number, and otherwise their declared ranks.
+    """
 
     def __init__(
         self, castle: Castle, discipline: str, players: list[Player], board_size: int | None = None
@@ -64,29 +69,29 @@ class HandicapSuggester:
             else {}
         )
         self.declared = get_declared_ratings(discipline, players)
-        allowing = [player for player in players if player.handicaps_from_rating]
+        consenting = [player for player in players if player.handicaps_from_rating]
         numbered = Rating.objects.filter(
-            discipline=discipline, player__in=allowing, games__gte=GAMES_FOR_A_NUMBER
+            discipline=discipline, player__in=consenting, games__gte=GAMES_FOR_A_NUMBER
         )
         self.rated = dict(numbered.values_list("player", "rating"))
 
     def suggest(self, one: Player, other: Player) -> tuple[Player, Player, Odds]:
-        """Who moves first, who second, and on what odds. For an even game, the two come back as given."""
-        if (found := self._compare(one, other)) is None:
+        """Return the first player, the second and the odds. An even game keeps the order given."""
+        if (comparison := self._compare(one, other)) is None:
             return one, other, self.even
-        ranks, (lead, gap) = RANKED[self.discipline], found
+        ranks, (lead, gap) = RANKED[self.discipline], comparison
         if ranks.is_even(odds := gap.odds):
             return one, other, odds
         weaker, stronger = (other, one) if lead > 0 else (one, other)
         return (weaker, stronger, odds) if ranks.worth(odds, self.table) > 0 else (stronger, weaker, odds)
 
     def is_beyond_handicaps(self, one: Player, other: Player) -> bool:
-        """Whether the suggestion is the largest there is, and still too small."""
-        found = self._compare(one, other)
-        return found is not None and found[1].is_beyond_handicaps
+        """Return whether even the largest handicap is too small for the gap between the two."""
+        comparison = self._compare(one, other)
+        return comparison is not None and comparison[1].is_beyond_handicaps
 
     def _compare(self, one: Player, other: Player) -> tuple[int, _Gap] | None:
-        """Return how far `one` leads, and the gap to make up. None if there is nothing to go by."""
+        """Return how far `one` leads and the gap to make up, or None if their strengths are not known."""
         if self.discipline not in RANKED:
             return None
         ranks = RANKED[self.discipline]
@@ -101,12 +106,12 @@ class HandicapSuggester:
                 return None
             lead = floor(ranks.grade(known[one.pk])) - floor(ranks.grade(known[other.pk]))
             apart = abs(lead) - self.castle.handicap_reduction
-        return lead, _gap_in_ranks(self.discipline, apart, self.board_size, self.table)
+        return lead, _make_rank_gap(self.discipline, apart, self.board_size, self.table)
 
 
 @dataclass(frozen=True)
 class Calculation:
-    """The chances are the weaker player's."""
+    """The handicap calculator's result. Both chances are the weaker player's chance of winning."""
 
     weaker: str
     stronger: str
@@ -120,13 +125,17 @@ class Calculation:
 def calculate_handicap(
     *, discipline: str, one: str, other: str, board_size: int | None = None, reduction: int = 0
 ) -> Calculation:
+    """Return the handicap between two typed ranks, less `reduction` ranks, and the chances of winning.
+
+    Raises ValidationError for an unknown rank or board size.
+    """
     ranks, constants = RANKED[discipline], get_constants(discipline)
     with as_validation_error("unknown_level"):
         weaker, stronger = sorted(ranks.read_claim(each) for each in (one, other))
     with as_validation_error("bad_terms"):
         board_size = ranks.checked(Odds(board_size=board_size)).board_size
     lead = floor(ranks.grade(stronger.rating)) - floor(ranks.grade(weaker.rating))
-    gap = _gap_in_ranks(discipline, lead - reduction, board_size, constants.handicap_table)
+    gap = _make_rank_gap(discipline, lead - reduction, board_size, constants.handicap_table)
     odds = gap.odds
     moves_first = ranks.worth(odds, constants.handicap_table) >= 0
     first, second = (weaker.rating, stronger.rating) if moves_first else (stronger.rating, weaker.rating)

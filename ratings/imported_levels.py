@@ -1,3 +1,5 @@
+"""Starting levels that an import sets, and their restoration when the import is undone."""
+
 from collections.abc import Mapping
 
 from django.db import transaction
@@ -11,7 +13,11 @@ from ratings.models import Source, StartingLevel
 
 
 def set_imported_levels(discipline: str, levels: Mapping[Player, Level]) -> list[Player]:
-    """Returns the players left as they were: an import overrides nobody's own choice."""
+    """Store and queue imported starting levels, and return the players whose level was refused.
+
+    An import never changes the level of a player who has a voice, or a level that was not itself imported.
+    The caller checks who may import.
+    """
     stored = {
         each.player_id: each
         for chunk in split_into_chunks(levels)
@@ -35,11 +41,19 @@ def set_imported_levels(discipline: str, levels: Mapping[Player, Level]) -> list
 
 @transaction.atomic
 def restore_imported_levels(discipline: str, before: Mapping[int, tuple[float, str] | None]) -> None:
-    """Undo an import of levels, except where a level has been chosen since."""
+    """Undo an import's starting levels, except those that have been replaced by a choice since.
+
+    `before` maps each player id to the earlier (rating, rank), or to None if there was no level. The caller
+    checks who may undo the import.
+    """
     imported = StartingLevel.objects.filter(discipline=discipline, source=Source.IMPORTED)
     restored: dict[int, float | None] = {}
     for player, old in before.items():
         row = imported.filter(player=player)
-        if row.update(rating=old[0], rank=old[1]) if old else row.delete()[0]:
-            restored[player] = old[0] if old else None
+        if old:
+            rating, rank = old
+            if row.update(rating=rating, rank=rank):
+                restored[player] = rating
+        elif row.delete()[0]:
+            restored[player] = None
     pending_changes.queue_levels(discipline, restored, bulk=True)

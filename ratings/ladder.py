@@ -1,4 +1,4 @@
-"""A Castle's class ladder. Classes are worked out from the ledger when asked, so corrections reach them."""
+"""A Castle's class ladder. Classes are computed from the ledger on each request, so corrections apply."""
 
 from collections.abc import Collection, Iterable
 
@@ -23,16 +23,16 @@ from ratings.rank_resets import get_declared_ratings
 
 
 def get_ladder_discipline(castle: Castle) -> str | None:
-    """None where the Castle keeps no ladder."""
+    """Return the discipline of the Castle's ladder, or None if it keeps no ladder."""
     suitable = (name for name in castle.disciplines if name in RANKED and RANKED[name].has_ladder)
     return next(suitable, None) if castle.has_ladder else None
 
 
 def compute_classes(castle: Castle, players: Iterable[Player] | None = None) -> dict[Player, int]:
-    """Of those who are on it, strongest first.
+    """Return the class of each member on the ladder, strongest first. A lower class is stronger.
 
-    Each counted game here since they first joined is a class up or down. A rank reset lifts them to
-    its rank's class, unless they are higher already.
+    Each counted win or loss at the Castle since the player first joined moves them by one class. A rank reset
+    lifts them to that rank's class, unless they are already stronger.
     """
     discipline = get_ladder_discipline(castle)
     if discipline is None:
@@ -41,23 +41,25 @@ def compute_classes(castle: Castle, players: Iterable[Player] | None = None) -> 
     rungs = {
         each.player_id: each for each in (joined if players is None else joined.filter(player__in=players))
     }
-    now = {player: rung.first_class for player, rung in rungs.items()}
-    for game in sorted([*_counted_games(castle, discipline, rungs), *_resets(discipline, rungs)]):
+    classes = {player: rung.first_class for player, rung in rungs.items()}
+    for game in sorted([*_list_counted_games(castle, discipline, rungs), *_list_resets(discipline, rungs)]):
         if game.restart is not None:
-            now[game.first_id] = min(now[game.first_id], _class_at(discipline, game.restart))
+            classes[game.first_id] = min(classes[game.first_id], _find_class(discipline, game.restart))
             continue
         for player, score in (game.first_id, game.score), (game.second_id, 1 - game.score):
             if player in rungs and game.at >= to_micros(rungs[player].joined_at):
-                now[player] -= round(2 * score - 1)
-    in_order = sorted(rungs.values(), key=lambda rung: (now[rung.player_id], rung.player.search_name))
-    return {rung.player: now[rung.player_id] for rung in in_order}
+                classes[player] -= round(2 * score - 1)
+    in_order = sorted(rungs.values(), key=lambda rung: (classes[rung.player_id], rung.player.search_name))
+    return {rung.player: classes[rung.player_id] for rung in in_order}
 
 
 @transaction.atomic
 def join_ladder(*, actor: Player, castle: Castle, player: Player, rank: str = "") -> None:
-    """At the class of `rank`, or of the rank that they have declared. For whoever decides for the player.
+    """Put a member on the ladder at the class of `rank`, or else of their declared rank.
 
-    Someone who has been on it before comes back at their own class, whatever `rank` says.
+    A player who was on the ladder before returns at their own class, whatever `rank` says. The player or
+    their guardian may join, or an organizer for a player without a voice; anyone else gets PermissionDenied.
+    Raises ValidationError if there is no ladder, the player is not a member, or there is no usable rank.
     """
     require_may_decide_for(actor, player)
     lock_player(player)
@@ -71,26 +73,32 @@ def join_ladder(*, actor: Player, castle: Castle, player: Player, rank: str = ""
     rating = get_declared_ratings(discipline, [player]).get(player.pk) if given is None else given
     if rating is None:
         raise ValidationError(_("Give a rank to start the ladder at."), code="no_rank")
-    castle.rungs.create(player=player, first_class=_class_at(discipline, rating))
+    castle.rungs.create(player=player, first_class=_find_class(discipline, rating))
 
 
 def leave_ladder(*, actor: Player, castle: Castle, player: Player) -> None:
-    """Their class is no longer shown or used. It goes on moving with their games, for when they return."""
+    """Stop showing and using the player's class. Their games still move it, in case they return.
+
+    Whoever may call `join_ladder` for the player may call this; anyone else gets PermissionDenied.
+    """
     require_may_decide_for(actor, player)
     castle.rungs.filter(player=player).update(has_left=True)
 
 
-def _class_at(discipline: str, rating: float) -> int:
+def _find_class(discipline: str, rating: float) -> int:
     return class_ladder.find_first_class(RANKED[discipline].grade(rating))
 
 
-def _counted_games(castle: Castle, discipline: str, player_ids: Collection[int]) -> list[Played]:
-    """Return these players' games here, but for the repeats. A suspension takes none of them away."""
-    theirs = Q(first_id__in=player_ids) | Q(second_id__in=player_ids)
-    entries = Entry.objects.filter(theirs, discipline=discipline)
+def _list_counted_games(castle: Castle, discipline: str, player_ids: Collection[int]) -> list[Played]:
+    """Return these players' games for rating at the Castle, except repeats, even if it is suspended."""
+    involves_players = Q(first_id__in=player_ids) | Q(second_id__in=player_ids)
+    entries = Entry.objects.filter(involves_players, discipline=discipline)
     if castle.is_suspended or OwedRebuild.objects.filter(discipline=discipline).exists():
         # The ledger lacks the Castle's games, or may not have them back yet. A replay finds the repeats.
-        here = (game.as_played() for game in castle.games.for_rating().filter(theirs, discipline=discipline))
+        here = (
+            game.as_played()
+            for game in castle.games.for_rating().filter(involves_players, discipline=discipline)
+        )
         elsewhere = (game for game, _outcome in ledger.read_entries(entries.exclude(castle_id=castle.pk)))
         rows = Replay(get_constants(discipline), {}).run(sorted([*here, *elsewhere]))
     else:
@@ -98,8 +106,8 @@ def _counted_games(castle: Castle, discipline: str, player_ids: Collection[int])
     return [game for game, outcome in rows if outcome and game.castle_id == castle.pk]
 
 
-def _resets(discipline: str, rungs: dict[int, Rung]) -> list[Played]:
-    """Return those approved since their player joined. One declared before that counts from joining."""
+def _list_resets(discipline: str, rungs: dict[int, Rung]) -> list[Played]:
+    """Return the resets approved since their player joined. One declared earlier is dated at the joining."""
     return [
         reset.as_played()._replace(at=to_micros(max(reset.at, joined_at)))
         for reset in RankReset.objects.filter(discipline=discipline, player__in=rungs)

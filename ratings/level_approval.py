@@ -1,4 +1,4 @@
-"""Who approves a change to a player's level or rank."""
+"""Who approves a change to a player's starting level, or a rank reset."""
 
 from enum import Enum, auto
 
@@ -8,20 +8,26 @@ from castles.models import Castle
 
 
 class Approval(Enum):
+    """The approval that a change needs."""
+
     NOT_NEEDED = auto()
     BY_AN_ORGANIZER = auto()
-    # The player or their guardian is an organizer, and there is no other to ask.
+    # The player or their guardian is an organizer and there is no other to ask, so they approve it.
     OWN = auto()
-    # It waits until the player is in a Castle that has someone to ask.
+    # Nobody can approve it yet. It waits until one of the player's Castles has an organizer who can.
     NOBODY = auto()
 
     @property
     def waits(self) -> bool:
+        """Whether the change is stored as a `LevelRequest` instead of applying at once."""
         return self in (Approval.BY_AN_ORGANIZER, Approval.NOBODY)
 
 
 def decide_approval(actor: Player | None, player: Player, discipline: str) -> Approval:
-    """Return who would approve a change that `actor` asks for. An organizer's word serves for no login."""
+    """Return the approval needed for a change that `actor` asks for.
+
+    A player without a voice needs none, because only an organizer can ask on their behalf.
+    """
     if not player.has_voice:
         return Approval.NOT_NEEDED
     if has_approver(player, [each.pk for each in get_castles(player) if discipline in each.disciplines]):
@@ -30,6 +36,6 @@ def decide_approval(actor: Player | None, player: Player, discipline: str) -> Ap
 
 
 def find_deciding_castle(organizer: Player, player: Player, discipline: str) -> Castle | None:
-    """Return the Castle whose log gets the decision: if possible, one that plays the discipline."""
+    """Return the Castle whose audit log records the decision, preferring one that plays the discipline."""
     castles = get_castles_with_authority(organizer, player)
     return min(castles, key=lambda castle: discipline not in castle.disciplines, default=None)

@@ -1,3 +1,5 @@
+"""Names and labels for starting levels. Pages use these because a newcomer must not be shown a number."""
+
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
@@ -10,18 +12,19 @@ UNKNOWN = "unknown"
 
 
 def get_level_name(player: Player, discipline: str) -> str:
-    """A named level, a rank or, for a bare number, where it came from."""
+    """Return `name_level` of the player's stored starting level."""
     return name_level(player.levels.filter(discipline=discipline).first())
 
 
 def name_level(level: StartingLevel | LevelRequest | None) -> str:
+    """Return the level's rank or name, its source if it is only a number, or `UNKNOWN` if there is none."""
     if level and not level.rank and level.source != Source.CHOSEN:
         return level.source
     return name_nearest_level(level) if level else UNKNOWN
 
 
 def name_nearest_level(level: StartingLevel | LevelRequest) -> str:
-    """Its rank, or the name of the nearest named level."""
+    """Return the level's rank or, if it has none, the name of the nearest named level."""
     named, rating = DESCRIPTIONS[level.discipline].named_levels, level.rating
     if rating is None:
         return UNKNOWN
@@ -34,16 +37,20 @@ def list_level_choices(discipline: str) -> list[tuple[str, str]]:
 
 
 def describe_level(level: StartingLevel | LevelRequest) -> str:
+    """Return the level's rank, or the translated label of the nearest named level."""
     return dict(list_level_choices(level.discipline)).get(name_nearest_level(level), level.rank)
 
 
 def describe_declared_level(player: Player, discipline: str) -> str:
-    """Return the rank or named level that they last declared, or "". It uses `prefetch_declared_ranks`."""
+    """Return the rank or named level that the player last declared, or "".
+
+    For a list of players, use `prefetch_declared_ranks` first.
+    """
     if resets := [each for each in player.resets.all() if each.discipline == discipline]:
         return max(resets, key=lambda reset: reset.at).rank
     return next((describe_level(each) for each in player.levels.all() if each.discipline == discipline), "")
 
 
 def prefetch_declared_ranks(memberships: QuerySet[Membership]) -> QuerySet[Membership]:
-    """For a list that uses the `declared_ranks` filter, which then needs no query for each row."""
+    """Return the memberships with what the `declared_ranks` filter reads, to avoid a query for each row."""
     return memberships.select_related("player", "castle").prefetch_related("player__levels", "player__resets")

@@ -1,4 +1,4 @@
-"""The two things that SQLite and PostgreSQL do differently."""
+"""The lock that allows only one writer to a pool's ledger at a time."""
 
 from contextlib import AbstractContextManager
 
@@ -6,4 +6,5 @@ from core.locks import hold_lock
 
 
 def lock_pool(discipline: str, *, wait: bool) -> AbstractContextManager[bool]:
+    """Return a context manager that takes the pool's lock and yields whether it got it."""
     return hold_lock(f"pool-{discipline}", wait=wait)

@@ -1,4 +1,12 @@
-"""Inputs (starting levels, pending changes) and what the worker makes of them (the rest)."""
+"""The tables of the ratings app.
+
+A result becomes a rating through three of them. A confirmed game is queued as a `PendingChange`. The worker
+(`ratings.worker`) turns that into an `Entry` in the ledger, and updates each player's `Rating`. If rating
+earlier games again moves a current rating, it also writes an `Adjustment`. Pages read the numbers through
+`ratings.visibility`.
+
+`StartingLevel`, `RankReset` and the constants of the `Pool` are the other inputs to a rating.
+"""
 
 from dataclasses import asdict
 
@@ -15,15 +23,16 @@ from ratings.engine.timestamps import to_micros
 
 
 def default_constants() -> dict[str, object]:
+    """Return the constants for a new pool. Migrations refer to this function by name."""
     return {name: value for name, value in asdict(Constants()).items() if name != "discipline"}
 
 
 class Pool(models.Model):
-    """All the ratings of one discipline. It keeps the constants that it was made with."""
+    """All the ratings of one discipline. It stores its constants, so that an upgrade moves no rating."""
 
     discipline = models.CharField(primary_key=True, max_length=10, choices=Discipline)
     constants = models.JSONField(default=default_constants)
-    # Goes up with every write to the ledger, so that what was worked out from it can tell that it is old.
+    # Increases with every write to the ratings, so that a study can tell that its result is out of date.
     revision = models.BigIntegerField(default=0)
 
     def __str__(self) -> str:
@@ -31,11 +40,12 @@ class Pool(models.Model):
 
 
 def get_constants(discipline: str) -> Constants:
+    """Return the pool's constants, creating the pool with the defaults if it does not exist yet."""
     return Constants(discipline=discipline, **Pool.objects.get_or_create(discipline=discipline)[0].constants)
 
 
 class Adoption(models.Model):
-    """The host took up a calibration. `replaced` is what an undo goes back to."""
+    """A calibration that the host adopted. `replaced` holds the earlier constants, for undoing it."""
 
     discipline = models.CharField(max_length=10, choices=Discipline)
     replaced = models.JSONField()
@@ -49,6 +59,8 @@ class Adoption(models.Model):
 
 
 class Source(models.TextChoices):
+    """Where a starting level or a requested rank came from."""
+
     CHOSEN = "chosen", _("chosen")
     TYPED = "typed", _("typed in")
     IMPORTED = "imported", _("from the club's records")
@@ -58,7 +70,7 @@ class Source(models.TextChoices):
 
 
 class StartingLevel(models.Model):
-    """Where a player's rating begins. It has no date: it comes before all their games."""
+    """The rating at which a player starts in a pool. It has no date: it comes before all their games."""
 
     player = models.ForeignKey(Player, models.CASCADE, related_name="levels")
     discipline = models.CharField(max_length=10, choices=Discipline)
@@ -74,11 +86,11 @@ class StartingLevel(models.Model):
 
 
 class LevelRequest(models.Model):
-    """A rank reset, or a new starting level after the player's first game. It waits for an organizer."""
+    """A rank reset, or a new starting level after the first game, that waits for an organizer's approval."""
 
     player = models.ForeignKey(Player, models.CASCADE, related_name="level_requests")
     discipline = models.CharField(max_length=10, choices=Discipline)
-    # None asks to have no level.
+    # None is a request to remove the starting level.
     rating = models.FloatField(null=True, blank=True)
     rank = models.CharField(max_length=3, blank=True)
     is_reset = models.BooleanField(default=False)
@@ -96,31 +108,32 @@ class LevelRequest(models.Model):
 
 
 class RankReset(models.Model):
-    """The rating starts again from this rank, at this place in the order of games."""
+    """An approved rank reset: the player's rating restarts from `rating` at the time `at`."""
 
     player = models.ForeignKey(Player, models.CASCADE, related_name="resets")
     discipline = models.CharField(max_length=10, choices=Discipline)
     rank = models.CharField(max_length=3)
     rating = models.FloatField()
     at = models.DateTimeField()
-    # Unknown for the oldest resets.
+    # None for resets made before this field existed.
     approved_at = models.DateTimeField(null=True, blank=True)
 
     def __str__(self) -> str:
         return f"{self.player}: {self.rank}"
 
     def as_played(self) -> Played:
+        """Return the reset as a ledger input. Its id is negated, so that it cannot clash with a game's."""
         return Played(to_micros(self.at), -self.pk, self.player_id, self.player_id, 0.5, restart=self.rating)
 
 
 class Rung(models.Model):
-    """A member who has chosen to be on a Castle's class ladder."""
+    """A member's row on a Castle's class ladder. `first_class` is the class at which they joined."""
 
     castle = models.ForeignKey(Castle, models.CASCADE, related_name="rungs")
     player = models.ForeignKey(Player, models.CASCADE, related_name="+")
     first_class = models.IntegerField()
     joined_at = models.DateTimeField(default=timezone.now)
-    # The row outlasts leaving, or joining again would be a way to pick a class.
+    # The row is kept after leaving. Otherwise a player could leave and rejoin to pick a new class.
     has_left = models.BooleanField(default=False)
 
     class Meta:
@@ -131,12 +144,14 @@ class Rung(models.Model):
 
 
 class Certificate(models.Model):
-    """Asked for, until it has `awarded_at`."""
+    """A dan certificate. It is only a request until `awarded_at` is set."""
 
     class Basis(models.TextChoices):
+        """Whether the player's games, as they are rated now, still meet the conditions."""
+
         HOLDS = "holds"
         LOST = "lost"
-        # Lost, and an organizer lets the certificate stand.
+        # The conditions are no longer met, but an organizer has let the certificate stand.
         WAIVED = "waived"
 
     castle = models.ForeignKey(Castle, models.CASCADE, related_name="certificates")
@@ -161,7 +176,7 @@ class Certificate(models.Model):
 
 
 class Lookup(models.Model):
-    """A player's online account, and how the one reading of its rating went."""
+    """A request to read a player's rating once from an online site, and its outcome."""
 
     class Status(models.TextChoices):
         WAITING = "waiting"
@@ -182,9 +197,9 @@ class Lookup(models.Model):
     discipline = models.CharField(max_length=10, choices=Discipline)
     site = models.CharField(max_length=10, choices=Source)
     username = models.CharField(max_length=50, blank=True)
-    # Whether they proved that it is theirs, by signing in there.
+    # True if the player proved that they own the account by signing in at the site.
     is_verified = models.BooleanField(default=False)
-    # What that sign-in left to trade for the account's name. It is wiped once used.
+    # The OAuth code from that sign-in, and later its token. It is cleared when the look-up ends.
     grant = models.JSONField(null=True, blank=True)
     status = models.CharField(max_length=10, choices=Status, default=Status.WAITING)
     problem = models.CharField(max_length=12, choices=Problem, blank=True)
@@ -200,7 +215,7 @@ class Lookup(models.Model):
 
 
 class Cause(models.TextChoices):
-    """Why the past was replayed, as told to a player whose rating it moved."""
+    """Why earlier games were rated again. The label is the text of the player's recalculation line."""
 
     ENTERED = "entered", _("An earlier game of yours was confirmed late")
     CORRECTED = "corrected", _("A game of yours was corrected")
@@ -219,18 +234,23 @@ class Cause(models.TextChoices):
 
 
 class PendingChange(models.Model):
-    """Work owed to the ledger, written in the transaction that caused it. It is about a game or a level."""
+    """A change to one game, rank reset or starting level that the worker has yet to apply to the ledger.
+
+    It is written in the same transaction as the change itself, so it cannot be lost. Either `game_id` and
+    `game` are used (also for a rank reset), or `player_id` and `level`. `bulk` rows come from imports, and
+    wait until the others are done.
+    """
 
     discipline = models.CharField(max_length=10, choices=Discipline)
     game_id = models.BigIntegerField(null=True, blank=True, unique=True)
-    # The fields of `Played`, or none for a game that no longer stands.
+    # The fields of `Played`, or None to take the game out of the ledger.
     game = models.JSONField(null=True, blank=True)
     player_id = models.BigIntegerField(null=True, blank=True)
     level = models.FloatField(null=True, blank=True)
     cause = models.CharField(max_length=10, choices=Cause)
     bulk = models.BooleanField(default=False)
     created_at = models.DateTimeField(default=timezone.now)
-    # Set when it could not be applied. Until then the pool goes on without it.
+    # Set when applying the change failed. The worker skips it until this time.
     retry_at = models.DateTimeField(null=True, blank=True)
 
     class Meta:
@@ -248,7 +268,7 @@ class PendingChange(models.Model):
 
 
 class OwedRebuild(models.Model):
-    """A pool has to be rated afresh. The row goes only when that is done, so a crash loses nothing."""
+    """A queued rebuild of a pool. The row is deleted only when the rebuild ends, so a crash loses nothing."""
 
     discipline = models.CharField(max_length=10, choices=Discipline)
     cause = models.CharField(max_length=10, choices=Cause)
@@ -262,7 +282,7 @@ class OwedRebuild(models.Model):
 
 
 class Verification(models.Model):
-    """The last comparison of a pool with a replay."""
+    """The result of the latest verification of a pool."""
 
     discipline = models.CharField(primary_key=True, max_length=10, choices=Discipline)
     at = models.DateTimeField()
@@ -273,9 +293,11 @@ class Verification(models.Model):
 
 
 class Entry(models.Model):
-    """The ledger: a confirmed game for rating or a rank reset, and its players after it. A repeat has none.
+    """One row of the ledger: a confirmed game for rating or a rank reset, and both players' standings after it.
 
-    The columns mirror `Played` and `Standing`. There are no foreign keys: they would slow bulk writes.
+    The columns mirror the engine's `Played` and `Standing`, and `at` is in microseconds since the epoch. A
+    repeat has an entry whose standings are null. There are no foreign keys, because they would slow bulk
+    writes.
     """
 
     discipline = models.CharField(max_length=10, choices=Discipline)
@@ -317,7 +339,11 @@ class Entry(models.Model):
 
 
 class Rating(models.Model):
-    """A player's standing after their last counted game, and the level that the ledger began them at."""
+    """A player's current standing in a pool: a copy from their latest counted entry, or their starting one.
+
+    `level` is the starting level that the worker last applied. It differs from `StartingLevel` while a change
+    is pending. The fields after it are those of `Standing`.
+    """
 
     player = models.ForeignKey(Player, models.CASCADE, related_name="ratings")
     discipline = models.CharField(max_length=10, choices=Discipline)
@@ -342,12 +368,12 @@ class Rating(models.Model):
 
 
 class Adjustment(models.Model):
-    """A move in a current rating that came from replaying the past, not from a new game."""
+    """A move in a current rating caused by rating earlier games again. Players see it as a recalculation."""
 
     player = models.ForeignKey(Player, models.CASCADE, related_name="adjustments")
     discipline = models.CharField(max_length=10, choices=Discipline)
     cause = models.CharField(max_length=10, choices=Cause)
-    # Between two numbers that the player was shown. None if they were left with too few games for one.
+    # The change in the shown number. None if the player now has too few games for a number.
     change = models.IntegerField(null=True, blank=True)
     game_id = models.BigIntegerField(null=True, blank=True)
     at = models.DateTimeField(default=timezone.now)

@@ -1,6 +1,7 @@
-"""How the rest of Rookery tells the ratings of a change. Call these inside the change's own transaction.
+"""Queues work for the rating worker. This is how other apps tell the ratings about a change.
 
-A game or level has one pending change at most, its latest, so the order of draining cannot matter.
+Call these functions inside the transaction that makes the change. A new pending change replaces any earlier
+one for the same game or level, so the order in which they are applied does not matter.
 """
 
 import json
@@ -15,19 +16,23 @@ from core.bulk import insert_rows, split_into_chunks
 from ratings.engine.rules import Played
 from ratings.models import Cause, OwedRebuild, PendingChange
 
-_wake_is_owed = ContextVar("wake_is_owed", default=False)
+_is_wake_needed = ContextVar("wake_is_owed", default=False)
 
 
 def queue_game(discipline: str, game: Played, cause: Cause) -> None:
-    _replace(PendingChange(discipline=discipline, game_id=game.game_id, game=game._asdict(), cause=cause))
+    """Queue a new or corrected game, or a rank reset, and wake the worker after the commit."""
+    _replace_pending_change(
+        PendingChange(discipline=discipline, game_id=game.game_id, game=game._asdict(), cause=cause)
+    )
 
 
 def queue_withdrawal(discipline: str, game_id: int, cause: Cause) -> None:
-    _replace(PendingChange(discipline=discipline, game_id=game_id, cause=cause))
+    """Queue the removal of a game or rank reset from the ledger, and wake the worker after the commit."""
+    _replace_pending_change(PendingChange(discipline=discipline, game_id=game_id, cause=cause))
 
 
 def queue_imported_games(discipline: str, games: Iterable[Played]) -> None:
-    """New games in bulk. They wake nobody: the importer or the sweep drains them, oldest first."""
+    """Queue new games as bulk changes, oldest first. The importer or the periodic task applies them."""
     shared = discipline, Cause.IMPORTED.value, True, connection.ops.adapt_datetimefield_value(timezone.now())
     columns = "discipline", "cause", "bulk", "created_at", "game_id", "game"
     for chunk in split_into_chunks(sorted(games)):
@@ -37,7 +42,7 @@ def queue_imported_games(discipline: str, games: Iterable[Played]) -> None:
 
 
 def queue_removed_games(games: list[tuple[str, int]]) -> None:
-    """Disciplines and ids, in bulk."""
+    """Queue the removal of an undone import's games, given as (discipline, game id), as bulk changes."""
     PendingChange.objects.filter(game_id__in=[game_id for _discipline, game_id in games]).delete()
     changes = (
         PendingChange(discipline=name, game_id=pk, cause=Cause.UNDONE, bulk=True) for name, pk in games
@@ -46,6 +51,7 @@ def queue_removed_games(games: list[tuple[str, int]]) -> None:
 
 
 def queue_levels(discipline: str, levels: Mapping[int, float | None], *, bulk: bool = False) -> None:
+    """Queue starting levels by player id; None removes one. Unless `bulk`, wake the worker after the commit."""
     for players in split_into_chunks(levels):
         PendingChange.objects.filter(discipline=discipline, player_id__in=players).delete()
         PendingChange.objects.bulk_create(
@@ -59,23 +65,24 @@ def queue_levels(discipline: str, levels: Mapping[int, float | None], *, bulk: b
 
 
 def queue_rebuild(discipline: str, cause: Cause, **new_constants: object) -> None:
+    """Queue a rebuild of the pool. `new_constants` take effect when the rebuild starts."""
     OwedRebuild.objects.create(discipline=discipline, cause=cause, new_constants=new_constants)
 
 
-def _replace(change: PendingChange) -> None:
+def _replace_pending_change(change: PendingChange) -> None:
     PendingChange.objects.filter(game_id=change.game_id).delete()
     change.save()
     _wake_after_commit()
 
 
 def _wake_after_commit() -> None:
-    _wake_is_owed.set(True)
-    transaction.on_commit(_wake)
+    _is_wake_needed.set(True)
+    transaction.on_commit(_wake_worker)
 
 
-def _wake() -> None:
-    # Once is enough for a transaction that changed many games.
-    if not _wake_is_owed.get():
+def _wake_worker() -> None:
+    # A transaction that changes many games registers this many times. Only the first call sends a message.
+    if not _is_wake_needed.get():
         return
-    _wake_is_owed.set(False)
+    _is_wake_needed.set(False)
     wake_task("ratings.tasks.apply_changes")

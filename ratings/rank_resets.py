@@ -1,4 +1,8 @@
-"""Ranks that players declare, and resets for those who improve faster than a rating can follow."""
+"""Rank resets, for players who improve faster than their rating can follow.
+
+The new rank must be two grades above the highest rank declared so far, and above the player's rating. A
+player asks for a reset with `ratings.level_requests.declare_rank`.
+"""
 
 from collections.abc import Iterable
 from datetime import datetime
@@ -29,16 +33,19 @@ _GRADES_FOR_A_RESET = 2
 
 
 def get_declared_ratings(discipline: str, players: Iterable[Player]) -> dict[int, float]:
-    """The latest that each has declared, where they have."""
-    theirs = {"discipline": discipline, "player__in": list(players)}
-    started = StartingLevel.objects.filter(**theirs).values_list("player", "rating")
+    """Return the rating of each player's latest rank reset, or else of their starting level, by player id."""
+    filters = {"discipline": discipline, "player__in": list(players)}
+    started = StartingLevel.objects.filter(**filters).values_list("player", "rating")
     return dict(started) | dict(
-        RankReset.objects.filter(**theirs).order_by("at").values_list("player", "rating")
+        RankReset.objects.filter(**filters).order_by("at").values_list("player", "rating")
     )
 
 
-def require_jump(player: Player, discipline: str, new: Level) -> None:
-    """Two grades above the highest declared so far or, for a professional, one."""
+def require_above_declared_rank(player: Player, discipline: str, new: Level) -> None:
+    """Raise ValidationError unless `new` is at least two grades above the highest rank declared so far.
+
+    A professional rank only has to be higher. If no rank was declared, the pool's start rating is used.
+    """
     ranks = RANKED[discipline]
     earlier = [
         each.rating for rows in (player.levels, player.resets) for each in rows.filter(discipline=discipline)
@@ -59,11 +66,11 @@ def require_jump(player: Player, discipline: str, new: Level) -> None:
     raise ValidationError(message % {"rank": ranks.rank_at(highest)}, code="jump_too_small")
 
 
-def require_rise(viewer: Player, player: Player, discipline: str, new: Level, at: datetime) -> None:
-    """Refuse a rank that is not above the rating which a reset `at` that moment would replace.
+def require_above_rating(viewer: Player, player: Player, discipline: str, new: Level, at: datetime) -> None:
+    """Raise ValidationError unless `new` is above the rating that the player had at the time `at`.
 
-    Games played since are rated again on top of the reset, so they are no reason to refuse it.
-    Only a viewer who may see the rating is told its rank.
+    Later games are rated again on top of the reset, so they are no reason to refuse it. The message names the
+    rating's rank only if the viewer may see it.
     """
     earlier = (
         ledger.get_player_entries(discipline, player.pk)
@@ -90,42 +97,49 @@ def require_rise(viewer: Player, player: Player, discipline: str, new: Level, at
 
 
 def apply_reset(player: Player, discipline: str, rating: float, rank: str, at: datetime) -> None:
-    made = player.resets.create(
+    """Store an approved reset and queue it for the worker. The caller checks permission and the rank."""
+    reset = player.resets.create(
         discipline=discipline, rating=rating, rank=rank, at=at, approved_at=timezone.now()
     )
-    pending_changes.queue_game(discipline, made.as_played(), Cause.RESET)
+    pending_changes.queue_game(discipline, reset.as_played(), Cause.RESET)
 
 
 def get_resets(castle: Castle) -> QuerySet[RankReset]:
+    """Return the resets of the Castle's members in its disciplines, newest first."""
     resets = RankReset.objects.filter(player__in=get_members(castle), discipline__in=castle.disciplines)
     return resets.select_related("player").order_by("-at")
 
 
 def may_cancel_reset(organizer: Player, reset: RankReset) -> bool:
-    """Their own or their ward's only if there is no other organizer to do it."""
+    """Return whether this organizer may cancel it: their own or a ward's only if no other organizer can."""
     if not organizer.acts_for(reset.player):
         return True
     return decide_approval(organizer, reset.player, reset.discipline) == Approval.OWN
 
 
 def get_cancellable_reset(actor: Player, castle: Castle, reset_id: int) -> RankReset:
+    """Return the reset if `actor` is an organizer who may cancel it, and raise otherwise."""
     require_organizer(actor, castle)
-    found = get_object_or_404(get_resets(castle), pk=reset_id)
-    if not may_cancel_reset(actor, found):
+    reset = get_object_or_404(get_resets(castle), pk=reset_id)
+    if not may_cancel_reset(actor, reset):
         raise Http404
-    return found
+    return reset
 
 
 @transaction.atomic
 def cancel_reset(*, actor: Player, castle: Castle, reset_id: int) -> None:
-    """Take a reset out, so that the games since are rated again. For an organizer."""
+    """Delete a reset, so that the games since are rated again. Log that and notify the player.
+
+    Only an organizer of the Castle may. Raises Http404 if the Castle has no such reset, or `may_cancel_reset`
+    is false.
+    """
     lock_player(get_cancellable_reset(actor, castle, reset_id).player)
     # Read again under the lock: another organizer may just have cancelled it.
-    undone = get_cancellable_reset(actor, castle, reset_id)
-    player, discipline = undone.player, undone.discipline
-    pending_changes.queue_withdrawal(discipline, undone.as_played().game_id, Cause.RESET)
+    reset = get_cancellable_reset(actor, castle, reset_id)
+    player, discipline = reset.player, reset.discipline
+    pending_changes.queue_withdrawal(discipline, reset.as_played().game_id, Cause.RESET)
     log_action(castle, actor, Action.RESET_CANCELLED, player)
     notify_player(
         player, Notice.Kind.RESET, "cancelled", apart_from=actor, castle=castle, discipline=discipline
     )
-    undone.delete()
+    reset.delete()

@@ -1,4 +1,4 @@
-"""Starting levels and new ranks. Pages know them by name or rank only: a newcomer is shown no number."""
+"""Choosing a starting level: freely until the player's first game, and with an organizer's approval after."""
 
 from django.apps import apps
 from django.db import transaction
@@ -27,13 +27,14 @@ def list_missing_ranks(player: Player, castle: Castle) -> list[str]:
 
 def has_played(player: Player, discipline: str) -> bool:
     """Return whether the player has a game for rating, or a rank reset, in this discipline."""
-    # The ledger lacks a suspended Castle's games, so this asks the games themselves. That app is above this.
+    # The ledger lacks a suspended Castle's games, so this queries `Game`. The model is looked up by name
+    # because `ratings` may not import `games`.
     games = apps.get_model("games", "Game").objects.for_rating().of(player).filter(discipline=discipline)
     return games.exists() or player.resets.filter(discipline=discipline).exists()
 
 
 def decide_level_approval(actor: Player | None, player: Player, discipline: str) -> Approval:
-    """A starting level is a free choice until the first game."""
+    """Return the approval that a new starting level needs. It needs none until the player has played."""
     return (
         decide_approval(actor, player, discipline) if has_played(player, discipline) else Approval.NOT_NEEDED
     )
@@ -41,7 +42,12 @@ def decide_level_approval(actor: Player | None, player: Player, discipline: str)
 
 @transaction.atomic
 def choose_level(*, actor: Player, player: Player, discipline: str, level: str) -> LevelRequest | None:
-    """`level` is a name, a rank or a number. If it has to wait for approval, this returns the request."""
+    """Set the player's starting level. Return the request if it waits for approval, and otherwise None.
+
+    `level` is a named level, a rank, a number, or `UNKNOWN` for no level. Any unfinished look-up is
+    cancelled. The player or their guardian may choose, or an organizer for a player without a voice; anyone
+    else gets PermissionDenied. Raises ValidationError if `level` cannot be read.
+    """
     require_may_decide_for(actor, player)
     description = DESCRIPTIONS[discipline]
     chosen, source = None, Source.CHOSEN
@@ -60,7 +66,11 @@ def choose_level(*, actor: Player, player: Player, discipline: str, level: str) 
 def propose_level(
     player: Player, discipline: str, level: Level | None, source: str, actor: Player | None = None
 ) -> LevelRequest | None:
-    """With no `actor`, as after a look-up, it is asked for by the player or else by their guardian."""
+    """Apply a starting level, or return the request for it if it needs approval.
+
+    It replaces any earlier request for a level. The caller checks permission and opens the transaction. With
+    no `actor`, as after a look-up, the player is taken to be asking, or their guardian if they have no login.
+    """
     lock_player(player)
     actor = actor or (player if player.has_login else player.guardian)
     player.level_requests.filter(discipline=discipline, is_reset=False).delete()

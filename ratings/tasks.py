@@ -1,4 +1,7 @@
-"""A message is only a wake-up. The pending rows are the truth, so losing or doubling one is harmless."""
+"""Celery tasks for the rating worker and the online look-ups.
+
+A message only wakes a task. The work itself is stored in rows, so a lost or doubled message is harmless.
+"""
 
 from celery import shared_task
 
@@ -8,12 +11,13 @@ from ratings.online import lookups
 
 @shared_task
 def apply_changes() -> None:
-    """Sent after each change. It leaves bulk work alone, since someone may be waiting."""
+    """Apply pending changes, except bulk ones, so that an import never delays a result just confirmed."""
     worker.apply_pending_changes(bulk=False)
 
 
 @shared_task
 def apply_all_changes() -> None:
+    """Apply all pending changes, including the bulk ones from imports."""
     worker.apply_pending_changes(bulk=True)
 
 

@@ -1,3 +1,5 @@
+"""Routes for the rating list, starting levels, handicaps, the class ladder and dan certificates."""
+
 from django.contrib.auth.decorators import login_not_required
 from django.shortcuts import render
 from django.urls import path

@@ -1,4 +1,9 @@
-"""What a viewer may see of ratings. No other module hands a stored number to a page or the API."""
+"""Who may see a rating, and how it is shown.
+
+`get_visible_players` is the privacy rule. `ShownRating` is the display rule: tally marks until the fifth
+counted game, then a number. The other functions apply both to lists, games, charts and adjustments. No other
+module may pass a stored rating to a page or the API.
+"""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -28,21 +33,29 @@ from ratings.models import Adjustment, Entry, PendingChange, Rating, StartingLev
 
 
 def get_visible_players(viewer: Player | None) -> QuerySet[Player]:
-    """The one rule for whose rating a viewer may see."""
+    """Return the players whose ratings `viewer` may see. `viewer` is None for a visitor who is not signed in.
+
+    Anyone sees a "Public" rating, if its player has a voice. A viewer also sees their own and their wards'
+    ratings, and those of admitted members of their Castles unless set to "Only me".
+    """
     has_voice = Q(user__isnull=False) | Q(guardian__isnull=False)
     shown = has_voice & Q(privacy=Privacy.PUBLIC)
     if viewer:
-        alongside = Membership.objects.admitted().filter(castle__in=get_castle_ids(viewer)).values("player")
+        fellow_members = (
+            Membership.objects.admitted().filter(castle__in=get_castle_ids(viewer)).values("player")
+        )
         own, is_hidden = Q(pk=viewer.pk) | Q(guardian=viewer), Q(privacy=Privacy.ONLY_ME)
-        # A link from an organizer, to a new phone or a new guardian, opens no hidden rating at first.
-        on_trial = Q(guardian=viewer, recovered_at__gt=timezone.now() - RECOVERY_ON_TRIAL)
-        shown |= own & ~(is_hidden if viewer.is_newly_recovered else is_hidden & on_trial)
-        # "Only me" outlasts the guardian who chose it.
-        shown |= Q(pk__in=alongside) & ~is_hidden
+        # An organizer can issue a recovery or guardian link, so using one reveals no "Only me" rating until
+        # RECOVERY_ON_TRIAL has passed.
+        is_new_ward = Q(guardian=viewer, recovered_at__gt=timezone.now() - RECOVERY_ON_TRIAL)
+        shown |= own & ~(is_hidden if viewer.is_newly_recovered else is_hidden & is_new_ward)
+        # "Only me" holds even for a player with no voice, because a former guardian may have chosen it.
+        shown |= Q(pk__in=fellow_members) & ~is_hidden
     return Player.objects.filter(shown)
 
 
 def may_see_rating(viewer: Player | None, player: Player) -> bool:
+    """Return whether `player` is among `get_visible_players(viewer)`."""
     if viewer and viewer == player and not viewer.is_newly_recovered:
         return True
     return get_visible_players(viewer).filter(pk=player.pk).exists()
@@ -50,7 +63,10 @@ def may_see_rating(viewer: Player | None, player: Player) -> bool:
 
 @dataclass(frozen=True)
 class ShownRating:
-    """A rating as it is shown: tally marks, then 1489?, then 1489."""
+    """A rating as it is shown: tally marks until the fifth counted game, then "1489?", then "1489".
+
+    While there are only tally marks, `number` is None and `games` is the number of marks.
+    """
 
     games: int = 0
     number: int | None = None
@@ -60,6 +76,7 @@ class ShownRating:
 
     @classmethod
     def of(cls, description: Description, standing: Standing, settled: bool) -> "ShownRating":
+        """Return the standing on its discipline's scale, with no number or rank before the fifth game."""
         if standing.games < GAMES_FOR_A_NUMBER:
             return cls(standing.games)
         number, rank = description.number_and_rank(standing.rating)
@@ -74,7 +91,7 @@ class ShownRating:
         return self.plain_rank and f"{self.plain_rank}{self._doubt}"
 
     @property
-    def _doubt(self) -> str:
+    def _question_mark(self) -> str:
         return "" if self.settled else "?"
 
     @property
@@ -85,7 +102,7 @@ class ShownRating:
 def get_shown_ratings(
     viewer: Player | None, discipline: str, players: Iterable[Player]
 ) -> dict[int, ShownRating]:
-    """By player id. A player whose rating is hidden from this viewer is left out."""
+    """Return the current ratings by player id, leaving out those that the viewer may not see."""
     visible = get_visible_players(viewer).filter(pk__in=pack_ids(player.pk for player in players))
     shown = dict.fromkeys(visible.values_list("pk", flat=True), ShownRating())
     constants, now = get_constants(discipline), to_micros(timezone.now())
@@ -99,7 +116,10 @@ def get_shown_ratings(
 def sort_by_shown_rating(
     viewer: Player, discipline: str, players: Iterable[Player]
 ) -> list[tuple[Player, ShownRating | None]]:
-    """Highest shown number first. Ties, and everyone without a shown number, go by name."""
+    """Return the players with their ratings, highest number first. A hidden rating is None.
+
+    Ties, and players without a shown number, are ordered by name, so the order reveals nothing hidden.
+    """
     by_name = sorted(players, key=lambda player: (player.search_name, player.pk))
     shown = get_shown_ratings(viewer, discipline, by_name)
     numbers = {player: each.number for player, each in shown.items() if each.number is not None}
@@ -108,7 +128,7 @@ def sort_by_shown_rating(
 
 
 def get_pairing_strengths(discipline: str, player_ids: list[int]) -> dict[int, float]:
-    """Everyone's, whatever their setting. They steer the pairing and must never be shown."""
+    """Return every player's rating by id, ignoring privacy. It is for pairing and must never be shown."""
     in_pool = {"discipline": discipline, "player__in": player_ids}
     constants, now = get_constants(discipline), to_micros(timezone.now())
     levels = dict(StartingLevel.objects.filter(**in_pool).values_list("player", "rating"))
@@ -123,13 +143,13 @@ class Effect:
     """What a game did to one player's rating."""
 
     after: ShownRating
-    # None until the player had a number to change.
+    # None up to and including the fifth game, because there was no number before it.
     change: int | None
 
 
 @dataclass(frozen=True)
 class Rated:
-    """What the ledger has made of one game. `effects` is by player id, and holds only what may be seen."""
+    """A game's state in the ledger. `effects` is by player id, and holds only what the viewer may see."""
 
     pending: bool
     repeat: bool
@@ -137,7 +157,11 @@ class Rated:
 
 
 def get_rating_effects(viewer: Player | None, game_ids: list[int]) -> dict[int, Rated]:
-    """A change tells of the opponent's rating too, so only its owner sees it without seeing both ratings."""
+    """Return what each game did to its players' ratings, by game id.
+
+    A game that is neither pending nor in the ledger is left out. A player's change reveals something of the
+    opponent's rating, so the viewer must be able to see both ratings, or be that player or their guardian.
+    """
     if not game_ids:
         return {}
     pending = set(PendingChange.objects.filter(game_id__in=game_ids).values_list("game_id", flat=True))
@@ -151,7 +175,7 @@ def get_rating_effects(viewer: Player | None, game_ids: list[int]) -> dict[int, 
         sides = game.first_id, game.second_id
         sees_both = all(side in visible for side in sides)
         effects = {
-            side: _effect(DESCRIPTIONS[pool], after)
+            side: _build_effect(DESCRIPTIONS[pool], after)
             for side, after in zip(sides, outcome or (), strict=False)
             if sees_both or (viewer and side in visible and viewer.acts_for(visible[side]))
         }
@@ -159,8 +183,8 @@ def get_rating_effects(viewer: Player | None, game_ids: list[int]) -> dict[int, 
     return rated
 
 
-def _effect(description: Description, after: Standing) -> Effect:
-    # Rounded before subtracting, so that the changes add up to the number shown.
+def _build_effect(description: Description, after: Standing) -> Effect:
+    # Round before subtracting, so that the changes add up to the number shown.
     change = description.number(after.rating) - description.number(after.before)
     return Effect(
         ShownRating.of(description, after, after.settled),
@@ -170,7 +194,7 @@ def _effect(description: Description, after: Standing) -> Effect:
 
 @dataclass(frozen=True)
 class Point:
-    """`low` and `high` are two deviations off: the true strength is between them about 19 times in 20."""
+    """A point on a rating chart. `low` and `high` are two deviations from `rating`: about a 95% interval."""
 
     at: datetime
     games: int
@@ -180,6 +204,7 @@ class Point:
 
 
 def get_chart_points(viewer: Player | None, discipline: str, player: Player) -> list[Point]:
+    """Return the player's chart from their fifth game on, or nothing if the viewer may not see it."""
     if not may_see_rating(viewer, player):
         return []
     number = DESCRIPTIONS[discipline].number
@@ -197,14 +222,18 @@ def get_chart_points(viewer: Player | None, discipline: str, player: Player) -> 
 
 
 def sees_own_number(viewer: Player | None, discipline: str, player: Player) -> bool:
-    """Whether the viewer is the owner of this rating, or their guardian, and it has a number."""
+    """Return whether the viewer is the player or their guardian, may see the rating, and it has a number."""
     return _sees_as_owner(viewer, player) and _has_number(discipline, player)
 
 
 def get_visible_results(
     viewer: Player, discipline: str, player: Player
 ) -> list[tuple[Played, Result | None]]:
-    """Counted games, oldest first. One has no result if the opponent's number then is not to be seen."""
+    """Return the player's counted games, oldest first, each with its result for a performance rating.
+
+    The list is empty unless `sees_own_number`. A result contains the opponent's rating before the game, so it
+    is None if the viewer may not see that opponent's rating, or the opponent had no number yet.
+    """
     if not sees_own_number(viewer, discipline, player):
         return []
     rows = list(
@@ -212,9 +241,11 @@ def get_visible_results(
             ledger.get_player_entries(discipline, player.pk).filter(restart=None).order_by("at", "game_id")
         )
     )
-    met = collect_player_ids(game for game, _outcome in rows)
-    visible = set(get_visible_players(viewer).filter(pk__in=pack_ids(met)).values_list("pk", flat=True))
-    constants, found = get_constants(discipline), []
+    player_ids = collect_player_ids(game for game, _outcome in rows)
+    visible = set(
+        get_visible_players(viewer).filter(pk__in=pack_ids(player_ids)).values_list("pk", flat=True)
+    )
+    constants, results = get_constants(discipline), []
     for game, outcome in rows:
         if outcome:
             first, second = outcome
@@ -224,18 +255,21 @@ def get_visible_results(
                 if game.first_id == player.pk
                 else (game.first_id, first, Result(first.before + edge, 1 - game.score))
             )
-            found.append(
+            results.append(
                 (game, result if opponent in visible and standing.games > GAMES_FOR_A_NUMBER else None)
             )
-    return found
+    return results
 
 
 def get_visible_adjustments(viewer: Player | None, discipline: str, player: Player) -> QuerySet[Adjustment]:
-    """For the owner and their guardian. While there is no number, only the lines that hold none."""
+    """Return the player's adjustments, which only they and their guardian may see.
+
+    While the player has tally marks, only the adjustments without a `change` are returned.
+    """
     if not _sees_as_owner(viewer, player):
         return Adjustment.objects.none()
-    lines = player.adjustments.filter(discipline=discipline)
-    return lines if _has_number(discipline, player) else lines.filter(change=None)
+    adjustments = player.adjustments.filter(discipline=discipline)
+    return adjustments if _has_number(discipline, player) else adjustments.filter(change=None)
 
 
 def _sees_as_owner(viewer: Player | None, player: Player) -> bool:

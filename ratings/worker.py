@@ -1,4 +1,14 @@
-"""Applies pending changes to the ledger. A new game is the smallest case of a correction."""
+"""The rating worker: applies pending changes to the ledger.
+
+A result becomes a rating in these steps:
+
+1. `games` queues a `PendingChange` in the transaction that confirms, corrects or voids a game.
+2. A task calls `apply_pending_changes`, which takes the pool's lock and reads a batch of changes.
+3. The engine's `PartialReplay` rates the changed games, and any later games that they affect.
+4. One transaction stores the entries, ratings and adjustments, and deletes the batch.
+
+A new game takes the same path as a correction. It usually has no later games to affect.
+"""
 
 import logging
 from collections import defaultdict
@@ -35,32 +45,37 @@ logger = logging.getLogger(__name__)
 def apply_pending_changes(
     *, bulk: bool, wait: bool = False, advance: Callable[[int], None] = lambda count: None
 ) -> None:
-    """Work until nothing is pending. Unless told to wait, leave a locked pool to the lock's holder."""
-    owed = PendingChange.objects.exclude(retry_at__gt=timezone.now())
-    owed = owed if bulk else owed.filter(bulk=False)
-    for discipline in list(owed.values_list("discipline", flat=True).distinct()):
-        in_pool = owed.filter(discipline=discipline)
+    """Apply the pending changes that are due, in batches, until none is left.
+
+    `bulk` includes the changes from imports. A pool that another process has locked is left to that process,
+    unless `wait` is set. `advance` is called with the size of each batch.
+    """
+    due = PendingChange.objects.exclude(retry_at__gt=timezone.now())
+    due = due if bulk else due.filter(bulk=False)
+    for discipline in list(due.values_list("discipline", flat=True).distinct()):
+        in_pool = due.filter(discipline=discipline)
         while True:
             with lock_pool(discipline, wait=wait) as held:
                 if not held:
                     break
-                changes = _next_batch(in_pool)
-                _apply(discipline, changes)
+                changes = _fetch_next_batch(in_pool)
+                _apply_or_set_aside(discipline, changes)
             advance(len(changes))
-            # Checked after the release: whoever found the pool locked counted on us to see their change.
+            # Check only after releasing the lock. A process that found the pool locked has given up, and
+            # relies on this one to apply its change.
             if not in_pool.exists():
                 break
 
 
-def _apply(discipline: str, changes: list["_Change"]) -> None:
-    """A batch that fails is halved until the change at fault is alone, and that one is set aside."""
+def _apply_or_set_aside(discipline: str, changes: list["_Change"]) -> None:
+    """Apply a batch. If it fails, halve it until the faulty change is alone, and postpone that one."""
     batches = [changes] if changes else []
     while batches:
         batch = batches.pop()
         try:
             _Batch(discipline, batch).apply()
         except (OperationalError, InterfaceError):
-            # The database is at fault, and the lock may have gone with it.
+            # The database failed, not the change. The pool's lock may have been lost with the connection.
             raise
         except Exception:
             if half := len(batch) // 2:
@@ -71,7 +86,7 @@ def _apply(discipline: str, changes: list["_Change"]) -> None:
 
 
 class _Change(NamedTuple):
-    """A PendingChange, at a fraction of a model's cost."""
+    """The fields of a `PendingChange`. A tuple is much cheaper to create than a model instance."""
 
     pk: int
     game_id: int | None
@@ -82,62 +97,74 @@ class _Change(NamedTuple):
     bulk: bool
 
 
-def _next_batch(owed: QuerySet[PendingChange]) -> list[_Change]:
-    in_turn = owed.order_by("id").values_list(*_Change._fields)
-    return list(map(_Change._make, in_turn.filter(bulk=False)[:BATCH_SIZE] or in_turn[:BATCH_SIZE]))
+def _fetch_next_batch(due: QuerySet[PendingChange]) -> list[_Change]:
+    """Return the oldest changes. Bulk changes are returned only when no others are due."""
+    oldest_first = due.order_by("id").values_list(*_Change._fields)
+    return list(map(_Change._make, oldest_first.filter(bulk=False)[:BATCH_SIZE] or oldest_first[:BATCH_SIZE]))
 
 
 class _Batch:
+    """One batch of a pool's pending changes, and the part of the ledger that is loaded to apply it.
+
+    `removed` holds the changed games as the ledger has them, and `added` as they should be, both by game id.
+    A corrected game is in both. `levels`, `old_standings` and `histories` are by player id, and grow as the
+    replay reaches more players.
+    """
+
     def __init__(self, discipline: str, changes: list[_Change]) -> None:
         self.discipline = discipline
         self.changes = changes
         self.constants = get_constants(discipline)
         self.removed = ledger.fetch_games(each.game_id for each in changes if each.game_id)
-        standing, suspended = (
-            (Played(**each.game) for each in changes if each.game),
-            get_suspended_castle_ids(),
-        )
-        self.added = {game.game_id: game for game in standing if game.castle_id not in suspended}
+        games = (Played(**each.game) for each in changes if each.game)
+        suspended = get_suspended_castle_ids()
+        self.added = {game.game_id: game for game in games if game.castle_id not in suspended}
         self.levels = {each.player_id: each.level for each in changes if each.player_id}
-        self.were: dict[int, Standing] = {}
+        self.old_standings: dict[int, Standing] = {}
         self.histories: dict[int, list[tuple[Played, Outcome]]] = {}
-        # Those who may be needed next, to be fetched together.
-        self.nearby = {
+        # Players whom the replay may reach next. Their histories are fetched together, in one query.
+        self.prefetch_ids = {
             *self.levels,
             *collect_player_ids(self.added.values()),
             *collect_player_ids(self.removed.values()),
         }
 
     def apply(self) -> None:
-        ripple = PartialReplay(self.constants, self._load, self.levels)
-        ripple.run(removed=self.removed.values(), added=self.added.values(), restarted=list(self.levels))
-        rows = [(row.game, row.outcome) for row in ripple.changed.values()]
-        standings = ripple.standings
-        self._fetch_ratings(standings.keys() - self.were.keys())
-        stored = self.removed.keys() | (ripple.changed.keys() - self.added.keys())
+        """Replay what the changes affect, then store the result and delete the changes in one transaction."""
+        replay = PartialReplay(self.constants, self._load_history, self.levels)
+        replay.run(removed=self.removed.values(), added=self.added.values(), restarted=list(self.levels))
+        rows = [(row.game, row.outcome) for row in replay.changed.values()]
+        standings = replay.standings
+        self._fetch_ratings(standings.keys() - self.old_standings.keys())
+        replaced_ids = self.removed.keys() | (replay.changed.keys() - self.added.keys())
         with transaction.atomic():
-            ledger.replace_entries(self.discipline, stored, rows)
+            ledger.replace_entries(self.discipline, replaced_ids, rows)
             ledger.store_ratings(self.discipline, standings, self.levels)
-            save_adjustments(self._adjustments(rows, standings))
+            save_adjustments(self._build_adjustments(rows, standings))
             certificates.recheck_certificates(self.discipline, standings)
             change_stamps.mark_ratings_changed(standings)
-            # Exactly the ids that were read: a lower id may have been committed since.
+            # Delete exactly the ids that were read. A change with a lower id may have been committed since.
             PendingChange.objects.filter(pk__in=pack_ids(each.pk for each in self.changes)).delete()
 
-    def _load(self, player: int, since: int) -> tuple[Standing, list[tuple[Played, Outcome]]]:
-        """A ripple only moves forward in time, so what was fetched for an earlier moment serves too."""
+    def _load_history(self, player: int, since: int) -> tuple[Standing, list[tuple[Played, Outcome]]]:
+        """Return a player's standing before `since` and their entries from then on, for `PartialReplay`.
+
+        The replay only moves forward in time, so a history fetched for an earlier `since` can be reused.
+        """
         if player not in self.histories:
-            self._fetch((self.nearby | {player}) - self.histories.keys(), since)
+            self._fetch_histories((self.prefetch_ids | {player}) - self.histories.keys(), since)
         rows = [row for row in self.histories[player] if row[0].at >= since]
-        self.nearby |= collect_player_ids(game for game, _outcome in rows)
+        self.prefetch_ids |= collect_player_ids(game for game, _outcome in rows)
         if earlier := [(game, after) for game, after in self.histories[player] if after and game.at < since]:
-            game, after = max(earlier, key=lambda row: row[0][:2])
-            return after[player != game.first_id], rows
+            game, after = max(earlier, key=lambda row: (row[0].at, row[0].game_id))
+            first, second = after
+            return first if player == game.first_id else second, rows
         return make_starting_standing(self.constants, self.levels.get(player)), rows
 
-    def _fetch(self, players: set[int], since: int) -> None:
+    def _fetch_histories(self, players: set[int], since: int) -> None:
         self.histories |= ledger.fetch_histories(self.discipline, players, since)
-        # Only someone's first game needs their level, so the rest can wait for one query at the end.
+        # The replay needs a starting level only for a player with no earlier counted entry. The other
+        # players' `Rating` rows are fetched by one query in `apply`.
         self._fetch_ratings(
             {
                 each
@@ -147,41 +174,44 @@ class _Batch:
         )
 
     def _fetch_ratings(self, players: set[int]) -> None:
+        """Load these players' stored standings, and their levels unless the batch sets new ones."""
         if players:
             ratings = Rating.objects.filter(discipline=self.discipline, player__in=pack_ids(players))
             for player, level, *standing in ratings.values_list("player", "level", *Standing._fields):
                 self.levels.setdefault(player, level)
-                self.were[player] = Standing._make(standing)
+                self.old_standings[player] = Standing._make(standing)
 
-    def _adjustments(
+    def _build_adjustments(
         self, rows: list[tuple[Played, Outcome]], standings: dict[int, Standing]
     ) -> Iterable[Adjustment]:
+        """Yield an adjustment for each player whose number moved by more than their newest games explain."""
         new_games: defaultdict[int, dict[int, Standing]] = defaultdict(dict)
         for game, outcome in rows:
-            if outcome and self._is_new(game.game_id):
+            if outcome and self._is_new_game(game.game_id):
                 for player, after in zip((game.first_id, game.second_id), outcome, strict=True):
                     new_games[player][game.game_id] = after
-        changes = self._changes_by_player()
-        for player in self.were.keys() & standings.keys():
-            was = self.were[player]
-            now, latest = rewind_latest_games(standings[player], new_games[player])
+        changes = self._group_changes_by_player()
+        for player in self.old_standings.keys() & standings.keys():
+            old = self.old_standings[player]
+            now, latest_ids = rewind_latest_games(standings[player], new_games[player])
             reasons = {
-                _reason(change)
+                _get_reason(change)
                 for change in changes[player]
-                if change.game_id not in latest and not self._is_last_repeat(change, was, new_games[player])
+                if change.game_id not in latest_ids
+                and not self._is_last_repeat(change, old, new_games[player])
             }
-            yield from build_adjustment(self.discipline, player, was, now, *combine_reasons(reasons))
+            yield from build_adjustment(self.discipline, player, old, now, *combine_reasons(reasons))
 
-    def _is_new(self, game_id: int) -> bool:
-        """Whether it is a game, not a reset, and was not in the ledger before."""
+    def _is_new_game(self, game_id: int) -> bool:
+        """Return whether the id is of a game, not a rank reset, that was not in the ledger before."""
         return game_id > 0 and game_id in self.added and game_id not in self.removed
 
-    def _is_last_repeat(self, change: _Change, was: Standing, counted: Container[int]) -> bool:
-        """Whether it adds a repeat at the end of a player's history, which moves nothing."""
+    def _is_last_repeat(self, change: _Change, old: Standing, counted: Container[int]) -> bool:
+        """Return whether the change adds a repeat at the end of a player's history, which moves nothing."""
         game_id = change.game_id or 0
-        return self._is_new(game_id) and game_id not in counted and self.added[game_id].at >= was.at
+        return self._is_new_game(game_id) and game_id not in counted and self.added[game_id].at >= old.at
 
-    def _changes_by_player(self) -> defaultdict[int, list[_Change]]:
+    def _group_changes_by_player(self) -> defaultdict[int, list[_Change]]:
         changes: defaultdict[int, list[_Change]] = defaultdict(list)
         for change in self.changes:
             games = filter(None, (each.get(change.game_id or 0) for each in (self.removed, self.added)))
@@ -190,6 +220,6 @@ class _Batch:
         return changes
 
 
-def _reason(change: _Change) -> Reason:
-    """A reset's id is below zero, and is no game's."""
+def _get_reason(change: _Change) -> Reason:
+    """Return the change's cause and game id. A rank reset's id is negative, and is left out."""
     return change.cause, change.game_id if (change.game_id or 0) > 0 else None

@@ -1,4 +1,8 @@
-"""A look-up is a row that a periodic task works off: never in a request, and one request at a time."""
+"""Queues and runs online rating look-ups.
+
+A look-up is stored as a `Lookup` row and run by a periodic task, so no page waits for another site, and the
+sites get one request at a time.
+"""
 
 import re
 from datetime import timedelta
@@ -27,7 +31,7 @@ Problem, Status = Lookup.Problem, Lookup.Status
 _RETRY_AFTER_SECONDS = 5, 20, 80
 _WORTH_RETRYING = Problem.UNREACHABLE, Problem.BUSY, Problem.GARBLED
 _REST_AFTER_429_SECONDS = 60
-# The grant of a look-up whose code has been sent, with no token in return.
+# The value of `Lookup.grant` after its single-use code has been sent but no token has come back.
 _SPENT: dict[str, str] = {}
 
 
@@ -41,7 +45,12 @@ def start_lookup(
     username: str = "",
     grant: dict[str, str] | None = None,
 ) -> Lookup:
-    """By name, or with the `grant` from signing in at Lichess."""
+    """Queue a look-up by `username`, or with the `grant` from signing in at Lichess. It replaces any other.
+
+    The player or their guardian may, or an organizer for a player without a voice; anyone else gets
+    PermissionDenied. Raises ValidationError if the site does not suit the discipline or the username is
+    malformed.
+    """
     require_may_decide_for(actor, player)
     username = username.strip().removeprefix("@")
     if site not in DESCRIPTIONS[discipline].online_sites:
@@ -54,16 +63,17 @@ def start_lookup(
 
 
 def run_due_lookups() -> None:
+    """Run the look-ups that are due, skipping any site that recently answered "too many requests"."""
     due = Lookup.objects.filter(status=Status.WAITING, due_at__lte=timezone.now()).order_by("due_at")
     if not due.exists():
         return
     with hold_lock("lookups", wait=False) as held:
         for lookup in due.select_related("player") if held else ():
             if not cache.get(f"resting:{lookup.site}"):
-                _run(lookup)
+                _run_lookup(lookup)
 
 
-def _run(lookup: Lookup) -> None:
+def _run_lookup(lookup: Lookup) -> None:
     headers = {"User-Agent": settings.USER_AGENT, "Accept": "application/json"}
     with httpx.Client(
         base_url=settings.ONLINE_SITES[lookup.site], headers=headers, timeout=sites.TIMEOUT_SECONDS
@@ -75,14 +85,14 @@ def _run(lookup: Lookup) -> None:
                 cache.set(f"resting:{lookup.site}", True, _REST_AFTER_429_SECONDS)
             if _retry_later(lookup, error.problem):
                 return
-            _row(lookup).update(problem=error.problem, status=Status.FAILED, grant=None)
+            _get_row(lookup).update(problem=error.problem, status=Status.FAILED, grant=None)
         # The rating is read once, so the token is of no further use.
         if lookup.grant and "token" in lookup.grant:
             sites.revoke_lichess_token(client, lookup.grant["token"])
 
 
-def _row(lookup: Lookup) -> QuerySet[Lookup]:
-    """A player who has chosen otherwise meanwhile has deleted the row, and an update then does nothing."""
+def _get_row(lookup: Lookup) -> QuerySet[Lookup]:
+    """Return the look-up as a queryset, so that an update does nothing if the player has cancelled it."""
     return Lookup.objects.filter(pk=lookup.pk)
 
 
@@ -97,7 +107,11 @@ def _read_account(client: httpx.Client, lookup: Lookup) -> sites.Account:
 
 
 def _trade_code(client: httpx.Client, lookup: Lookup, grant: dict[str, str]) -> None:
-    """Put the token in the code's place, for a retry to use. The code goes first, in case the worker dies."""
+    """Exchange the OAuth code for a token, and store the token for any retry.
+
+    Lichess accepts a code only once, so it is marked as spent before it is sent, in case this process dies.
+    It is restored only if the site certainly did not use it.
+    """
     _store_grant(lookup, _SPENT)
     try:
         _store_grant(lookup, {"token": sites.trade_lichess_code(client, grant)})
@@ -109,7 +123,7 @@ def _trade_code(client: httpx.Client, lookup: Lookup, grant: dict[str, str]) -> 
 
 def _store_grant(lookup: Lookup, grant: dict[str, str]) -> None:
     lookup.grant = grant
-    _row(lookup).update(grant=grant)
+    _get_row(lookup).update(grant=grant)
 
 
 def _retry_later(lookup: Lookup, problem: str) -> bool:
@@ -117,19 +131,20 @@ def _retry_later(lookup: Lookup, problem: str) -> bool:
     if problem not in _WORTH_RETRYING or lookup.tries >= len(_RETRY_AFTER_SECONDS) or lookup.grant == _SPENT:
         return False
     due_at = timezone.now() + timedelta(seconds=_RETRY_AFTER_SECONDS[lookup.tries])
-    return bool(_row(lookup).update(problem=problem, tries=lookup.tries + 1, due_at=due_at))
+    return bool(_get_row(lookup).update(problem=problem, tries=lookup.tries + 1, due_at=due_at))
 
 
 def _store_account(lookup: Lookup, account: sites.Account) -> None:
+    """Mark the look-up as found and propose its rating as the starting level, unless it was cancelled."""
     with transaction.atomic():
         try:
             lock_player(lookup.player)
         except ValidationError:
-            # They were merged or erased while the site was being asked.
-            _row(lookup).delete()
+            # The player was merged or erased during the request to the site.
+            _get_row(lookup).delete()
             return
-        found = {"username": str(account.username)[:50], "is_verified": bool(lookup.grant)}
-        if _row(lookup).update(status=Status.FOUND, problem="", grant=None, **found):
+        account_fields = {"username": str(account.username)[:50], "is_verified": bool(lookup.grant)}
+        if _get_row(lookup).update(status=Status.FOUND, problem="", grant=None, **account_fields):
             description = DESCRIPTIONS[lookup.discipline]
             level = description.held_to_range(Level(account.rating, description.rank_at(account.rating)))
             starting_levels.propose_level(lookup.player, lookup.discipline, level, lookup.site)

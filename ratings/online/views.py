@@ -1,4 +1,4 @@
-"""Signing in at Lichess proves that an account is one's own. It is no way to sign in here."""
+"""The OAuth sign-in at Lichess, which proves that a player owns an account. It is not a Rookery login."""
 
 import secrets
 from base64 import urlsafe_b64encode
@@ -24,11 +24,11 @@ _SESSION_KEY = "lichess"
 
 @require_POST
 def go_to_lichess(request: HttpRequest) -> HttpResponse:
-    """OAuth with PKCE, which needs no registration there. It asks for no permissions."""
+    """Redirect to Lichess. This is OAuth with PKCE, which needs no registration, and it asks for no scopes."""
     state, verifier = secrets.token_urlsafe(16), secrets.token_urlsafe(48)
     request.session[_SESSION_KEY] = state, verifier
     challenge = urlsafe_b64encode(sha256(verifier.encode()).digest()).rstrip(b"=").decode()
-    asked = {
+    query = {
         "response_type": "code",
         "state": state,
         "code_challenge_method": "S256",
@@ -38,16 +38,17 @@ def go_to_lichess(request: HttpRequest) -> HttpResponse:
 
 
 def back_from_lichess(request: HttpRequest) -> HttpResponse:
+    """Check the OAuth state, and queue a look-up with the code that Lichess returned."""
     actor = get_actor(request)
     state, verifier = request.session.pop(_SESSION_KEY, ("", ""))
     code = request.GET.get("code", "")
     if state and constant_time_compare(state, request.GET.get("state", "")) and code.isprintable() and code:
-        grant = {"code": code, "code_verifier": verifier, **_client(request)}
+        grant = {"code": code, "code_verifier": verifier, **_make_client_params(request)}
         start_lookup(actor=actor, player=actor, discipline=Discipline.CHESS, site=Source.LICHESS, grant=grant)
     else:
         messages.error(request, _("Lichess was not linked. Try again, or give your username instead."))
     return redirect(reverse("level", args=[actor.pk], query={"discipline": Discipline.CHESS}))
 
 
-def _client(request: HttpRequest) -> dict[str, str]:
+def _make_client_params(request: HttpRequest) -> dict[str, str]:
     return {"client_id": "rookery", "redirect_uri": request.build_absolute_uri(reverse("back_from_lichess"))}

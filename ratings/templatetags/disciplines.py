@@ -1,3 +1,5 @@
+"""Template filters for disciplines, levels and declared ranks."""
+
 from django import template
 from django.utils.translation import gettext as _
 
@@ -30,7 +32,7 @@ def has_handicaps(castle: Castle) -> bool:
 
 @register.filter
 def declared_ranks(membership: Membership) -> str:
-    """Such as "Go: 5k · Shogi: 2d". For a list, fetch it `prefetch_declared_ranks`."""
+    """Return text such as "Go: 5k · Shogi: 2d". For a list, use `prefetch_declared_ranks` first."""
     ranked = (name for name in membership.castle.disciplines if name in RANKED)
     ranks = ((name, describe_declared_level(membership.player, name)) for name in ranked)
     return " · ".join(f"{label_of(name)}: {rank}" for name, rank in ranks if rank)

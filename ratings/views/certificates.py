@@ -1,3 +1,5 @@
+"""Pages for dan certificates: progress towards one, the certificate itself, and an organizer's answer."""
+
 from django.contrib import messages
 from django.core.exceptions import ValidationError
 from django.http import Http404, HttpRequest, HttpResponse
@@ -12,11 +14,12 @@ from ratings import certificates
 
 
 def progress(request: HttpRequest, slug: str, player_id: int) -> HttpResponse:
+    """Show a member's progress towards a certificate. A POST asks for the one that they have earned."""
     actor = get_actor(request)
     membership = get_membership(actor, slug, player_id)
     castle, player = membership.castle, membership.player
     try:
-        found = certificates.get_certificate_progress(actor, castle, player)
+        dan_progress = certificates.get_certificate_progress(actor, castle, player)
     except ValidationError:
         raise Http404 from None
     if request.method == "POST":
@@ -28,9 +31,9 @@ def progress(request: HttpRequest, slug: str, player_id: int) -> HttpResponse:
                 messages.success(request, _("Sent to your organizers to award."))
         return redirect(request.path)
     held = castle.certificates.filter(player=player)
-    context = {"castle": castle, "player": player, "progress": found, "held": held}
+    context = {"castle": castle, "player": player, "progress": dan_progress, "held": held}
     context["discipline"] = certificates.get_certificate_discipline(castle)
-    context["may_ask"] = found.earned and all(each.dan != found.earned for each in held)
+    context["may_ask"] = dan_progress.earned and all(each.dan != dan_progress.earned for each in held)
     return render(request, "ratings/certificate_progress.html", context)
 
 

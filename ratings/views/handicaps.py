@@ -1,3 +1,5 @@
+"""The public handicap calculator, and the organizer's pages for handicap settings and cancelling a reset."""
+
 from typing import Any
 
 from django import forms
@@ -19,7 +21,7 @@ from ratings.engine.disciplines import DESCRIPTIONS, RANKED
 from ratings.forms import make_board_size_field
 
 
-def _reduction_field(**options: Any) -> forms.Field:
+def _make_reduction_field(**options: Any) -> forms.Field:
     choices = [(0, _("Full")), (1, _("Minus one")), (2, _("Minus two"))]
     pills = forms.RadioSelect({"class": "pills"})
     return forms.TypedChoiceField(label=_("Handicaps"), choices=choices, coerce=int, widget=pills, **options)
@@ -35,16 +37,16 @@ def calculator(request: HttpRequest) -> HttpResponse:
     form.fields["other"] = forms.CharField(label=_("The other"), max_length=40)
     if description.board_sizes:
         form.fields["board_size"] = make_board_size_field(description)
-    form.fields["reduction"] = _reduction_field(initial=0, required=False, empty_value=0)
+    form.fields["reduction"] = _make_reduction_field(initial=0, required=False, empty_value=0)
     context: dict[str, Any] = {"form": form, "discipline": description.name, "disciplines": list(RANKED)}
     if form.is_valid():
         with show_errors_on(form):
-            found = handicaps.calculate_handicap(discipline=description.name, **form.cleaned_data)
-            first = found.weaker if found.weaker_moves_first else found.stronger
+            calculation = handicaps.calculate_handicap(discipline=description.name, **form.cleaned_data)
+            first = calculation.weaker if calculation.weaker_moves_first else calculation.stronger
             context |= {
-                "found": found,
+                "found": calculation,
                 "first": first,
-                "odds": handicaps.describe_odds(description, found.odds, first),
+                "odds": handicaps.describe_odds(description, calculation.odds, first),
             }
     return render(request, "ratings/calculator.html", context)
 
@@ -52,15 +54,15 @@ def calculator(request: HttpRequest) -> HttpResponse:
 def handicap_settings(request: HttpRequest, slug: str) -> HttpResponse:
     actor = get_actor(request)
     castle = get_castle_as_organizer(actor, slug)
-    played = [DESCRIPTIONS[name] for name in castle.disciplines]
-    if not any(each.handicaps for each in played):
+    descriptions = [DESCRIPTIONS[name] for name in castle.disciplines]
+    if not any(each.handicaps for each in descriptions):
         raise Http404
     form = forms.Form(get_posted_data(request), initial=vars(castle))
-    form.fields["handicap_reduction"] = _reduction_field(help_text=_("Ranks taken off each suggestion."))
-    if any(each.board_sizes for each in played):
+    form.fields["handicap_reduction"] = _make_reduction_field(help_text=_("Ranks taken off each suggestion."))
+    if any(each.board_sizes for each in descriptions):
         label = _("Rate games on small boards from now on")
         form.fields["rates_small_boards"] = forms.BooleanField(label=label, required=False)
-    if any(each.has_ladder for each in played):
+    if any(each.has_ladder for each in descriptions):
         form.fields["has_ladder"] = forms.BooleanField(label=_("Keep a class ladder"), required=False)
     shown = require_fresh(request, list_initial_facts(form))
     if form.is_valid():
@@ -71,7 +73,7 @@ def handicap_settings(request: HttpRequest, slug: str) -> HttpResponse:
         "castle": castle,
         "form": form,
         "shown": shown,
-        "discipline": next(each.name for each in played if each.handicaps),
+        "discipline": next(each.name for each in descriptions if each.handicaps),
         "resets": [
             (each, rank_resets.may_cancel_reset(actor, each)) for each in rank_resets.get_resets(castle)[:50]
         ],

@@ -1,3 +1,5 @@
+"""Pages for a Castle's class ladder: viewing, joining and leaving it."""
+
 from django import forms
 from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse
@@ -23,7 +25,7 @@ from ratings.forms import make_level_field
 
 
 def list_represented_players(viewer: Player, castle: Castle) -> list[Player]:
-    """The members whose choices this person makes, themselves first."""
+    """Return the members for whom the viewer decides: their family and, for an organizer, any without a voice."""
     own = [each.player for each in get_family_memberships(viewer).filter(castle=castle, status="admitted")]
     voiceless = get_members(castle).filter(user=None, guardian=None) if is_organizer(viewer, castle) else []
     return [*sorted(own, key=lambda player: player != viewer), *voiceless]
@@ -34,33 +36,33 @@ def class_ladder(request: HttpRequest, slug: str) -> HttpResponse:
     castle = get_castle_as_member(viewer, slug)
     if (discipline := ladder.get_ladder_discipline(castle)) is None:
         raise Http404
-    classes, mine = ladder.compute_classes(castle), list_represented_players(viewer, castle)
-    can_join = {str(player.pk): player for player in mine if player not in classes}
+    classes, represented = ladder.compute_classes(castle), list_represented_players(viewer, castle)
+    joinable = {str(player.pk): player for player in represented if player not in classes}
     returning = set(castle.rungs.filter(has_left=True).values_list("player", flat=True))
     form = forms.Form(get_posted_data(request))
     form.fields["player"] = forms.ChoiceField(
-        label=_("Who"), choices=[(pk, str(each)) for pk, each in can_join.items()]
+        label=_("Who"), choices=[(pk, str(each)) for pk, each in joinable.items()]
     )
-    if any(each.pk not in returning for each in can_join.values()):
+    if any(each.pk not in returning for each in joinable.values()):
         label = _("Start at (if not the declared rank)")
         form.fields["rank"] = make_level_field(discipline, label, required=False)
     if form.is_valid():
-        player = can_join[form.cleaned_data["player"]]
+        player = joinable[form.cleaned_data["player"]]
         with show_errors_on(form):
             ladder.join_ladder(
                 actor=viewer, castle=castle, player=player, rank=form.cleaned_data.get("rank", "")
             )
             if player.pk in returning:
-                words = _("%(name)s is back at their own class. A rank counts only on first joining.")
-                messages.success(request, words % {"name": player})
+                message = _("%(name)s is back at their own class. A rank counts only on first joining.")
+                messages.success(request, message % {"name": player})
             return redirect(request.path)
     context = {
         "castle": castle,
         "discipline": discipline,
         "is_organizer": is_organizer(viewer, castle),
         "classes": classes.items(),
-        "mine": mine,
-        "form": form if can_join else None,
+        "mine": represented,
+        "form": form if joinable else None,
     }
     return render(request, "ratings/ladder.html", context)
 

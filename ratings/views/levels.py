@@ -1,3 +1,5 @@
+"""Pages for choosing a starting level, declaring a new rank, and answering a request for either."""
+
 from typing import Any
 
 from django import forms
@@ -24,6 +26,7 @@ from ratings.views.tabs import get_discipline_tabs
 
 
 def level(request: HttpRequest, player_id: int) -> HttpResponse:
+    """Show and change a player's starting level, either by choice or by an online look-up."""
     actor = get_actor(request)
     player = get_player(actor, player_id)
     require_may_decide_for(actor, player)
@@ -33,24 +36,25 @@ def level(request: HttpRequest, player_id: int) -> HttpResponse:
     approval = starting_levels.decide_level_approval(actor, player, discipline)
     lookup = player.lookups.filter(discipline=discipline).first()
     stored = player.levels.filter(discipline=discipline).first()
-    asked = player.level_requests.filter(discipline=discipline, is_reset=False).first()
-    # A request left from when there was someone to ask has to be chosen again to take effect.
-    current = level_names.name_level(asked if asked and approval.waits else stored)
+    requested = player.level_requests.filter(discipline=discipline, is_reset=False).first()
+    # If approval is no longer needed, an old request is not shown as the current level. Choosing it again
+    # then counts as a change, and applies it.
+    current = level_names.name_level(requested if requested and approval.waits else stored)
 
-    looks_up = "username" in request.POST
+    is_lookup = "username" in request.POST
     form = LevelForm(
-        None if looks_up else get_posted_data(request), discipline, current, has_lookup=bool(lookup)
+        None if is_lookup else get_posted_data(request), discipline, current, has_lookup=bool(lookup)
     )
-    lookup_form = LookupForm(request.POST if looks_up else None, discipline)
-    if form.is_bound and form.keeps_level() and (stored or asked or lookup):
+    lookup_form = LookupForm(request.POST if is_lookup else None, discipline)
+    if form.is_bound and form.keeps_level() and (stored or requested or lookup):
         messages.success(request, _("The level stays as it is."))
-        return _go_on(request, player, discipline)
-    shown = require_fresh(request, _level_facts(stored, asked))
+        return _redirect_after_change(request, player, discipline)
+    shown = require_fresh(request, _list_level_facts(stored, requested))
     if form.is_valid():
         with show_errors_on(form):
             waiting = starting_levels.choose_level(level=form.get_chosen_level(), **change)
-            _say_how_it_went(request, approval, waiting)
-            return _go_on(request, player, discipline)
+            _show_outcome_message(request, approval, waiting)
+            return _redirect_after_change(request, player, discipline)
     if lookup_form.is_valid():
         with show_errors_on(lookup_form):
             start_lookup(**change, **lookup_form.cleaned_data)
@@ -63,7 +67,7 @@ def level(request: HttpRequest, player_id: int) -> HttpResponse:
         "lookup_form": lookup_form,
         "lookup": lookup,
         "stored": stored,
-        "is_asked": asked is not None,
+        "is_asked": requested is not None,
         "needs_approval": approval.waits,
         "is_own_approval": approval == Approval.OWN,
     }
@@ -73,6 +77,7 @@ def level(request: HttpRequest, player_id: int) -> HttpResponse:
 
 
 def new_rank(request: HttpRequest, player_id: int) -> HttpResponse:
+    """Ask for a rank reset."""
     actor = get_actor(request)
     player = get_player(actor, player_id)
     require_may_decide_for(actor, player)
@@ -86,8 +91,8 @@ def new_rank(request: HttpRequest, player_id: int) -> HttpResponse:
             waiting = level_requests.declare_rank(
                 actor=actor, player=player, discipline=discipline, **form.cleaned_data
             )
-            _say_how_it_went(request, approval, waiting)
-            return _go_on(request, player, discipline)
+            _show_outcome_message(request, approval, waiting)
+            return _redirect_after_change(request, player, discipline)
     title = _("Declare a new rank")
     if len(tabs["disciplines"]) > 1:
         title += f" · {_(DESCRIPTIONS[discipline].label)}"
@@ -110,17 +115,19 @@ def answer_level_request(request: HttpRequest, request_id: int, approve: bool) -
     return redirect("inbox")
 
 
-def _level_facts(stored: StartingLevel | None, asked: LevelRequest | None) -> list[str]:
-    def in_words(level: StartingLevel | LevelRequest | None) -> str:
+def _list_level_facts(stored: StartingLevel | None, requested: LevelRequest | None) -> list[str]:
+    """Return the facts that `require_fresh` compares, to detect a change since the page was loaded."""
+
+    def describe(level: StartingLevel | LevelRequest | None) -> str:
         return f"{level_names.describe_level(level)} ({level.get_source_display()})" if level else _("none")
 
     return [
-        _("Starting level: %(level)s") % {"level": in_words(stored)},
-        _("Waiting for an organizer: %(level)s") % {"level": in_words(asked)},
+        _("Starting level: %(level)s") % {"level": describe(stored)},
+        _("Waiting for an organizer: %(level)s") % {"level": describe(requested)},
     ]
 
 
-def _say_how_it_went(request: HttpRequest, approval: Approval, waiting: LevelRequest | None) -> None:
+def _show_outcome_message(request: HttpRequest, approval: Approval, waiting: LevelRequest | None) -> None:
     if waiting and approval == Approval.NOBODY:
         messages.warning(request, _("This waits until there is an organizer who can approve it."))
     elif waiting:
@@ -131,6 +138,6 @@ def _say_how_it_went(request: HttpRequest, approval: Approval, waiting: LevelReq
         messages.success(request, _("Level saved."))
 
 
-def _go_on(request: HttpRequest, player: Player, discipline: str) -> HttpResponse:
+def _redirect_after_change(request: HttpRequest, player: Player, discipline: str) -> HttpResponse:
     is_own = player == get_actor(request)
     return redirect("home" if is_own else make_player_link(player, discipline).path)

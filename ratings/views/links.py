@@ -1,3 +1,5 @@
+"""The link back to a player's page."""
+
 from django.urls import reverse
 
 from accounts.models import Player

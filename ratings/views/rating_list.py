@@ -1,3 +1,5 @@
+"""A Castle's rating list, which is its main page."""
+
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 

@@ -1,3 +1,5 @@
+"""The discipline tabs on pages about one player."""
+
 from typing import Any
 
 from django.http import HttpRequest
@@ -8,16 +10,16 @@ from ratings.engine.disciplines import DESCRIPTIONS
 
 
 def get_discipline_tabs(request: HttpRequest, viewer: Player | None, player: Player) -> dict[str, Any]:
-    """For a page about one player: their disciplines, and the one to show."""
-    theirs, wanted = list_player_disciplines(viewer, player), request.GET.get("discipline")
+    """Return the template context for the tabs: the player's `disciplines`, and the `discipline` to show."""
+    disciplines, wanted = list_player_disciplines(viewer, player), request.GET.get("discipline")
     if wanted not in DESCRIPTIONS:
-        # Which they played last is no secret from anyone who may open their page.
+        # Default to the discipline played last. Anyone who may open the player's page may know that.
         wanted = (
-            player.ratings.filter(discipline__in=theirs)
+            player.ratings.filter(discipline__in=disciplines)
             .order_by("-at")
             .values_list("discipline", flat=True)
             .first()
         )
-    discipline = wanted or theirs[0]
-    # A link can ask for one that they do not play. Its tab then says why the page is empty.
-    return {"disciplines": list(dict.fromkeys([*theirs, discipline])), "discipline": discipline}
+    discipline = wanted or disciplines[0]
+    # A URL can name a discipline that the player does not play. It gets a tab, to explain the empty page.
+    return {"disciplines": list(dict.fromkeys([*disciplines, discipline])), "discipline": discipline}

@@ -1,3 +1,5 @@
+"""The `rate` and `evaluate` commands."""
+
 import csv
 import json
 import os

@@ -1,3 +1,5 @@
+"""The pages for prediction quality, a player's other numbers, calibration and the calculators."""
+
 import re
 
 import pytest
@@ -19,20 +21,20 @@ from tests.transfers.import_page import undo_last
 CALIBRATION = "/host/calibration/"
 
 
-def worked_out(client, path):
+def get_page_after_study(client, path):
     client.get(path)
     run_studies()
     return client.get(path)
 
 
-def bring_in(write, made):
+def import_history(write, made):
     levels = ["--levels", write(levels_csv(made), "levels.csv")] if made.levels else []
     command("import_results", write(as_csv(made)), "--castle", "rooks", *levels)
 
 
 @pytest.mark.both_databases
 def test_the_league_table_is_worked_out_by_a_task_and_names_nobody(club, write):
-    bring_in(write, history(200))
+    import_history(write, history(200))
     olga = browser(club.olga)
     waiting = olga.get("/c/rooks/quality/")
     assert "Working it out" in waiting.text
@@ -58,7 +60,7 @@ def test_the_league_table_is_worked_out_by_a_task_and_names_nobody(club, write):
 )
 def test_the_verdict_on_the_ratings_goes_by_a_coin_first(club, loss, verdict):
     olga = browser(club.olga)
-    worked_out(olga, "/c/rooks/quality/")
+    get_page_after_study(olga, "/c/rooks/quality/")
     line = ["glicko2", loss, [0.2, 0.1, 0.3], [0.6, 0.5, 0.7], [0, 0, 0]]
     Study.objects.update(result={"games": 80, "predicted": 40, "table": [line]})
     page = words(olga.get("/c/rooks/quality/"))
@@ -68,11 +70,11 @@ def test_the_verdict_on_the_ratings_goes_by_a_coin_first(club, loss, verdict):
 
 def test_too_few_games_get_no_table_and_a_failure_stops_no_other_study(club, monkeypatch):
     club.season(club.ana, 5)
-    assert "you have 5" in words(worked_out(browser(club.olga), "/c/rooks/quality/"))
+    assert "you have 5" in words(get_page_after_study(browser(club.olga), "/c/rooks/quality/"))
     club.enter(club.ana, club.kid)
     monkeypatch.setattr(league_table, "compute_league_table", lambda study: 1 / 0)
     browser(club.olga).get("/c/rooks/quality/")
-    assert "FIDE" in worked_out(browser(club.ana), f"/players/{club.ana.pk}/numbers/").text
+    assert "FIDE" in get_page_after_study(browser(club.ana), f"/players/{club.ana.pk}/numbers/").text
     assert list(Study.objects.order_by("pk").values_list("has_failed", "wanted_at")) == [
         (True, None),
         (False, None),
@@ -83,15 +85,15 @@ def test_too_few_games_get_no_table_and_a_failure_stops_no_other_study(club, mon
 def test_own_numbers_wait_for_the_fifth_game_and_follow_a_correction(club):
     ana, path = browser(club.ana), f"/players/{club.ana.pk}/numbers/"
     games = club.season(club.ana, 4)
-    assert not re.search(r"\d{3}", words(worked_out(ana, path)))
+    assert not re.search(r"\d{3}", words(get_page_after_study(ana, path)))
     club.enter(club.ana, club.kid)
-    before = {each.label: each for each in worked_out(ana, path).context["numbers"]}
+    before = {each.label: each for each in get_page_after_study(ana, path).context["numbers"]}
     assert list(before) == ["FIDE", "US Chess", "ECF (Clarke)", "Ingo"]
     assert before["US Chess"].grade == "Class A"
 
     club.correct(games[-1], result="0-1")
 
-    after = {each.label: each for each in worked_out(ana, path).context["numbers"]}
+    after = {each.label: each for each in get_page_after_study(ana, path).context["numbers"]}
     assert after["FIDE"].number < before["FIDE"].number
     assert after["Ingo"].number > before["Ingo"].number
 
@@ -100,7 +102,7 @@ def test_own_numbers_wait_for_the_fifth_game_and_follow_a_correction(club):
 def test_go_and_shogi_have_their_own_federations_and_ranks(club, discipline, label):
     club.takes_up(discipline, ana="5k", ben="5k", cat="5k", dan="5k")
     club.season(club.ana, 5, "1/2-1/2")
-    [number] = worked_out(browser(club.ana), f"/players/{club.ana.pk}/numbers/").context["numbers"]
+    [number] = get_page_after_study(browser(club.ana), f"/players/{club.ana.pk}/numbers/").context["numbers"]
     assert (number.label, number.grade) == (label, "5k")
 
 
@@ -118,7 +120,7 @@ def test_a_performance_rating_uses_no_opponent_who_is_hidden_or_has_no_number(cl
 
 @pytest.fixture
 def host(club, write):
-    bring_in(write, history(800, players=100, exaggeration=3))
+    import_history(write, history(800, players=100, exaggeration=3))
     make_host((hope := person("Hope")).user)
     return browser(hope)
 

@@ -1,3 +1,5 @@
+"""Choosing a starting level, and its approval once the player has played."""
+
 import pytest
 from django.core.exceptions import PermissionDenied, ValidationError
 from django.db import transaction

@@ -1,3 +1,5 @@
+"""Online rating look-ups, against a stand-in for the sites."""
+
 import threading
 from base64 import urlsafe_b64encode
 from hashlib import sha256

@@ -1,3 +1,5 @@
+"""Who may see a rating, and that no page or API reply leaks a hidden one."""
+
 import re
 
 import pytest

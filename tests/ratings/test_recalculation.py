@@ -1,3 +1,5 @@
+"""The worker: rating games in order, and rating them again after a change to the past."""
+
 from datetime import UTC, date, datetime, timedelta
 
 import pytest

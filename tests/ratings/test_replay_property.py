@@ -22,7 +22,7 @@ SCORES = {"1-0": 1, "1/2-1/2": 0.5, "0-1": 0}
 
 
 class Evenings:
-    """Acts on the product at random, and notes apart from it what should stand."""
+    """Makes random changes through the product, and keeps its own record of which games should stand."""
 
     discipline, choices = "chess", {"new": 800, "regular": 1400, "strong": 1900}
 

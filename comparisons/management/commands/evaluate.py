@@ -1,3 +1,5 @@
+"""The `evaluate` command, which scores rating systems' predictions on a file of games."""
+
 import csv
 import json
 from argparse import ArgumentParser
@@ -41,45 +43,49 @@ class Command(PlainCommand):
         if not histories:
             raise CommandError(f"{options['file']} holds no games for rating.")
         fitted = {
-            name: self._calibrated(name, each) for name, each in histories.items() if options["calibrate"]
+            name: self._calibrate(name, each) for name, each in histories.items() if options["calibrate"]
         }
         names, forecasts = [main] if options["system"] else list(systems.LABELS), {}
         with show_progress("Predicting", len(names)) as advance:
             for name in names:
-                forecasts[name] = _forecast(name, histories, fitted if name == systems.LIVE else {})
+                forecasts[name] = _forecast_all_disciplines(
+                    name, histories, fitted if name == systems.LIVE else {}
+                )
                 advance(1)
         if (predicted := len(forecasts[main].scores)) < _FEWEST_FOR_AN_INTERVAL:
             self.warn(f"Games predicted: only {predicted}. That is too few for the intervals to hold.")
         table = rank_systems(forecasts)
         summary = {
-            **_flat(next(each for each in table if each.system == main)),
+            **_flatten_placing(next(each for each in table if each.system == main)),
             "games": predicted,
         }
         if fitted:
-            before = _forecast(main, histories, {})
+            before = _forecast_all_disciplines(main, histories, {})
             summary["log_loss_with_defaults"] = before.log_loss().mean
             summary["constants"] = {
                 name: {each: getattr(constants, each) for each in CALIBRATED}
                 for name, constants in fitted.items()
             }
         if options["json"]:
-            self.stdout.write(json.dumps({**summary, "systems": [_flat(each) for each in table]}))
+            self.stdout.write(json.dumps({**summary, "systems": [_flatten_placing(each) for each in table]}))
         elif self.stdout.isatty():
-            _show(table, summary)
+            _print_table(table, summary)
         else:
-            writer = csv.DictWriter(self.stdout, list(_flat(table[0])), lineterminator="\n")
+            writer = csv.DictWriter(self.stdout, list(_flatten_placing(table[0])), lineterminator="\n")
             writer.writeheader()
-            writer.writerows(map(_flat, table))
+            writer.writerows(map(_flatten_placing, table))
 
-    def _calibrated(self, discipline: str, history: History) -> Constants:
+    def _calibrate(self, discipline: str, history: History) -> Constants:
         if len(history.games) < calibration.FEWEST_GAMES:
             self.warn(f"With under {calibration.FEWEST_GAMES} games of {discipline}, the defaults are kept.")
         with show_progress(f"Calibrating {discipline}", None):
             return calibration.calibrate_constants(Constants(discipline=discipline), history)
 
 
-def _forecast(system: str, histories: Mapping[str, History], fitted: Mapping[str, Constants]) -> Forecast:
-    """Each discipline is a pool of its own, with its own second half."""
+def _forecast_all_disciplines(
+    system: str, histories: Mapping[str, History], fitted: Mapping[str, Constants]
+) -> Forecast:
+    """Return the disciplines' forecasts joined. Each is rated separately, and has its own second half."""
     whole = Forecast([], [])
     for name, history in histories.items():
         part = make_forecast(system, fitted.get(name, Constants(discipline=name)), history)
@@ -88,7 +94,7 @@ def _forecast(system: str, histories: Mapping[str, History], fitted: Mapping[str
     return whole
 
 
-def _flat(placing: Placing) -> dict[str, Any]:
+def _flatten_placing(placing: Placing) -> dict[str, Any]:
     flat: dict[str, Any] = {"system": placing.system}
     for name in _MEASURES:
         for suffix, value in zip(("", "_low", "_high"), getattr(placing, name) or [None] * 3, strict=True):
@@ -96,8 +102,8 @@ def _flat(placing: Placing) -> dict[str, Any]:
     return flat
 
 
-def _show(placings: list[Placing], summary: dict[str, Any]) -> None:
-    def cell(estimate: Estimate | None, form: str) -> str:
+def _print_table(placings: list[Placing], summary: dict[str, Any]) -> None:
+    def format_cell(estimate: Estimate | None, form: str) -> str:
         return f"{estimate.mean:{form}} [dim]±{estimate.margin:{form}}[/]" if estimate else ""
 
     titles = "Log loss", "Brier", "Called right", "Behind best"
@@ -106,8 +112,14 @@ def _show(placings: list[Placing], summary: dict[str, Any]) -> None:
     )
     table.caption = f"The last {summary['games']:,} games, with 95% intervals. A coin's log loss is 0.6931."
     for each in placings:
-        cells = cell(each.log_loss, ".4f"), cell(each.brier, ".3f"), cell(each.called_right, ".1%")
-        table.add_row(each.system, *cells, "" if each is placings[0] else cell(each.behind_best, ".4f"))
+        cells = (
+            format_cell(each.log_loss, ".4f"),
+            format_cell(each.brier, ".3f"),
+            format_cell(each.called_right, ".1%"),
+        )
+        table.add_row(
+            each.system, *cells, "" if each is placings[0] else format_cell(each.behind_best, ".4f")
+        )
     console = Console(highlight=False)
     console.print(table)
     for discipline, constants in summary.get("constants", {}).items():

@@ -1,3 +1,5 @@
+"""The `rate` command, which prints the rating list for a file of games."""
+
 import csv
 from argparse import ArgumentParser
 from typing import Any
@@ -41,10 +43,10 @@ class Command(PlainCommand):
                     rating_csv.format_row(player, discipline, listed, None, name) for player, listed in rows
                 )
             else:
-                Console().print(_table(name, discipline, rows))
+                Console().print(_build_table(name, discipline, rows))
 
 
-def _table(system: str, discipline: str, rows: list[tuple[str, Listed]]) -> Table:
+def _build_table(system: str, discipline: str, rows: list[tuple[str, Listed]]) -> Table:
     numbers = (Column(title, justify="right") for title in ("Rating", "", "Games"))
     table = Table(
         Column(justify="right"),
@@ -53,10 +55,14 @@ def _table(system: str, discipline: str, rows: list[tuple[str, Listed]]) -> Tabl
         box=SIMPLE_HEAD,
         title=f"{systems.LABELS[system]}, {discipline}",
     )
-    for place, (player, listed) in enumerate(rows, 1):
+    for position, (player, listed) in enumerate(rows, 1):
         number, rank = rating_csv.format_number_and_rank(system, discipline, listed.rating)
         table.add_row(
-            str(place), Text(player), f"{number}{'?' if listed.provisional else ' '}", rank, str(listed.games)
+            str(position),
+            Text(player),
+            f"{number}{'?' if listed.provisional else ' '}",
+            rank,
+            str(listed.games),
         )
     table.caption = "? is provisional" if any(listed.provisional for _player, listed in rows) else None
     return table

@@ -1,3 +1,5 @@
+"""The `rebuild_ratings` command."""
+
 from argparse import ArgumentParser
 from typing import Any
 

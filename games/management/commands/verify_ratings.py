@@ -1,3 +1,5 @@
+"""The `verify_ratings` command, and its wording of the first difference."""
+
 from typing import Any
 
 from django.core.management import CommandError
@@ -41,13 +43,17 @@ class Command(DatabaseCommand):
         )
 
 
-def _describe(wrong: WrongEntry | WrongRating) -> str:
+def _describe_difference(wrong: WrongEntry | WrongRating) -> str:
     if isinstance(wrong, WrongRating):
         where = f"for {Player.objects.get(pk=wrong.player_id)} (player {wrong.player_id})"
         stored = {**wrong.stored._asdict(), "level": wrong.stored_level}
         replayed = {**wrong.replayed._asdict(), "level": wrong.level}
     elif wrong.stored and wrong.replayed:
-        where, stored, replayed = f"at game {wrong.game_id}", _values(*wrong.stored), _values(*wrong.replayed)
+        where, stored, replayed = (
+            f"at game {wrong.game_id}",
+            _flatten_entry(*wrong.stored),
+            _flatten_entry(*wrong.replayed),
+        )
     else:
         fault = "should not be in the ledger at that time" if wrong.stored else "is missing from the ledger"
         return f"at game {wrong.game_id}, which {fault}"
@@ -55,7 +61,7 @@ def _describe(wrong: WrongEntry | WrongRating) -> str:
     return f"{where}: {name} is stored as {stored.get(name)} and replays as {replayed[name]}"
 
 
-def _values(game: Played, outcome: Outcome) -> dict[str, Any]:
+def _flatten_entry(game: Played, outcome: Outcome) -> dict[str, Any]:
     values = {**game._asdict(), "counted": outcome is not None}
     for side, standing in zip(("first", "second"), outcome or (), strict=False):
         values |= {f"the {side} player's {name}": value for name, value in standing._asdict().items()}

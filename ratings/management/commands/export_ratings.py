@@ -1,3 +1,5 @@
+"""The `export_ratings` command."""
+
 import csv
 from typing import Any
 
@@ -14,7 +16,8 @@ class Command(DatabaseCommand):
     def handle(self, *args: Any, **options: Any) -> None:
         writer = csv.writer(self.stdout, lineterminator="\n")
         writer.writerow(rating_csv.COLUMNS)
-        # A merged player keeps a row until the worker has moved their games. An erased one's games stay.
+        # A merged player has a row until the worker has moved their games, so it is left out. An erased
+        # player is listed, because their games are kept.
         rated = Rating.objects.filter(games__gt=0).exclude(player__gone=Gone.MERGED).select_related("player")
         for row in rated.order_by("discipline", "-rating", "player__name", "player").iterator():
             listed = Listed(row.rating, row.games, not row.settled, row.deviation, row.volatility)
