@@ -1,4 +1,4 @@
-"""Who may see a game, speak in it and rule on it."""
+"""Who may see a game, report on it and rule on it."""
 
 from collections.abc import Collection, Container
 from contextlib import suppress
@@ -16,24 +16,26 @@ from games.terms import Terms
 
 
 def match_own_games(player: Player) -> Q:
+    """Return a filter for the games, or statements, in which the player or one of their wards plays."""
     ids = get_family_ids(player)
     return Q(first__in=ids) | Q(second__in=ids)
 
 
-def _named_in_record(player: Player) -> Q:
-    """Their own games, and those that a correction took them out of or would put them in."""
+def _match_named_in_record(player: Player) -> Q:
+    """Return a filter for the family's games, and those where any statement names one of them as a player."""
     own = match_own_games(player)
     return own | Q(Exists(Statement.objects.filter(own, game=OuterRef("pk"))))
 
 
 def get_known_games(viewer: Player | None) -> GameQuerySet:
+    """Return the games of the viewer's Castles, and those of the viewer's family anywhere."""
     if viewer is None:
         return Game.objects.none()
     return Game.objects.filter(Q(castle__in=get_castle_ids(viewer)) | match_own_games(viewer))
 
 
 def filter_known_game_ids(viewer: Player | None, games: Collection[Game]) -> set[int]:
-    """The ids of those in `get_known_games`. The viewer's own Castles nearly always settle it."""
+    """Return the ids of those games that are in `get_known_games`, querying only for other Castles' games."""
     castles = get_castle_ids(viewer) if viewer else []
     known = {game.pk for game in games if game.castle_id in castles}
     if others := [game.pk for game in games if game.pk not in known]:
@@ -42,60 +44,79 @@ def filter_known_game_ids(viewer: Player | None, games: Collection[Game]) -> set
 
 
 def get_openable_games(viewer: Player) -> GameQuerySet:
-    """Return those whose page the viewer may open."""
-    return Game.objects.filter(Q(castle__in=get_castle_ids(viewer)) | _named_in_record(viewer))
+    """Return the games whose page the viewer may open."""
+    return Game.objects.filter(Q(castle__in=get_castle_ids(viewer)) | _match_named_in_record(viewer))
 
 
 def get_game(viewer: Player, game_id: int) -> Game:
-    """A member's own Castles settle it nearly always, and spare the slower question."""
+    """Return a game whose page the viewer may open, or raise Http404."""
     games = Game.objects.select_related("first", "second", "castle")
+    # Nearly every game asked for is in one of the viewer's Castles, and that query is the faster one.
     with suppress(Game.DoesNotExist):
         return games.get(pk=game_id, castle__in=get_castle_ids(viewer))
-    return get_object_or_404(games.filter(_named_in_record(viewer)), pk=game_id)
+    return get_object_or_404(games.filter(_match_named_in_record(viewer)), pk=game_id)
 
 
 def is_involved(person: Player, game: StoredTerms | Terms) -> bool:
+    """Return whether the person plays in the game, or is the guardian of someone who does."""
     return any(person.acts_for(player) for player in game.players)
 
 
 def may_rule(person: Player, game: Game) -> bool:
+    """Return whether the person is uninvolved, and is an organizer of the game's Castle or its referee."""
     if is_involved(person, game):
         return False
     return is_organizer(person, game.castle) or (game.referee == person and is_member(person, game.castle))
 
 
 def match_games_to_rule_on(person: Player) -> Q:
+    """Return a filter for the games that `may_rule` allows this person."""
     as_referee = Q(first_nominee=person, second_nominee=person, castle__in=get_castle_ids(person))
     return (Q(castle__in=get_organized_castle_ids(person)) | as_referee) & ~match_own_games(person)
 
 
 def filter_readable_record_ids(viewer: Player, games: Collection[Game]) -> set[int]:
-    """Other members see a game and its open claims, but not its record or the reasons that people gave."""
+    """Return the ids of those games whose record the viewer may read.
+
+    It is for the families of the players that it names, and for whoever may rule. Other members see the game
+    and its claims, but not the record or anyone's reasons.
+    """
     own = {game.pk for game in games if is_involved(viewer, game)}
     if not (others := [game.pk for game in games if game.pk not in own]):
         return own
-    readable = Game.objects.filter(_named_in_record(viewer) | match_games_to_rule_on(viewer), pk__in=others)
+    readable = Game.objects.filter(
+        _match_named_in_record(viewer) | match_games_to_rule_on(viewer), pk__in=others
+    )
     return own | set(readable.values_list("pk", flat=True))
 
 
 def may_see_odds(viewer: Player, game: Game, castles_run: Container[int]) -> bool:
-    """A handicap tells of a gap in strength, so it is for the players and whoever may rule."""
+    """Return whether the viewer may see the handicap, which reveals a gap in strength.
+
+    The players, their guardians, the referee and organizers may. `castles_run` has the ids of the Castles
+    that the viewer organizes.
+    """
     is_named = is_involved(viewer, game) or any(viewer.acts_for(player) for player in game.awaited)
     return is_named or game.castle_id in castles_run or game.referee == viewer
 
 
 def get_record(viewer: Player, game: Game) -> StatementQuerySet:
+    """Return the game's statements, or raise PermissionDenied if the viewer may not read them."""
     if not filter_readable_record_ids(viewer, [game]):
         raise PermissionDenied(_("A game's record is for its players and organizers."))
     return game.record.with_people()
 
 
 def list_speakable_sides(person: Player, game: Game) -> list[Player]:
-    """The players whose word this person may give now. They must be able to see the game."""
+    """Return the players for whom this person may report now: their family or, failing that, as a witness.
+
+    It does not check that the person may see the game, or that a witness is a member. `require_side` checks
+    the latter.
+    """
     sides = [player for player in dict.fromkeys([*game.players, *game.awaited]) if person.acts_for(player)]
     if not sides:
         sides = [player for player in game.players if _may_witness(person, game, player)]
-    # Nobody gives both words, and the one who ruled does not also accept the ruling.
+    # Nobody reports for both sides, and the author of a ruling cannot also accept it.
     for claim in game.claims:
         if claim.by_id == person.pk:
             sides = [side for side in sides if side not in claim.awaited and claim.player in (None, side)]
@@ -103,14 +124,19 @@ def list_speakable_sides(person: Player, game: Game) -> list[Player]:
 
 
 def _may_witness(member: Player, game: Game, player: Player) -> bool:
-    word = game.word_of(player)
-    if player.has_voice or (word and word.by_id != member.pk):
+    """Return whether the member may report for a player who has no voice and no other witness."""
+    report = game.word_of(player)
+    if player.has_voice or (report and report.by_id != member.pk):
         return False
     # Once a game is decided, a witness only answers the other player's request.
     return not game.is_decided or game.word_of(game.opponent_of(player)) is not None
 
 
 def require_side(actor: Player, game: Game, chosen: Player | None = None) -> Player:
+    """Return the player for whom the actor reports: `chosen` if given, and by preference the actor.
+
+    Raise PermissionDenied if the actor may not report for `chosen`, or for anyone.
+    """
     sides = [
         side
         for side in list_speakable_sides(actor, game)
@@ -124,6 +150,7 @@ def require_side(actor: Player, game: Game, chosen: Player | None = None) -> Pla
 
 
 def require_members(castle: Castle, players: list[Player]) -> None:
+    """Raise ValidationError unless all the players are admitted members of the Castle."""
     members = castle.memberships.admitted().filter(player__in=players).values_list("player", flat=True)
     for player in players:
         if player.pk not in members:

@@ -1,3 +1,5 @@
+"""Turning the date or time given for a game into `played_at`, within the limits on dating it."""
+
 from datetime import date, datetime, time, timedelta
 
 from django.core.exceptions import ValidationError
@@ -13,9 +15,11 @@ _CLOCK_SLACK = timedelta(minutes=2)
 
 
 def resolve_played_at(castle: Castle, given: date | datetime | None, *, any_time_back: bool) -> datetime:
-    """Nothing means now, and a time without a zone is the Castle's.
+    """Return the moment at which a game was played, in UTC.
 
-    A bare date means noon at the Castle, or now while that noon is still to come.
+    None means now, and a time without a zone is the Castle's. A bare date means noon at the Castle, or now if
+    that noon is still to come. Raise ValidationError for the future or, unless `any_time_back`, for a day
+    more than `PLAYERS_DATE_BACK` ago.
     """
     now = timezone.now()
     if given is None:
@@ -27,10 +31,10 @@ def resolve_played_at(castle: Castle, given: date | datetime | None, *, any_time
     if isinstance(given, datetime):
         moment = given if given.tzinfo else given.replace(tzinfo=castle.zone)
         if moment > now + _CLOCK_SLACK:
-            raise _in_the_future()
+            raise _make_future_error()
         moment = min(moment, now)
     elif given > now.astimezone(castle.zone).date():
-        raise _in_the_future()
+        raise _make_future_error()
     else:
         moment = min(datetime.combine(given, time(12), castle.zone), now)
     if not any_time_back and castle.day_of(moment) < castle.day_of(now) - PLAYERS_DATE_BACK:
@@ -42,5 +46,5 @@ def resolve_played_at(castle: Castle, given: date | datetime | None, *, any_time
     return moment.astimezone(now.tzinfo)
 
 
-def _in_the_future() -> ValidationError:
+def _make_future_error() -> ValidationError:
     return ValidationError(_("A game cannot be dated in the future."), code="in_the_future")

@@ -22,7 +22,7 @@ class Speed(models.TextChoices):
 
 
 class GameDetails(models.Model):
-    """Each field needs a default, which means that nobody has said."""
+    """The optional columns of a game. Each needs a default, which stands for "not stated"."""
 
     speed = models.CharField(
         max_length=5, choices=Speed, blank=True, default="", help_text="It changes nothing in the rating."

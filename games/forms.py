@@ -1,3 +1,5 @@
+"""Forms for adding, reporting, correcting and searching games. Those for slips are in `slip_forms`."""
+
 import datetime as dt
 from typing import Any
 
@@ -18,7 +20,7 @@ from ratings.engine.disciplines import Description, Odds
 from ratings.forms import make_odds_fields
 
 
-def _results(description: Description, first: object, second: object) -> list[tuple[str, str]]:
+def _list_result_choices(description: Description, first: object, second: object) -> list[tuple[str, str]]:
     won = _("%(name)s won")
     return [
         (Result.FIRST_WON, won % {"name": first}),
@@ -28,6 +30,8 @@ def _results(description: Description, first: object, second: object) -> list[tu
 
 
 class DatedForm(forms.Form):
+    """The fields shared by the forms that add and change a game: when, whether friendly, and the odds."""
+
     date = forms.DateField(
         label=gettext_lazy("Date"),
         help_text=gettext_lazy("Leave it empty for just now."),
@@ -40,6 +44,7 @@ class DatedForm(forms.Form):
     friendly = forms.BooleanField(label=gettext_lazy("Agreed as a friendly: not for rating"), required=False)
 
     def add_odds(self, description: Description, odds: Odds) -> None:
+        """Add the discipline's handicap, komi and board size fields, starting at `odds`."""
         self.description = description
         self.fields.update(make_odds_fields(description))
         # Left empty, the komi follows whichever handicap is chosen.
@@ -47,12 +52,12 @@ class DatedForm(forms.Form):
         self.initial = {**self.initial, **odds._replace(komi=None if is_usual else odds.komi)._asdict()}
 
     def odds(self) -> dict[str, Any]:
-        """All of them, so that none is left as an existing game has it."""
+        """Return every odds field with its default filled in, so that none is taken from an existing game."""
         given = {name: self.cleaned_data[name] for name in Odds._fields if name in self.fields}
         try:
             return self.description.checked(Odds(**given))._asdict() if given else {}
         except ValueError:
-            # The change itself refuses them, and says why.
+            # Pass bad odds on: the change function rejects them with a message.
             return given
 
     def clean(self) -> None:
@@ -66,16 +71,20 @@ class DatedForm(forms.Form):
 
 
 class NewGameForm(DatedForm):
-    """`key` is made when the form is shown. The last two answer "the same game, or a rematch?"."""
+    """The base of the forms that call `add_game`.
+
+    `key` is made when the form is shown, so that a retry adds no second game. `same_as` and `rematch_of`
+    answer a SameGameOrRematchError.
+    """
 
     key = forms.CharField(max_length=64, required=False, widget=forms.HiddenInput)
-    # Seconds since the tap, from a phone that had no network. Unlike a time, it needs no true clock.
+    # Seconds since the tap, from a phone that was offline. A duration is right even if its clock is wrong.
     waited = forms.IntegerField(required=False, min_value=0, max_value=10**8)
     same_as = forms.IntegerField(required=False, min_value=1)
     rematch_of = forms.IntegerField(required=False, min_value=1)
 
     def arguments(self) -> dict[str, Any]:
-        """For `add_game`."""
+        """Return keyword arguments for `add_game`."""
         data = self.cleaned_data
         return {
             **{name: data[name] for name in ("result", "friendly", "key", "same_as")},
@@ -87,7 +96,7 @@ class NewGameForm(DatedForm):
 
 
 class OwnGameForm(NewGameForm):
-    """The result is from the side of whoever fills it in."""
+    """A game of the actor or their ward. The result is from that player's side."""
 
     result = forms.ChoiceField(choices=PLAYED_RESULTS)
 
@@ -105,6 +114,7 @@ class OwnGameForm(NewGameForm):
         self.add_odds(description, odds)
 
     def arguments_for(self, me: Player, opponent: Player) -> dict[str, Any]:
+        """Return keyword arguments for `add_game`, with the players in the order of their colours."""
         arguments = self.arguments() | {"first": me, "second": opponent}
         arguments["colours_known"] = bool(self.cleaned_data["colour"])
         if self.cleaned_data["colour"] == "second":
@@ -117,6 +127,8 @@ class OwnGameForm(NewGameForm):
 
 
 class OthersGameForm(NewGameForm):
+    """A game between two other members, added by an organizer or a witness."""
+
     def __init__(
         self, data: Any, castle: Castle, description: Description, board_size: int | None, **options: Any
     ) -> None:
@@ -124,7 +136,7 @@ class OthersGameForm(NewGameForm):
         first, second = map(_, description.sides)
         self.fields["first"] = make_player_field(first, get_members(castle))
         self.fields["second"] = make_player_field(second, get_members(castle))
-        results = _results(description, first, second)
+        results = _list_result_choices(description, first, second)
         self.fields["result"] = forms.ChoiceField(
             label=_("Result"), choices=results, widget=forms.RadioSelect({"class": "pills"})
         )
@@ -139,9 +151,9 @@ class OthersGameForm(NewGameForm):
             "second": data["second"],
             "colours_known": not data["colours_unknown"],
         }
-        # Untouched, these fields say nothing against the handicap of a paired board.
-        unsaid = {} if set(Odds._fields) & set(self.changed_data) else dict.fromkeys(Odds._fields)
-        return super().arguments() | sides | unsaid
+        # Odds fields that were not changed are left out, so that a paired board keeps its handicap.
+        unstated = {} if set(Odds._fields) & set(self.changed_data) else dict.fromkeys(Odds._fields)
+        return super().arguments() | sides | unstated
 
 
 class ReasonForm(forms.Form):
@@ -149,7 +161,7 @@ class ReasonForm(forms.Form):
 
 
 class ResultForm(ReasonForm):
-    """A winner is sent as their id, which stays right if the colours are changed meanwhile."""
+    """A result button. The winner is sent as an id, which stays right if the colours change meanwhile."""
 
     key = forms.CharField(max_length=64, required=False)
     same_as = forms.IntegerField(required=False, min_value=1)
@@ -166,7 +178,7 @@ class ResultForm(ReasonForm):
 
 
 class ChangeForm(DatedForm):
-    """All of a game's terms, filled in with the actor's own word or else as they stand."""
+    """All of a game's terms, filled in from `own_report` or else from the game's latest terms."""
 
     reason = forms.CharField(label=gettext_lazy("Why"), max_length=LONGEST_REASON, required=False)
 
@@ -174,21 +186,22 @@ class ChangeForm(DatedForm):
         self,
         data: Any,
         game: Game,
-        own: Statement | None,
+        own_report: Statement | None,
         *,
         may_replace_players: bool,
         needs_reason: bool,
         with_odds: bool,
     ) -> None:
-        terms = own.terms if own else game.latest_terms
-        # After the guard's question about new colours, the answers still mean the old order.
-        if data and data.get(SHOWN_FIELD) and data.get("seen") == _player_ids(terms.swapped()):
+        terms = own_report.terms if own_report else game.latest_terms
+        # The colours were swapped while the form was open. Read the answers in the order that the user saw;
+        # `require_fresh` asks them about the change.
+        if data and data.get(SHOWN_FIELD) and data.get("seen") == _format_player_ids(terms.swapped()):
             terms = terms.swapped()
         self.terms, self.is_correction = terms, game.is_decided
         local = terms.played_at.astimezone(game.castle.zone)
         initial = {
-            # Never the other side's claim, or sending only a reason would concede.
-            "result": terms.result if own or game.is_decided else None,
+            # Do not preselect the opponent's result, or sending only a reason would concede the game.
+            "result": terms.result if own_report or game.is_decided else None,
             "moved_first": "first" if terms.colours_known else "",
             "date": local.date(),
             "time": dt.time(local.hour, local.minute),
@@ -203,7 +216,7 @@ class ChangeForm(DatedForm):
             label=_("Result"),
             widget=forms.RadioSelect,
             choices=[
-                *_results(terms.description, *terms.players),
+                *_list_result_choices(terms.description, *terms.players),
                 (Result.VOID, _("Void: it should not count")),
             ],
         )
@@ -215,8 +228,8 @@ class ChangeForm(DatedForm):
         )
         if with_odds:
             self.add_odds(terms.description, terms.odds)
-        # Sent back, so that the answers keep their meaning if the game changes while the form is open.
-        self.fields["seen"] = forms.CharField(initial=_player_ids(terms), widget=forms.HiddenInput)
+        # The players and order that the form was shown with, which "first" and "second" refer to.
+        self.fields["seen"] = forms.CharField(initial=_format_player_ids(terms), widget=forms.HiddenInput)
         if may_replace_players:
             players = Player.objects.filter(
                 pk__in=[*get_members(game.castle).values_list("pk", flat=True), game.first_id, game.second_id]
@@ -227,7 +240,7 @@ class ChangeForm(DatedForm):
 
     def clean(self) -> None:
         super().clean()
-        if self.cleaned_data.get("seen") != _player_ids(self.terms):
+        if self.cleaned_data.get("seen") != _format_player_ids(self.terms):
             raise forms.ValidationError(_("The game has changed since you opened this page. Open it again."))
 
     def changes(self) -> Changes:
@@ -251,7 +264,7 @@ class ChangeForm(DatedForm):
         )
 
 
-def _player_ids(terms: Terms) -> str:
+def _format_player_ids(terms: Terms) -> str:
     return f"{terms.first.pk}-{terms.second.pk}"
 
 
@@ -265,4 +278,15 @@ class RefereeForm(forms.Form):
 
 
 class ClaimForm(ReasonForm):
+    """The id of the claim that a button was shown for."""
+
     claim = forms.IntegerField(min_value=1)
+
+
+class GameFilterForm(forms.Form):
+    """Narrows a Castle's list of games by a player's name and a last club day."""
+
+    q = forms.CharField(label=gettext_lazy("Player"), required=False, widget=forms.SearchInput)
+    until = forms.DateField(
+        label=gettext_lazy("Up to"), required=False, widget=forms.DateInput({"type": "date"})
+    )

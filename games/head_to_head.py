@@ -1,3 +1,5 @@
+"""A player's wins, draws and losses against each opponent."""
+
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 
@@ -15,7 +17,10 @@ class HeadToHead:
 
 
 def count_head_to_head(viewer: Player | None, player: Player, discipline: str) -> list[HeadToHead]:
-    """Over the games for rating that the viewer knows of. The viewer comes first, then the most played."""
+    """Return the player's score against each opponent, over the games for rating that the viewer knows.
+
+    The viewer comes first if they are an opponent, and then the most played.
+    """
     games = get_known_games(viewer).of(player).for_rating().filter(discipline=discipline)
     scores: defaultdict[int, Counter[float | None]] = defaultdict(Counter)
     for first, second, result in games.values_list("first", "second", "result"):

@@ -1,4 +1,4 @@
-"""Games as a viewer may see them: with what each did to a rating, or why it did nothing."""
+"""A player's games as a viewer may see them, each with its effect on the rating or why it has none."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -26,6 +26,7 @@ class Counting(models.TextChoices):
 
 
 def decide_counting(game: Game, rated: Rated | None) -> Counting:
+    """Return whether the game is counted, or why not. `rated` is its entry from `get_rating_effects`."""
     if game.status != Status.CONFIRMED:
         return Counting.VOID if game.status == Status.VOID else Counting.UNCONFIRMED
     if game.friendly:
@@ -38,7 +39,11 @@ def decide_counting(game: Game, rated: Rated | None) -> Counting:
 
 
 def get_history_games(viewer: Player | None, player: Player, discipline: str) -> GameQuerySet:
-    """Whoever may see a rating may see the results behind it, though not always where or against whom."""
+    """Return the player's games that the viewer may see listed, newest first.
+
+    Whoever may see a rating may see all the confirmed results behind it. `build_history_lines` then hides the
+    games and opponents that the viewer does not know.
+    """
     games = get_known_games(viewer).exclude(status=Status.UNREPORTED)
     if may_see_rating(viewer, player):
         games |= Game.objects.filter(status=Status.CONFIRMED)
@@ -74,16 +79,17 @@ class HistoryLine:
 
 
 def build_history_lines(viewer: Player | None, player: Player, games: Iterable[Game]) -> list[HistoryLine]:
+    """Return a line for each game from the player's side, without what the viewer may not see."""
     games = list(games)
     known = filter_known_game_ids(viewer, games)
     strangers = [game.opponent_of(player).pk for game in games if game.pk not in known]
     opponents = get_known_players(viewer).filter(pk__in=strangers) if strangers else Player.objects.none()
-    named = set(opponents.values_list("pk", flat=True))
+    known_opponent_ids = set(opponents.values_list("pk", flat=True))
     rated = get_rating_effects(viewer, [game.pk for game in games if game.is_for_rating])
     return [
         HistoryLine(
             game=game if game.pk in known else None,
-            opponent=opponent if game.pk in known or opponent.pk in named else None,
+            opponent=opponent if game.pk in known or opponent.pk in known_opponent_ids else None,
             played_at=game.played_at,
             day=game.day,
             discipline=game.discipline,
@@ -97,6 +103,7 @@ def build_history_lines(viewer: Player | None, player: Player, games: Iterable[G
 
 
 def score_result(result: str, *, is_first: bool) -> float | None:
+    """Return one side's score (1, 0.5 or 0), or None if the result is void or empty."""
     if result not in SCORES:
         return None
     return SCORES[result] if is_first else 1 - SCORES[result]

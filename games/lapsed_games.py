@@ -1,3 +1,5 @@
+"""Taking up a game that has lapsed, which a waiting game does after `LAPSES_AFTER`."""
+
 from django.db import transaction
 from django.utils import timezone
 
@@ -14,7 +16,10 @@ Kind = Statement.Kind
 
 @transaction.atomic
 def revive_game(*, actor: Player, game: Game) -> None:
-    """Put a lapsed game back in the inboxes."""
+    """Put a lapsed game back in the inboxes and ask for its confirmation again. Leave any other as it is.
+
+    An organizer may, and so may anyone who can report on the game. Others get PermissionDenied.
+    """
     lock_game(game, actor)
     if not is_organizer(actor, game.castle):
         require_side(actor, game)

@@ -1,3 +1,5 @@
+"""The row lock that every change to a game takes first."""
+
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
@@ -7,7 +9,10 @@ from games.models import Game
 
 
 def lock_game(game: Game, actor: Player | None = None) -> None:
-    """Lock the game and read it again. Refuse if it, or the actor, has gone since the request began."""
+    """Lock the game until the transaction ends, and reload it in place.
+
+    Raise ValidationError if the game was deleted, or the actor merged or erased, since the request began.
+    """
     castle = game.castle
     block_merges(castle)
     try:
@@ -23,4 +28,5 @@ def lock_game(game: Game, actor: Player | None = None) -> None:
 
 
 def forget_claims(game: Game) -> None:
+    """Drop the cached `Game.claims`, so that the next use reads them again."""
     game.__dict__.pop("claims", None)

@@ -1,3 +1,9 @@
+"""Games, the statements that make up each game's record, and imports.
+
+A `Game` holds the current state. Each report, ruling or comment is a `Statement`, and an open statement is
+called a claim. `games.status` derives the first from the second.
+"""
+
 from collections.abc import Iterable
 from dataclasses import fields
 from datetime import timedelta
@@ -56,7 +62,7 @@ class StoredTerms(GameDetails):
         return self.first, self.second
 
     def recognise(self, players: Iterable[Player]) -> None:
-        """Use these players wherever this row names them, instead of fetching them again."""
+        """Fill this row's player fields from players that are loaded already, to save queries."""
         by_id = {player.pk: player for player in players}
         for field in self._meta.concrete_fields:
             if field.related_model is Player and (player := by_id.get(getattr(self, field.attname))):
@@ -71,7 +77,7 @@ class Status(models.TextChoices):
     VOID = "void", _("Void")
 
 
-# Someone says that the game took place.
+# The statuses in which at least one person says that the game took place.
 PLAYED = Status.CONFIRMED, Status.WAITING, Status.DISPUTED
 
 
@@ -86,6 +92,7 @@ class GameQuerySet(models.QuerySet["Game"]):
         return self.filter(status=Status.CONFIRMED, friendly=False)
 
     def needing_an_answer(self) -> "GameQuerySet":
+        """Return the games with a report, dispute or request to answer, except those that have lapsed."""
         lapsed = Q(status=Status.WAITING, open_since__lte=timezone.now() - LAPSES_AFTER)
         return self.filter(open_since__isnull=False).exclude(lapsed)
 
@@ -93,23 +100,24 @@ class GameQuerySet(models.QuerySet["Game"]):
         return self.order_by("-played_at", "-id")
 
     def with_claims(self) -> "GameQuerySet":
+        """Fetch the players, the Castle and `Game.claims` along with the games."""
         claims = models.Prefetch("record", Statement.objects.with_people().filter(is_open=True), "claims")
         return self.select_related("first", "second", "castle").prefetch_related(claims)  # type: ignore[no-redef]
 
 
 class Game(StoredTerms):
-    """A game as it stands. Until it is decided it has no result, and its terms are the first claim's."""
+    """A game's current state. Until it is decided it has no result, and its terms are its first claim's."""
 
     castle = models.ForeignKey(Castle, models.PROTECT, related_name="games", db_index=False)
     status = models.CharField(max_length=10, choices=Status, default=Status.UNREPORTED)
     # The club day, fixed when the game is dated: a change of time zone must not regroup old events.
     day = models.DateField()
     event = models.CharField(max_length=200, blank=True)
-    # A pairing that was cancelled. It stays, so that a result stuck on a phone still has somewhere to go.
+    # The pairing was cancelled. The game is kept, so that a result that a phone sends late can be stored.
     is_called_off = models.BooleanField(default=False)
-    # Since when someone has been asked for an answer.
+    # When the game began to wait for its current answer, or null. Inboxes, reminders and lapsing use it.
     open_since = models.DateTimeField(null=True, blank=True)
-    # A referee is whoever both sides have named.
+    # The referee whom each side has proposed. The game has a referee once both are the same.
     first_nominee = models.ForeignKey(
         Player, models.PROTECT, related_name="+", null=True, blank=True, db_index=False
     )
@@ -146,7 +154,7 @@ class Game(StoredTerms):
 
     @cached_property
     def claims(self) -> list["Statement"]:
-        """The statements that wait for an answer, oldest first."""
+        """The open statements, oldest first: a report for each side at most, and perhaps a ruling."""
         claims = list(self.record.filter(is_open=True))
         for claim in claims:
             claim.recognise(self.players)
@@ -171,20 +179,21 @@ class Game(StoredTerms):
 
     @property
     def latest_terms(self) -> Terms:
-        """The standing terms or, before there are any, the first claim's."""
+        """The terms of the first claim while the game is undecided and has one. Otherwise the game's own."""
         return self.terms if self.is_decided or not self.claims else self.claims[0].terms
 
     @property
     def awaited(self) -> list[Player]:
-        """Those who have to accept an open ruling."""
+        """The players who have to accept an open ruling."""
         return [player for claim in self.claims for player in claim.awaited]
 
     @property
     def silent_players(self) -> list[Player]:
-        """Those whose word a waiting game lacks."""
+        """The players whom the game waits for and who have no open report."""
         return [player for player in self.awaited or self.players if not self.word_of(player)]
 
     def word_of(self, player: Player) -> "Statement | None":
+        """Return the open report made for this player, or None."""
         return next((claim for claim in self.claims if claim.player_id == player.pk), None)
 
     def opponent_of(self, player: Player) -> Player:
@@ -204,14 +213,16 @@ class ImportQuerySet(models.QuerySet["Import"]):
 
 
 class Import(models.Model):
+    """One import of a file into a Castle, with what is needed to undo it."""
+
     castle = models.ForeignKey(Castle, models.PROTECT, related_name="imports")
     by = models.ForeignKey(Player, models.PROTECT, null=True, blank=True, related_name="+")
     at = models.DateTimeField(default=timezone.now)
     games = models.PositiveIntegerField(default=0)
-    # What an undo needs: ids, and by discipline and player the level that was replaced.
+    # For an undo: the ids of the players it created, and the levels it replaced by discipline and player.
     new_players = models.JSONField(default=list)
     old_levels = models.JSONField(default=dict)
-    # The upload that it came from and replaced, so that the upload's page can say what became of it.
+    # The id of the upload that it replaced, so that the upload's page can still point to the outcome.
     upload_id = models.BigIntegerField(null=True, blank=True)
 
     objects = ImportQuerySet.as_manager()
@@ -221,12 +232,12 @@ class Import(models.Model):
 
     @cached_property
     def waiting(self) -> int:
-        """How many of its games a player has still to accept."""
+        """The number of its games that a player has still to accept."""
         return self.statements.filter(is_open=True).count()
 
     @property
     def settled_contents(self) -> str:
-        """What it brought, apart from the games that wait. It may be empty."""
+        """A summary of what was imported, without the games that wait for acceptance. It may be empty."""
         games, players = self.games - self.waiting, len(self.new_players)
         levels = sum(map(len, self.old_levels.values()))
         parts = (
@@ -238,13 +249,14 @@ class Import(models.Model):
 
     @property
     def contents(self) -> str:
+        """A summary of everything that was imported."""
         waiting = ngettext("%s game waiting to be accepted", "%s games waiting to be accepted", self.waiting)
         parts = self.settled_contents, waiting % f"{self.waiting:,}" if self.waiting else ""
         return ", ".join(filter(None, parts)) or str(_("No new games"))
 
 
 class ImportedName(models.Model):
-    """Who a name in a Castle's files is, even after that player is renamed."""
+    """The player whom a name in a Castle's files stands for, even after that player is renamed."""
 
     castle = models.ForeignKey(Castle, models.CASCADE, related_name="imported_names")
     key = models.CharField(max_length=64)
@@ -264,7 +276,10 @@ class StatementQuerySet(models.QuerySet["Statement"]):
 
 
 class Statement(StoredTerms):
-    """One line of a game's record. Lines are only ever added, and closed."""
+    """One row of a game's record, such as a report, a ruling or a comment.
+
+    A change of mind adds a new statement and closes the old one, so the record shows who said what and when.
+    """
 
     class Kind(models.TextChoices):
         REPORT = "report", _("reported")
@@ -282,9 +297,9 @@ class Statement(StoredTerms):
 
     game = models.ForeignKey(Game, models.CASCADE, related_name="record")
     kind = models.CharField(max_length=10, choices=Kind)
-    # No author means the host, on the command line.
+    # The author. Null means the host, on the command line.
     by = models.ForeignKey(Player, models.PROTECT, related_name="+", null=True, blank=True, db_index=False)
-    # Whose word this is. A ruling is nobody's.
+    # The side that this was stated for, which differs from `by` for a guardian or witness. Null on a ruling.
     player = models.ForeignKey(
         Player, models.PROTECT, related_name="+", null=True, blank=True, db_index=False
     )
@@ -292,6 +307,7 @@ class Statement(StoredTerms):
     reason = models.CharField(max_length=LONGEST_REASON, blank=True)
     # Set instead of `reason` when Rookery gave the reason, so that each reader gets it in their language.
     standard_reason = models.CharField(max_length=20, choices=StandardReason, blank=True)
+    # An open statement is a claim: it has not been agreed, replaced, withdrawn or ruled on.
     is_open = models.BooleanField(default=False)
     # A ruling stays open until these players accept it.
     awaits_first = models.BooleanField(default=False)
@@ -300,9 +316,9 @@ class Statement(StoredTerms):
         Player, models.PROTECT, related_name="+", null=True, blank=True, db_index=False
     )
     batch = models.ForeignKey(Import, models.PROTECT, null=True, blank=True, related_name="statements")
-    # A digest of the request or the imported row that made this, so that a repeat makes nothing.
+    # A digest of the request or imported row that made this, so that sending it again adds nothing.
     key = models.CharField(max_length=64, null=True, blank=True, unique=True)
-    # On an import: the key of each name as the file wrote it, so that undoing a merge can part them.
+    # On an import: the key of each name as the file wrote it, so that undoing a merge can reassign the game.
     first_name_key = models.CharField(max_length=64, blank=True, default="", db_default="")
     second_name_key = models.CharField(max_length=64, blank=True, default="", db_default="")
     # On an import: the row had no date, and got the one that the importer gave.
@@ -343,7 +359,7 @@ class Statement(StoredTerms):
 
     @property
     def action(self) -> str:
-        """What its author did, as the record words it."""
+        """What its author did, as the game's page shows it."""
         if self.kind == self.Kind.CORRECTION and self.result == Result.VOID:
             return str(_("voided the game"))
         return str(self.get_kind_display())

@@ -1,4 +1,4 @@
-"""A new game, and the question that it raises: has someone added this one already?"""
+"""Adding a game with its result, unless someone has added the same game already."""
 
 from dataclasses import replace
 from datetime import date, datetime
@@ -46,9 +46,15 @@ def add_game(
     rematch_of: int = 0,
     **details: Any,
 ) -> Game:
-    """From a player, guardian or witness this is a report. From an uninvolved organizer it is a ruling.
+    """Add a game, or find that it exists already, and report its result. Return the game.
 
-    `tapped_at` is what "now" was for a result that has waited on a phone.
+    From a player, guardian or witness this is a report. From an uninvolved organizer it is a ruling.
+    `tapped_at` stands in for now when a phone sends a result late. The same request with the same `key`
+    returns the same game. `details` are fields of `GameDetails`.
+
+    Raise SameGameOrRematchError if it may be an existing game; `same_as` and `rematch_of` carry the answer.
+    Raise PermissionDenied if the actor may report for neither player, and ValidationError for bad terms or a
+    player who is not a member.
     """
     if result not in SCORES:
         raise ValidationError(_("Say what the result was."), code="bad_result")
@@ -58,9 +64,9 @@ def add_game(
     # A guardian need not be a member.
     is_guardian = actor.pk in (first.guardian_id, second.guardian_id)
     require_members(castle, [first, second] if is_guardian else [actor, first, second])
-    # Two phones adding the same game take turns here, so the second finds the first's.
+    # Lock both players, so that of two simultaneous requests the second finds the game that the first made.
     list(Player.objects.select_for_update(no_key=True).filter(pk__in=[first.pk, second.pk]).order_by("pk"))
-    said = Changes(
+    stated = Changes(
         result,
         colours_known=colours_known,
         friendly=friendly,
@@ -69,24 +75,26 @@ def add_game(
         board_size=board_size,
         details=details,
     )
-    request = make_digest(
-        key, actor.pk, castle.pk, discipline, first.pk, second.pk, played_at, said, *sorted(details.items())
+    request_key = make_digest(
+        key, actor.pk, castle.pk, discipline, first.pk, second.pk, played_at, stated, *sorted(details.items())
     )
-    if key and (earlier := Game.objects.filter(record__key=request).first()):
+    if key and (earlier := Game.objects.filter(record__key=request_key).first()):
         return earlier
 
-    organizes = is_organizer(actor, castle)
-    moment = resolve_played_at(castle, played_at or tapped_at, any_time_back=organizes)
+    actor_is_organizer = is_organizer(actor, castle)
+    moment = resolve_played_at(castle, played_at or tapped_at, any_time_back=actor_is_organizer)
     if board_size is None:
-        said = replace(said, board_size=get_night_board_size(castle, discipline, castle.day_of(moment)))
-    terms = said.applied_to(Terms(discipline, first, second, "", moment), castle, any_time_back=organizes)
-    if not (organizes or is_involved(actor, terms)) and first.has_voice and second.has_voice:
+        stated = replace(stated, board_size=get_night_board_size(castle, discipline, castle.day_of(moment)))
+    terms = stated.applied_to(
+        Terms(discipline, first, second, "", moment), castle, any_time_back=actor_is_organizer
+    )
+    if not (actor_is_organizer or is_involved(actor, terms)) and first.has_voice and second.has_voice:
         raise PermissionDenied(_("Both players have a login, so they report this game themselves."))
 
     game = find_same_game(actor, castle, terms, same_as, rematch_of, is_dated=played_at is not None)
     if game is None:
         game = castle.games.create(day=castle.day_of(moment), **replace(terms, result="").as_fields())
-    # What the actor left unsaid is as the game has it.
+    # Pass on only what the actor stated, so that an existing game keeps its other terms.
     changes = Changes(
         terms.winner or result,
         friendly=friendly or None,
@@ -95,17 +103,17 @@ def add_game(
         board_size=board_size,
         details=details,
     )
-    # Naming the players the other way round must not hand a board's handicap to its giver.
+    # Keep the order of a board with a handicap. Swapping its players would give the handicap to the wrong
+    # one.
     keeps_handicap = handicap is None and not game.description.is_even(game.terms.odds)
     if terms.colours_known and not keeps_handicap:
         changes = replace(changes, first=first, colours_known=True)
-    (rule_on_game if may_rule(actor, game) else report_result)(
-        actor=actor, game=game, changes=changes, key=request if key else None
-    )
+    submit_result = rule_on_game if may_rule(actor, game) else report_result
+    submit_result(actor=actor, game=game, changes=changes, key=request_key if key else None)
     return game
 
 
 def find_unreported_board(castle: Castle, discipline: str, one: Player, other: Player) -> Game | None:
-    """Tonight's pairing of these two, if nobody has said how it went."""
+    """Return the game of today's latest pairing of these two that is still in play, or None."""
     today = castle.games.between(one, other).filter(discipline=discipline, day=castle.day_of(timezone.now()))
     return today.filter(record=None, is_called_off=False).order_by("pk").last()

@@ -14,7 +14,7 @@ from ratings.engine.disciplines import DESCRIPTIONS
 
 
 def list_disciplines_tonight(castle: Castle, player: Player) -> list[str]:
-    """Return those of the Castle's open nights. One that the player is checked in to comes first."""
+    """Return the disciplines of the Castle's open nights, first those that the player is checked in to."""
     nights = castle.nights.filter(day=castle.day_of(timezone.now()), closed_at=None).order_by("pk")
     attended = player.attendance.filter(night__in=nights).exclude(state="left").order_by("-since")
     found = [

@@ -1,4 +1,4 @@
-"""Who is told of each step in a game."""
+"""The notices that players and organizers get as a game is reported, disputed and decided."""
 
 from collections.abc import Iterable
 from datetime import timedelta
@@ -15,15 +15,18 @@ from games.terms import Terms
 Kind = Notice.Kind
 
 REMIND_AFTER = timedelta(days=2)
+# Notices that ask for an answer. They are marked as seen once the game has no claims left.
 _QUESTIONS = Kind.TO_CONFIRM, Kind.REMINDER, Kind.DISPUTE, Kind.REQUEST, Kind.REFEREE
+# Notices that each reader gets only once for a game.
 _ASKED_ONCE = Kind.TO_CONFIRM, Kind.REMINDER
 
 
 def notify_of_statement(game: Game, latest: Statement, old: Terms) -> None:
-    """After a statement has changed a game that had the `old` terms."""
+    """Send the notices for the statement `latest`. `old` is the game's terms before that statement."""
     if not game.claims:
         game.notices.filter(kind__in=_QUESTIONS).update(is_seen=True)
-    players, void = {*game.players, *old.players}, "void" if game.status == Status.VOID else ""
+    players = {*game.players, *old.players}
+    void = "void" if game.status == Status.VOID else ""
     if old.result and not old.matches(game.terms):
         notify_of_game(game, players, Kind.CORRECTION, void, apart_from=latest.by)
     elif latest.kind == Statement.Kind.DECLINE or (old.result and latest.kind == Statement.Kind.RULING):
@@ -43,6 +46,7 @@ def notify_of_statement(game: Game, latest: Statement, old: Terms) -> None:
 
 
 def send_reminders() -> None:
+    """Remind the players who have left a game waiting for `REMIND_AFTER`, once for each game."""
     reminded = Exists(Notice.objects.filter(game=OuterRef("pk"), kind=Kind.REMINDER))
     waiting = Game.objects.needing_an_answer().filter(~reminded, status=Status.WAITING)
     for game in waiting.filter(open_since__lte=timezone.now() - REMIND_AFTER).with_claims():
@@ -50,7 +54,7 @@ def send_reminders() -> None:
 
 
 def ask_to_confirm_again(game: Game, actor: Player) -> None:
-    """For a lapsed game that has been taken up. It will get a new reminder too."""
+    """Ask again for the confirmation of a revived game, and let it get a new reminder later."""
     game.notices.filter(kind__in=_ASKED_ONCE).delete()
     notify_of_game(game, game.silent_players, Kind.TO_CONFIRM, apart_from=actor)
 
@@ -58,6 +62,7 @@ def ask_to_confirm_again(game: Game, actor: Player) -> None:
 def notify_of_game(
     game: Game, players: Iterable[Player], kind: str, outcome: str = "", *, apart_from: Player | None = None
 ) -> None:
+    """Send a notice about the game to the players' readers (see `get_readers`), except `apart_from`."""
     readers = get_readers(players)
     if kind in _ASKED_ONCE and readers:
         asked = set(game.notices.filter(kind=kind).values_list("to", flat=True))

@@ -1,3 +1,5 @@
+"""Naming a referee: an uninvolved member who may rule on one game once both sides have named them."""
+
 from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.utils.translation import gettext as _
@@ -14,7 +16,12 @@ Kind = Statement.Kind
 
 @transaction.atomic
 def name_referee(*, actor: Player, game: Game, referee: Player, player: Player | None = None) -> None:
-    """Propose a referee, or accept the other side's by naming the same one."""
+    """Propose a referee for one side, or accept the other side's by naming the same one.
+
+    Whoever may report for that side may call it; anyone else gets PermissionDenied. Raise ValidationError if
+    nothing is left to decide, if the referee is not another uninvolved member with a login, or if the actor
+    has named one for the other side already.
+    """
     lock_game(game, actor)
     side = require_side(actor, game, player)
     if not game.open_since:
@@ -24,11 +31,11 @@ def name_referee(*, actor: Player, game: Game, referee: Player, player: Player |
         raise ValidationError(
             _("A referee is another member with a login, from outside the game."), code="bad_referee"
         )
-    namings = game.record.filter(kind=Kind.REFEREE, by=actor, player=game.opponent_of(side))
-    if namings.exists():
+    named_for_opponent = game.record.filter(kind=Kind.REFEREE, by=actor, player=game.opponent_of(side))
+    if named_for_opponent.exists():
         raise ValidationError(_("Someone else must accept for the other player."), code="both_sides")
     add_statement(game, Kind.REFEREE, actor, game.latest_terms, player=side, referee=referee)
     setattr(game, "first_nominee" if side == game.first else "second_nominee", referee)
     game.save(update_fields=["first_nominee", "second_nominee"])
-    told, outcome = (referee, "named") if game.referee else (game.opponent_of(side), "proposed")
-    notices.notify_of_game(game, [told], notices.Kind.REFEREE, outcome, apart_from=actor)
+    recipient, outcome = (referee, "named") if game.referee else (game.opponent_of(side), "proposed")
+    notices.notify_of_game(game, [recipient], notices.Kind.REFEREE, outcome, apart_from=actor)

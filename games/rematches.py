@@ -1,3 +1,5 @@
+"""Telling a second report of the same game from a rematch, and asking when that cannot be told."""
+
 from dataclasses import replace
 from datetime import timedelta
 
@@ -15,15 +17,20 @@ from games.models import PLAYED, Game, Status
 from games.reports import report_result
 from games.terms import Changes, Terms
 
+# A new game is compared with the pair's games within this interval, and those of the same club day.
 _SAME_EVENING = timedelta(hours=12)
-# Too soon for a rematch to have been played.
+# Matching reports from both sides within this interval are one game: no rematch is that quick.
 _SAME_MOMENT = timedelta(minutes=3)
-# Soon enough to be a second tap from someone who thought that the first had failed.
-_JUST_NOW = timedelta(minutes=10)
+# Someone who adds a game within this interval of their statement on a decided one may be retrying.
+_RETRY_INTERVAL = timedelta(minutes=10)
 
 
 class SameGameOrRematchError(Exception):
-    """Ask, then call again with `same_as` one of these games, or `rematch_of` the first of them."""
+    """The game may be one of `games`, which are newest first.
+
+    Ask the user. Then call again with `same_as` set to the id of one of them, or `rematch_of` to that of the
+    first.
+    """
 
     def __init__(self, games: list[Game]) -> None:
         self.games = games
@@ -41,21 +48,22 @@ def report_or_ask(
     same_as: int | None = None,
     rematch_of: int = 0,
 ) -> Game:
-    """As `report`, for a tap that may be late. Return the game that took the report.
+    """Call `report_result`, allowing for a pairing that was called off. Return the game that took the report.
 
-    Raise SameGameOrRematchError if the pairing was called off, and the two have had a game entered since.
+    If the two players have had another game entered since the pairing, a late report may belong to either
+    game, so raise SameGameOrRematchError. Permissions and other errors are those of `report_result`.
     """
     if game.is_called_off:
         lock_game(game, actor)
-        since = game.castle.games.between(*game.players).filter(
+        later_games = game.castle.games.between(*game.players).filter(
             discipline=game.discipline, day=game.day, status__in=PLAYED, pk__gt=max(game.pk, rematch_of)
         )
-        twins = [] if game.record.exists() else list(since.with_claims().order_by("-pk"))
-        if twin := next((each for each in twins if each.pk == same_as), None):
-            told = changes.applied_to(game.terms, game.castle, any_time_back=False)
-            game, changes = twin, Changes(told.winner or told.result)
-        elif twins:
-            raise SameGameOrRematchError(twins)
+        candidates = [] if game.record.exists() else list(later_games.with_claims().order_by("-pk"))
+        if chosen := next((each for each in candidates if each.pk == same_as), None):
+            reported = changes.applied_to(game.terms, game.castle, any_time_back=False)
+            game, changes = chosen, Changes(reported.winner or reported.result)
+        elif candidates:
+            raise SameGameOrRematchError(candidates)
     report_result(actor=actor, game=game, changes=changes, reason=reason, player=player, key=key)
     return game
 
@@ -63,42 +71,61 @@ def report_or_ask(
 def find_same_game(
     actor: Player, castle: Castle, terms: Terms, same_as: int | None, rematch_of: int, *, is_dated: bool
 ) -> Game | None:
-    theirs = castle.games.between(*terms.players).filter(discipline=terms.discipline).with_claims()
+    """Return the existing game that `terms` describe, or None if they describe a new one.
+
+    Raise SameGameOrRematchError if that cannot be told. `same_as` and `rematch_of` carry the user's answer:
+    the id of the game, or an id up to which games are ruled out. `is_dated` means that the actor gave a date,
+    as on a paper slip, instead of reporting a game that has just ended.
+    """
+    pair_games = castle.games.between(*terms.players).filter(discipline=terms.discipline).with_claims()
     if same_as:
-        if game := theirs.filter(pk=same_as).first():
+        if game := pair_games.filter(pk=same_as).first():
             return game
         raise ValidationError(_("That is not a game between these two players."), code="not_their_game")
     window = terms.played_at - _SAME_EVENING, terms.played_at + _SAME_EVENING
-    nearby = theirs.filter(
+    nearby = pair_games.filter(
         Q(played_at__range=window) | Q(day=castle.day_of(terms.played_at)), pk__gt=rematch_of
     )
     games = list(nearby.exclude(status=Status.VOID).prefetch_related("record").order_by("-pk"))
-    doubts = [game for game in games if game.record.all() and (is_dated or _may_be(actor, game))]
-    # Boards that these two were given, where nobody has said how it went.
+    possible_duplicates = [
+        game for game in games if game.record.all() and (is_dated or _may_be_same_game(actor, game))
+    ]
+    # A game with an empty record is a pairing from a club night that nobody has reported.
     unreported = [game for game in games if not game.record.all()]
     paired = [game for game in unreported if not game.is_called_off]
     if is_dated and not paired:
-        # The desk calls a board off by pairing one of its players again, often before it has the slip.
+        # Pairing a player again calls off their board, often before its slip has been entered.
         paired = unreported
     paired = [game for game in paired if is_dated or game.played_at <= terms.played_at]
-    if paired and not doubts:
+    if paired and not possible_duplicates:
+        # Slips are entered in order, so one takes the oldest board. A live report takes the newest.
         return paired[-1 if is_dated else 0]
-    if len(doubts) == 1 and not is_dated and _is_surely(actor, doubts[0], terms):
-        return doubts[0]
-    if doubts:
-        raise SameGameOrRematchError([game for game in games if game in doubts or game in paired])
+    if (
+        len(possible_duplicates) == 1
+        and not is_dated
+        and _is_surely_same_game(actor, possible_duplicates[0], terms)
+    ):
+        return possible_duplicates[0]
+    if possible_duplicates:
+        raise SameGameOrRematchError(
+            [game for game in games if game in possible_duplicates or game in paired]
+        )
     return None
 
 
-def _may_be(actor: Player, game: Game) -> bool:
-    """Someone who saw a game settled a while ago, and now adds another, means another."""
+def _may_be_same_game(actor: Player, game: Game) -> bool:
+    """Return whether the game that the actor is adding could be this one.
+
+    It is not if this one is decided and the actor's last statement on it is too old for a retry.
+    """
     if game.status == Status.UNREPORTED:
         return False
-    spoke_at = [line.at for line in game.record.all() if line.by_id == actor.pk]
-    return not game.is_decided or not spoke_at or timezone.now() - max(spoke_at) < _JUST_NOW
+    stated_at = [statement.at for statement in game.record.all() if statement.by_id == actor.pk]
+    return not game.is_decided or not stated_at or timezone.now() - max(stated_at) < _RETRY_INTERVAL
 
 
-def _is_surely(actor: Player, game: Game, terms: Terms) -> bool:
+def _is_surely_same_game(actor: Player, game: Game, terms: Terms) -> bool:
+    """Return whether the game waits on someone else's report of the same terms at nearly the same time."""
     if game.status != Status.WAITING or any(claim.by == actor for claim in game.claims):
         return False
     claim = game.claims[0]

@@ -1,3 +1,5 @@
+"""Predicting that a game will be a repeat, so that its players are warned before the ledger decides."""
+
 from collections import defaultdict
 from collections.abc import Collection, Iterable
 from datetime import datetime, timedelta
@@ -12,7 +14,7 @@ _REPEAT_WINDOW = timedelta(microseconds=REPEAT_WINDOW)
 
 
 class _Meeting(NamedTuple):
-    """Two players at a board. One that is not stored yet comes after those that are."""
+    """A game's players and time. One that is not stored yet has an infinite `pk`, to sort last in a tie."""
 
     first_id: int
     second_id: int
@@ -28,11 +30,12 @@ class _Meeting(NamedTuple):
         )
 
 
-def _repeats_among(meetings: Collection[_Meeting], *, confirmed: bool = False) -> list[_Meeting]:
-    """The warning before the ledger has its say. Unless told, it expects open games to be confirmed."""
+def _find_repeats(meetings: Collection[_Meeting], *, confirmed: bool = False) -> list[_Meeting]:
+    """Return the meetings that would be repeats. Undecided games count towards the cap unless `confirmed`."""
     if not meetings:
         return []
-    players, times = {each for meeting in meetings for each in meeting[:2]}, [m.played_at for m in meetings]
+    players = {each for meeting in meetings for each in (meeting.first_id, meeting.second_id)}
+    times = [meeting.played_at for meeting in meetings]
     nearby = Game.objects.filter(
         first__in=players,
         second__in=players,
@@ -60,15 +63,19 @@ def would_repeat(
     *,
     confirmed: bool = False,
 ) -> bool:
+    """Return whether a game between these two at this time would be a repeat.
+
+    Give `game_id` if the game is stored. With `confirmed`, only confirmed games count towards the cap.
+    """
     meeting = _Meeting(one.pk, other.pk, discipline, at, game_id or inf)
-    return bool(_repeats_among([meeting], confirmed=confirmed))
+    return bool(_find_repeats([meeting], confirmed=confirmed))
 
 
 def find_likely_repeats(games: Iterable[Game]) -> set[int]:
-    """The ids of the open ones among these that would be repeats."""
+    """Return the ids of the undecided games among these that would be repeats once confirmed."""
     meetings = [
         _Meeting(game.first_id, game.second_id, game.discipline, game.played_at, game.pk)
         for game in games
         if not (game.is_decided or game.friendly)
     ]
-    return {int(each.pk) for each in _repeats_among(meetings)}
+    return {int(each.pk) for each in _find_repeats(meetings)}

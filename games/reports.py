@@ -1,4 +1,8 @@
-"""What players do to a game. `player` is whose word is given, for a guardian or a witness with a choice."""
+"""Reporting, confirming and withdrawing a result. `games.status` explains what follows from a report.
+
+A report is made for one side of a game: by that player, their guardian or, if the player has no voice, a
+witness. An actor who could report for either side chooses one with `player`.
+"""
 
 from dataclasses import replace
 
@@ -29,17 +33,23 @@ def report_result(
     player: Player | None = None,
     key: str | None = None,
 ) -> None:
-    """Give or change one side's word. On a decided game, a word that differs asks for a correction."""
+    """Make or replace one side's report. On a decided game, a report that differs asks for a correction.
+
+    A player, their guardian or a witness may call it; anyone else gets PermissionDenied. Raise
+    ValidationError for bad terms or a change of players that is not allowed. A `key` that is in the game's
+    record already marks a retry, which does nothing.
+    """
     lock_game(game, actor)
     if key and game.record.filter(key=key).exists():
         return
     side = require_side(actor, game, player)
     any_time_back = is_organizer(actor, game.castle)
     terms = changes.applied_to(game.latest_terms, game.castle, any_time_back=any_time_back)
-    if (own := game.word_of(side)) and not game.is_decided:
-        # Changing one's result must not take on the other side's time, colours or "friendly" unsaid.
+    if (previous := game.word_of(side)) and not game.is_decided:
+        # Start from this side's previous report. `latest_terms` may be the opponent's, and changing only the
+        # result must not silently accept their time, colours or "friendly".
         changes = replace(changes, result=changes.result and (terms.winner or terms.result))
-        terms = changes.applied_to(own.terms, game.castle, any_time_back=any_time_back)
+        terms = changes.applied_to(previous.terms, game.castle, any_time_back=any_time_back)
     newcomers = [each for each in terms.players if each not in game.players]
     if newcomers and not game.is_decided:
         raise ValidationError(_("To change a player, withdraw and add the game again."), code="wrong_players")
@@ -51,7 +61,11 @@ def report_result(
 
 @transaction.atomic
 def confirm_result(*, actor: Player, game: Game, claim_id: int, player: Player | None = None) -> None:
-    """Agree with the very claim that the actor saw, and not with whatever has replaced it."""
+    """Report the same terms as the claim `claim_id`. Do nothing if they are the result already.
+
+    Whoever may report for the other side may call it; anyone else gets PermissionDenied. Raise
+    ValidationError if the claim has changed, so that nobody confirms terms that they have not seen.
+    """
     lock_game(game, actor)
     if claim := find_claim_to_endorse(game, claim_id):
         answering = player or (game.opponent_of(claim.player) if claim.player else None)
@@ -60,43 +74,58 @@ def confirm_result(*, actor: Player, game: Game, claim_id: int, player: Player |
 
 @transaction.atomic
 def withdraw_report(*, actor: Player, game: Game) -> None:
+    """Withdraw the open report that the actor made, or that was made for them or their ward.
+
+    Raise ValidationError if there is none.
+    """
     lock_game(game, actor)
-    word = next((c for c in game.claims if c.player and (c.by == actor or actor.acts_for(c.player))), None)
-    if word is None:
-        raise ValidationError(_("You have no open report on this game."), code="nothing_to_withdraw")
-    _withdraw(actor, game, word)
+    for claim in game.claims:
+        if claim.player and (claim.by == actor or actor.acts_for(claim.player)):
+            _record_withdrawal(actor, game, claim)
+            return
+    raise ValidationError(_("You have no open report on this game."), code="nothing_to_withdraw")
 
 
 def add_report(
     actor: Player, game: Game, side: Player, terms: Terms, reason: str = "", key: str | None = None
 ) -> None:
-    own = game.word_of(side)
-    others = [claim for claim in game.claims if claim != own]
-    is_restated = own is not None and own.terms.matches(terms)
-    if own and is_restated and " ".join(reason.split()) in ("", own.reason, own.standard_reason):
+    """Store `terms` as the report of `side`, in place of any previous one, and update the game's status.
+
+    The caller holds the game's lock and has checked that the actor may report for `side`.
+    """
+    previous = game.word_of(side)
+    other_claims = [claim for claim in game.claims if claim != previous]
+    is_restated = previous is not None and previous.terms.matches(terms)
+    # The same report again, with no new reason, is a retry.
+    if (
+        previous
+        and is_restated
+        and " ".join(reason.split()) in ("", previous.reason, previous.standard_reason)
+    ):
         return
     if game.is_decided and terms.matches(game.terms):
-        if all(claim.terms.matches(terms) for claim in others):
-            if own:
-                _withdraw(actor, game, own, reason)
+        # Nobody else wants a correction, so agreeing with the result only ends this side's own request.
+        if all(claim.terms.matches(terms) for claim in other_claims):
+            if previous:
+                _record_withdrawal(actor, game, previous, reason)
             else:
                 add_comment(game, actor, reason)
             return
         kind = Kind.DECLINE
-    elif any(claim.terms.matches(terms) for claim in others):
+    elif any(claim.terms.matches(terms) for claim in other_claims):
         kind = Kind.CONFIRM
     else:
         kind = Kind.REQUEST if game.is_decided else Kind.REPORT
-    if own:
-        close_statements(game, pk=own.pk)
+    if previous:
+        close_statements(game, pk=previous.pk)
     update_status(game, add_statement(game, kind, actor, terms, reason, player=side, is_open=True, key=key))
     if is_restated and not game.is_decided:
         notices.notify_of_game(game, game.players, notices.Kind.COMMENT, apart_from=actor)
 
 
-def _withdraw(actor: Player, game: Game, word: Statement, reason: str = "") -> None:
-    close_statements(game, pk=word.pk)
-    # With the report gone, "we did not play" has nothing left to deny.
+def _record_withdrawal(actor: Player, game: Game, report: Statement, reason: str = "") -> None:
+    close_statements(game, pk=report.pk)
+    # A report of "void" only denies the other side's report, so it is closed along with that one.
     if not game.is_decided:
         close_statements(game, result="void")
-    update_status(game, add_statement(game, Kind.WITHDRAW, actor, word.terms, reason, player=word.player))
+    update_status(game, add_statement(game, Kind.WITHDRAW, actor, report.terms, reason, player=report.player))

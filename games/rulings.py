@@ -1,4 +1,4 @@
-"""What an organizer, or a referee whom both players accepted, does to a game."""
+"""Rulings: an organizer, or a referee whom both players named, decides or corrects a game."""
 
 from django.core.exceptions import PermissionDenied, ValidationError
 from django.db import transaction
@@ -21,7 +21,12 @@ Kind = Statement.Kind
 def rule_on_game(
     *, actor: Player, game: Game, changes: Changes, reason: str = "", key: str | None = None
 ) -> None:
-    """Decide a game, or correct or void one that is decided. That takes a reason."""
+    """Decide a game, or correct or void one that is decided.
+
+    Raise PermissionDenied unless `may_rule` allows the actor. Raise ValidationError for bad terms, or for a
+    change to a decided game without a reason. A ruling on a game from outside a player's membership takes
+    effect only once that player accepts it.
+    """
     lock_game(game, actor)
     require_may_rule(actor, game)
     terms = changes.applied_to(game.latest_terms, game.castle, any_time_back=is_organizer(actor, game.castle))
@@ -29,32 +34,39 @@ def rule_on_game(
         raise ValidationError(
             _("This game is decided already. Give a reason to change it."), code="reason_needed"
         )
-    _impose(actor, game, terms, reason, key)
+    _add_ruling(actor, game, terms, reason, key)
 
 
 @transaction.atomic
 def uphold_claim(*, actor: Player, game: Game, claim_id: int, reason: str = "") -> None:
-    """Rule that the claim which the actor saw is right."""
+    """Rule that the claim `claim_id` is right. If it is the result already, only record the reason.
+
+    Raise PermissionDenied unless `may_rule` allows the actor, and ValidationError if the claim has changed
+    since they saw it.
+    """
     lock_game(game, actor)
     require_may_rule(actor, game)
     if claim := find_claim_to_endorse(game, claim_id):
         if game.is_decided and not claim.terms.matches(game.terms):
+            # A correction needs a reason, so fall back on the claim's own and then on a standard one.
             reason = (
                 reason or claim.reason or StandardReason(claim.standard_reason or StandardReason.AS_ASKED)
             )
-        _impose(actor, game, claim.terms, reason)
+        _add_ruling(actor, game, claim.terms, reason)
     else:
         add_comment(game, actor, reason)
 
 
 def require_may_rule(actor: Player, game: Game) -> None:
+    """Raise PermissionDenied, saying why, unless the actor may rule on the game."""
     if is_involved(actor, game):
         raise PermissionDenied(_("Nobody rules on their own game, or on that of a player they look after."))
     if not may_rule(actor, game):
         raise PermissionDenied(_("Only an organizer, or a referee whom both players accept, can rule."))
 
 
-def _impose(actor: Player, game: Game, terms: Terms, reason: str, key: str | None = None) -> None:
+def _add_ruling(actor: Player, game: Game, terms: Terms, reason: str, key: str | None = None) -> None:
+    """Replace the game's claims with a ruling on these terms, and update its status."""
     is_unchanged = game.is_decided and terms.matches(game.terms)
     if is_unchanged and not game.claims:
         add_comment(game, actor, reason)
@@ -81,17 +93,21 @@ def _impose(actor: Player, game: Game, terms: Terms, reason: str, key: str | Non
 
 
 def _must_accept(game: Game, terms: Terms, player: Player) -> bool:
-    """A Castle cannot give someone a game from outside their membership, unless they have owned to it."""
+    """Return whether the ruling has to wait for this player to accept it.
+
+    Ratings span Castles, so a Castle cannot give a player with a voice a game dated outside their membership.
+    That does not apply if they have reported this game for that day, or it is confirmed for that day already.
+    """
     if terms.is_void or not player.has_voice:
         return False
-    owned = [
-        word.played_at
-        for word in game.record.filter(player=player).exclude(result=Result.VOID)
-        if player in word.players
+    acknowledged_times = [
+        statement.played_at
+        for statement in game.record.filter(player=player).exclude(result=Result.VOID)
+        if player in statement.players
     ]
     if game.status == Status.CONFIRMED and player in game.players:
-        owned.append(game.played_at)
-    if game.castle.day_of(terms.played_at) in map(game.castle.day_of, owned):
+        acknowledged_times.append(game.played_at)
+    if game.castle.day_of(terms.played_at) in map(game.castle.day_of, acknowledged_times):
         return False
     membership = game.castle.memberships.filter(player=player).first()
     return membership is None or not membership.covers(terms.played_at)

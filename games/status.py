@@ -1,4 +1,17 @@
-"""A game's state machine. Each change locks the game, adds a statement, and then calls `settle`."""
+"""A game's state machine: `update_status` derives `Game.status` from the game's claims.
+
+A result gets from a tap to confirmed like this:
+
+- A view calls `add_game`, `report_result` or `confirm_result`, which locks the game.
+- `reports.add_report` stores the report as a claim (an open `Statement`) and calls `update_status`.
+- With no claim the game is UNREPORTED, with one it is WAITING, and with two that differ it is DISPUTED.
+- Two reports that match, or a ruling that awaits nobody, decide it: it becomes CONFIRMED or VOID, and its
+  claims are closed.
+- If the game is for rating, a pending change is queued for the rating worker in the same transaction.
+
+A new claim on a decided game is a request for a correction. The old result stands until it is agreed or
+ruled.
+"""
 
 from dataclasses import replace
 
@@ -14,20 +27,24 @@ from ratings.models import Cause
 
 
 def update_status(game: Game, latest: Statement | None) -> None:
-    """Work out where the game stands from its open statements, and tell the people and the ratings."""
+    """Save the status that the game's claims imply, send notices, and queue any change to the ratings.
+
+    The caller must hold the game's lock. `latest` is the statement just added, or None to send no notices.
+    """
     before = game.as_played() if game.is_for_rating else None
     was_decided, old_terms = game.is_decided, game.terms
-    agreed = _agreed_terms(game)
+    agreed = _find_agreed_terms(game)
     if agreed is None:
-        _keep_open(game)
+        _update_without_agreement(game)
     elif agreed.is_void or _was_ruled(game, agreed) or set(agreed.players) == set(game.players):
-        _decide(game, agreed)
+        _decide_game(game, agreed)
     else:
-        # Two players agreed that one of them was really someone else, who has yet to have a say.
+        # Both players agreed to replace one of them. Only the report of the player who stays is kept open,
+        # and the game waits for the new player to confirm it.
         close_statements(
             game, apart_from=next(claim for claim in game.claims if claim.player in agreed.players)
         )
-        _wait_on(game, agreed)
+        _mark_waiting_or_disputed(game, agreed)
     game.save()
     if latest:
         notices.notify_of_statement(game, latest, old_terms)
@@ -40,66 +57,79 @@ def update_status(game: Game, latest: Statement | None) -> None:
         pending_changes.queue_withdrawal(game.discipline, game.pk, cause)
 
 
-def _ruling(game: Game) -> Statement | None:
+def _find_open_ruling(game: Game) -> Statement | None:
     return next((claim for claim in game.claims if claim.player_id is None), None)
 
 
 def _was_ruled(game: Game, terms: Terms) -> bool:
-    ruling = _ruling(game)
+    ruling = _find_open_ruling(game)
     return ruling is not None and ruling.terms == terms
 
 
-def _agreed_terms(game: Game) -> Terms | None:
-    if ruling := _ruling(game):
-        answers = [_answer_for(game, player) for player in ruling.awaited]
+def _find_agreed_terms(game: Game) -> Terms | None:
+    """Return the terms that the claims decide the game on, or None if there is no agreement yet."""
+    if ruling := _find_open_ruling(game):
+        answers = [_find_answer_for(game, player) for player in ruling.awaited]
         if all(answer and answer.terms.matches(ruling.terms) for answer in answers):
             return ruling.terms
+        # An awaited player has rejected a correction, so the old result stands.
         if game.is_decided and any(answer and not answer.terms.matches(ruling.terms) for answer in answers):
             return game.terms
-        # Nobody is given a game from outside their membership that they say they never played.
+        # An awaited player says that the game was never played. The Castle cannot overrule that.
         if any(answer and answer.terms.is_void for answer in answers):
             return replace(ruling.terms, result=Result.VOID)
-    words = [claim.terms for claim in game.claims if claim.player_id]
-    return words[0] if len(words) == 2 and words[0].matches(words[1]) else None
+    reported = [claim.terms for claim in game.claims if claim.player_id]
+    return reported[0] if len(reported) == 2 and reported[0].matches(reported[1]) else None
 
 
-def _answer_for(game: Game, player: Player) -> Statement | None:
-    """One acceptance serves for two players with the same guardian."""
-    return next((c for c in game.claims if c.player and c.by and c.by.acts_for(player)), None)
+def _find_answer_for(game: Game, player: Player) -> Statement | None:
+    """Return the open report made by the player or their guardian, or None.
+
+    It goes by the report's author, so one acceptance serves for two wards of the same guardian.
+    """
+    return next(
+        (claim for claim in game.claims if claim.player and claim.by and claim.by.acts_for(player)), None
+    )
 
 
-def _decide(game: Game, terms: Terms) -> None:
+def _decide_game(game: Game, terms: Terms) -> None:
+    """Confirm or void the game on these terms, and close its claims."""
     close_statements(game)
     game.claims = []
     # Voiding changes nothing else about a game.
-    _take(game, replace(game.terms, result=Result.VOID) if terms.is_void else terms)
+    _copy_terms(game, replace(game.terms, result=Result.VOID) if terms.is_void else terms)
     game.status = Status.VOID if terms.is_void else Status.CONFIRMED
     game.open_since = game.first_nominee = game.second_nominee = None
 
 
-def _keep_open(game: Game) -> None:
+def _update_without_agreement(game: Game) -> None:
+    """Set the status and `open_since` of a game whose claims do not agree on new terms."""
     if game.is_decided:
+        # The result stands either way. The game stays open only while a claim differs from it.
         if all(claim.terms.matches(game.terms) for claim in game.claims):
-            _decide(game, game.terms)
+            _decide_game(game, game.terms)
         else:
             game.open_since = timezone.now() if any(claim.player_id for claim in game.claims) else None
     elif game.claims:
-        _wait_on(game, game.claims[0].terms)
+        _mark_waiting_or_disputed(game, game.claims[0].terms)
     else:
         game.status, game.open_since = Status.UNREPORTED, None
 
 
-def _wait_on(game: Game, terms: Terms) -> None:
+def _mark_waiting_or_disputed(game: Game, terms: Terms) -> None:
+    """Give an undecided game these terms without their result, and mark it disputed if a claim differs."""
     if set(terms.players) != set(game.players):
         game.first_nominee = game.second_nominee = None
-    _take(game, replace(terms, result=""))
+    _copy_terms(game, replace(terms, result=""))
     is_disputed = not all(claim.terms.matches(terms) for claim in game.claims)
     game.status = Status.DISPUTED if is_disputed else Status.WAITING
-    # A ruling that only waits to be accepted is in no organizer's inbox, and does not lapse.
-    game.open_since = timezone.now() if is_disputed or not _ruling(game) else None
+    # A ruling that awaits acceptance needs nothing from an organizer. Leaving `open_since` empty keeps the
+    # game out of their inbox and stops it from lapsing.
+    game.open_since = timezone.now() if is_disputed or not _find_open_ruling(game) else None
 
 
-def _take(game: Game, terms: Terms) -> None:
+def _copy_terms(game: Game, terms: Terms) -> None:
+    """Copy the terms onto the game, keeping `day` and each player's nominee in step with them."""
     if terms.first == game.second:
         game.first_nominee, game.second_nominee = game.second_nominee, game.first_nominee
     if terms.played_at != game.played_at:

@@ -1,4 +1,4 @@
-"""The host takes a Castle's games out of the ratings, or puts them back."""
+"""Suspending a Castle, which takes its games out of the ratings, and restoring it."""
 
 from django.db import transaction
 
@@ -12,7 +12,10 @@ from ratings.pending_changes import queue_rebuild
 
 @transaction.atomic
 def set_suspended(*, actor: Player, castle: Castle, suspended: bool) -> None:
-    """By a rebuild, which also catches a game that is being confirmed at this moment."""
+    """Suspend or restore a Castle. Only the host may; anyone else gets PermissionDenied.
+
+    It queues a rebuild of each pool, which also covers a game that is being confirmed at this moment.
+    """
     require_host(actor)
     if Castle.objects.filter(pk=castle.pk, is_suspended=not suspended).update(is_suspended=suspended):
         played = castle.games.order_by().values_list("discipline", flat=True).distinct()

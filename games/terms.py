@@ -25,7 +25,7 @@ class Result(models.TextChoices):
 
     @classmethod
     def reversed(cls, result: str) -> str:
-        """The same result, from the other player's side."""
+        """Return the same result from the other player's side."""
         return result[::-1] if result in (cls.FIRST_WON, cls.SECOND_WON) else result
 
 
@@ -35,7 +35,10 @@ PLAYED_RESULTS = [choice for choice in Result.choices if choice[0] in SCORES]
 
 @dataclass(frozen=True)
 class Terms:
-    """`first` moves first, if the colours are known."""
+    """One version of a game, as a report or a ruling states it.
+
+    `first` moves first if `colours_known`. `result` is a `Result` from the side of `first`, or empty.
+    """
 
     discipline: str
     first: Player
@@ -74,7 +77,10 @@ class Terms:
         return Odds(self.handicap, self.komi, self.board_size)
 
     def checked(self, castle: Castle) -> "Terms":
-        """With the odds in their stored form. A small board is a friendly unless the Castle rates them."""
+        """Return the terms with the odds in their stored form, or raise ValidationError for bad odds.
+
+        A game on a small board becomes a friendly unless the Castle rates small boards.
+        """
         with as_validation_error("bad_terms"):
             odds = self.description.checked(self.odds)
         if not self.colours_known and not self.description.is_even(odds):
@@ -96,9 +102,11 @@ class Terms:
         return self.second if self.result == Result.SECOND_WON else None
 
     def swapped(self) -> "Terms":
+        """Return the terms with the players in the other order and the same winner."""
         return replace(self, first=self.second, second=self.first, result=Result.reversed(self.result))
 
     def matches(self, other: "Terms") -> bool:
+        """Return whether the two agree. All void terms do, and order matters only with known colours."""
         if self.is_void and other.is_void:
             return True
         return other == self or (not self.colours_known and other == self.swapped())
@@ -106,9 +114,9 @@ class Terms:
 
 @dataclass(frozen=True)
 class Changes:
-    """What someone says of a game. Whatever is None stays as the game has it.
+    """The terms that a report or a ruling sets. A field that is None stays as the game has it.
 
-    `result` may be the winner, which means the same whichever way round the players are.
+    `result` is a `Result` or the winning player. A winner stays right if the players' order changes.
     """
 
     result: str | Player | None = None
@@ -121,10 +129,14 @@ class Changes:
     handicap: str | None = None
     komi: float | None = None
     board_size: int | None = None
-    # Only the details to change. It is left out of `repr`, which stored request keys are digests of.
+    # Only the details to change. Stored request keys are digests of `repr`, so it must not appear there.
     details: Details = field(default_factory=dict, repr=False)
 
     def applied_to(self, terms: Terms, castle: Castle, *, any_time_back: bool) -> Terms:
+        """Return `terms` with these changes made, or raise ValidationError if the outcome is not valid.
+
+        `any_time_back` lifts the limit on how far back a game may be dated, as for an organizer.
+        """
         old = terms
         if self.first == terms.second or self.second == terms.first:
             terms = terms.swapped()
@@ -143,10 +155,11 @@ class Changes:
         if terms.first == terms.second:
             raise ValidationError(_("A game takes two different players."), code="same_player")
         terms = self._with_odds(terms)
-        # Unchanged terms are left alone, since the Castle's settings may have changed since.
+        # Check only what has changed, because the Castle's settings may differ from when the game was
+        # entered.
         if (terms.odds, terms.friendly, terms.colours_known) != (old.odds, old.friendly, old.colours_known):
             terms = terms.checked(castle)
-        return replace(terms, result=self._result(terms))
+        return replace(terms, result=self._resolve_result(terms))
 
     def _with_odds(self, terms: Terms) -> Terms:
         handicap = terms.handicap if self.handicap is None else self.handicap
@@ -154,14 +167,14 @@ class Changes:
         odds = Odds(handicap, komi, terms.board_size if self.board_size is None else self.board_size)
         with as_validation_error("bad_terms"):
             odds = terms.description.checked(odds)
-        # A handicap says who moved first.
+        # A handicap implies that the colours are known.
         implied = self.colours_known is None and not terms.description.is_even(odds)
         known = terms.colours_known or implied
         return replace(
             terms, colours_known=known, handicap=odds.handicap, komi=odds.komi, board_size=odds.board_size
         )
 
-    def _result(self, terms: Terms) -> str:
+    def _resolve_result(self, terms: Terms) -> str:
         if isinstance(self.result, Player):
             if self.result not in terms.players:
                 raise ValidationError(_("The winner must be one of the two players."), code="bad_result")

@@ -1,3 +1,5 @@
+"""Routes for adding, listing, reporting and ruling on games."""
+
 from django.urls import include, path
 
 from games.views import add, game, lists, slips

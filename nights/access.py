@@ -1,3 +1,5 @@
+"""Fetching the nights that a viewer may see or run."""
+
 from django.db.models import QuerySet
 from django.shortcuts import get_object_or_404
 
@@ -8,7 +10,10 @@ from nights.models import Night, Screen
 
 
 def get_open_nights() -> QuerySet[Night]:
-    """One whose day has just ended is among them until the next sweep."""
+    """Return the nights that are not marked closed.
+
+    One whose day has ended is among them until `advance_open_nights` next runs, so check `Night.is_open` too.
+    """
     return Night.objects.filter(closed_at=None).select_related("castle")
 
 
@@ -17,7 +22,7 @@ def list_open_nights(castle: Castle) -> list[Night]:
 
 
 def get_known_nights(viewer: Player) -> QuerySet[Night]:
-    """Those of the Castles that they, or a player they look after, belong to."""
+    """Return the nights of the Castles that the viewer or one of their wards belongs to."""
     return Night.objects.filter(castle__in=get_family_castle_ids(viewer)).select_related("castle")
 
 
@@ -32,15 +37,17 @@ def get_night_as_organizer(viewer: Player, night_id: int) -> Night:
 
 
 def get_night_as_applicant(viewer: Player, night_id: int) -> Night:
-    """A night of a Castle that the viewer, or a player they look after, has ever asked to join."""
+    """Return a night of a Castle that the viewer or a ward has ever asked to join, or raise Http404."""
     asked = Membership.objects.filter(player__in=get_family_ids(viewer)).values("castle")
     return get_object_or_404(Night.objects.filter(castle__in=asked).select_related("castle"), pk=night_id)
 
 
 def list_own_players(viewer: Player, night: Night, status: str = Membership.Status.ADMITTED) -> list[Player]:
-    """The viewer first, and then those they look after, as far as they belong to the night's Castle."""
-    places = (each for each in list_family_memberships(viewer) if each.castle_id == night.castle_id)
-    return sorted((each.player for each in places if each.status == status), key=lambda each: each != viewer)
+    """Return the viewer and then their wards, as far as their membership of the Castle has this status."""
+    memberships = (each for each in list_family_memberships(viewer) if each.castle_id == night.castle_id)
+    return sorted(
+        (each.player for each in memberships if each.status == status), key=lambda each: each != viewer
+    )
 
 
 def get_screen(code: str) -> Screen:

@@ -1,4 +1,4 @@
-"""Coming, going and taking a break. Players do it for themselves and their wards, organizers for anyone."""
+"""Checking in, taking a break and leaving. Players do it for themselves and their wards, organizers for all."""
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
@@ -13,17 +13,22 @@ from nights import call_offs, pairing
 from nights.models import Board, Night, State
 from nights.room import Room
 
+# The states that a player can ask for. The others follow from pairing and results.
 CHOSEN_STATES = [choice for choice in State.choices if choice[0] not in (State.PLAYING, State.FINISHED)]
 
 
 @transaction.atomic
 def set_attendance(*, actor: Player, night: Night, player: Player, state: str) -> None:
-    """READY also checks in. An applicant may, and is in the room from the moment that they are admitted.
+    """Set the player's state at this night, checking them in if need be.
 
-    At a board, BREAK starts after the game, READY cancels that, and LEFT calls the board off.
-    It refuses someone who is at a board of another night of the same evening.
+    For a player at a board, BREAK starts after the game, READY cancels that break, and LEFT calls the board
+    off. An applicant may check in, and appears in the `Room` once they are admitted.
+
+    The player, their guardian or an organizer may call it; anyone else gets PermissionDenied. Raise
+    ValidationError if the night is closed, the state is not in `CHOSEN_STATES`, or the player is not a member
+    or is at a board of another night of the same day.
     """
-    room = _lock_for(actor, night, player)
+    room = _lock_room_for(actor, night, player)
     if state not in dict(CHOSEN_STATES):
         raise ValidationError(_("That is not something to choose."), code="bad_state")
     if not get_current_memberships(night.castle).filter(player=player).exists():
@@ -31,11 +36,11 @@ def set_attendance(*, actor: Player, night: Night, player: Player, state: str) -
     if state != State.LEFT:
         _leave_other_nights(night, player)
     person = room.people.get(player.pk)
-    # A second tap must not cost anyone their place in the queue.
-    keeps_place = person and person.is_waiting and state in (State.READY, State.REMATCH)
+    # `since` orders the queue, so tapping again while waiting must not reset it.
+    is_still_waiting = person and person.is_waiting and state in (State.READY, State.REMATCH)
     if room.board_of(player) and state in (State.READY, State.REMATCH):
         state = State.PLAYING
-    since = person.since if person and keeps_place else timezone.now()
+    since = person.since if person and is_still_waiting else timezone.now()
     night.attendance.update_or_create(player=player, defaults={"state": state, "since": since})
     if state == State.LEFT and room.board_of(player):
         call_offs.call_off_stranded_boards(night)
@@ -45,35 +50,43 @@ def set_attendance(*, actor: Player, night: Night, player: Player, state: str) -
 
 @transaction.atomic
 def report_absent_opponent(*, actor: Player, night: Night, player: Player, game_id: int) -> None:
-    """Call off the player's board, and tell both. The opponent is on a break until they say otherwise."""
-    board = require_board_in_play(_lock_for(actor, night, player), player, game_id)
+    """Call off the player's board, put the opponent on a break, and notify both.
+
+    The player, their guardian or an organizer may call it; anyone else gets PermissionDenied. Raise
+    ValidationError if the night is closed or the game is no longer in play.
+    """
+    board = require_board_in_play(_lock_room_for(actor, night, player), player, game_id)
     absentee = board.game.opponent_of(player)
     if not call_offs.call_off_board(board, Board.Reason.NOT_AT_BOARD, absentee):
-        raise _board_is_over()
+        raise _make_board_over_error()
     night.attendance.filter(player=absentee).update(state=State.BREAK)
     for each in board.game.players:
         notify_player(each, NoticeKind.NIGHT, "not_at_board", apart_from=actor, castle=night.castle)
 
 
 def require_board_in_play(room: Room, player: Player, game_id: int) -> Board:
-    """Return the player's board, or refuse if it is no longer that of this game."""
+    """Return the player's board. Raise ValidationError unless they are at one with this game."""
     board = room.board_of(player)
     if board is None or board.game_id != game_id:
-        raise _board_is_over()
+        raise _make_board_over_error()
     return board
 
 
 def require_may_move(actor: Player, night: Night, player: Player) -> None:
+    """Raise PermissionDenied unless the actor is the player, their guardian or an organizer."""
     if not actor.acts_for(player):
         require_organizer(actor, night.castle)
 
 
-def _board_is_over() -> ValidationError:
+def _make_board_over_error() -> ValidationError:
     return ValidationError(_("That game has a result already, or was called off."), code="not_at_a_board")
 
 
 def _leave_other_nights(night: Night, player: Player) -> None:
-    """Two disciplines may be played on one evening, but not by one person at once."""
+    """Mark the player as LEFT at the Castle's other nights of this day, which are of other disciplines.
+
+    Raise ValidationError if they are at a board there.
+    """
     elsewhere = player.attendance.filter(night__castle=night.castle, night__day=night.day)
     for attendance in (
         elsewhere.exclude(night=night).exclude(state=State.LEFT).select_related("night__castle")
@@ -85,10 +98,10 @@ def _leave_other_nights(night: Night, player: Player) -> None:
             raise ValidationError(message % names, code="at_another_board")
         attendance.state = State.LEFT
         attendance.save(update_fields=["state"])
-        # A closed night can be opened again, with its boards.
+        # The player may still have a board at a closed night, which would come back if it were reopened.
         call_offs.call_off_stranded_boards(other)
 
 
-def _lock_for(actor: Player, night: Night, player: Player) -> Room:
+def _lock_room_for(actor: Player, night: Night, player: Player) -> Room:
     require_may_move(actor, night, player)
     return call_offs.lock_room(night, player)

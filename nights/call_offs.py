@@ -1,3 +1,5 @@
+"""Calling off boards whose game cannot go on, and `lock_room`, which does so before a change to a night."""
+
 from django.db import transaction
 
 from accounts.models import Player
@@ -12,11 +14,13 @@ from nights.room import Room
 
 @transaction.atomic
 def call_off_board(board: Board, reason: str = "", absentee: Player | None = None) -> bool:
-    """Call a board off, unless its game has just been reported, and return whether that was done.
+    """Call a board off, unless its game has a statement already, and return whether that was done.
 
-    Both go back to waiting, keeping their place in the queue. The game stays, and still takes a result.
+    Both players go back to waiting and keep their position in the queue. The game is kept, and can still be
+    reported. The caller checks permissions.
     """
     game = Game.objects.filter(pk=board.game_id)
+    # Lock the game, so that a report cannot arrive between the check and the update.
     list(game.select_for_update(no_key=True).values("pk"))
     if Statement.objects.filter(game=board.game_id).exists():
         return False
@@ -31,14 +35,14 @@ def call_off_board(board: Board, reason: str = "", absentee: Player | None = Non
     return True
 
 
-def lock_room(night: Night, *players: Player, is_news: bool = True) -> Room:
-    """Take `lock_open_night`, and return the room with no board left stranded."""
-    lock_open_night(night, *players, is_news=is_news)
+def lock_room(night: Night, *players: Player, marks_changed: bool = True) -> Room:
+    """Call `lock_open_night`, call off any stranded boards, and return the room as it is then."""
+    lock_open_night(night, *players, marks_changed=marks_changed)
     return call_off_stranded_boards(night)
 
 
 def call_off_stranded_boards(night: Night) -> Room:
-    """Call off each board that cannot go on, tell whoever is left at it, and return the room afterwards."""
+    """Call off the boards in `Room.stranded`, notify the players still present, and return the new room."""
     room = Room(night)
     present = {person.player for person in room.present}
     for board in room.stranded:
@@ -46,7 +50,7 @@ def call_off_stranded_boards(night: Night) -> Room:
             for player in present.intersection(board.game.players):
                 notify_player(player, NoticeKind.NIGHT, "opponent_left", castle=night.castle)
     if room.stranded:
-        # One of their players may be at a newer board, and `cancel` has put them in the queue.
+        # `call_off_board` set both players to READY, but one of them may be playing at a newer board.
         seated = [player for board in room.in_play for player in board.game.players]
         night.attendance.filter(player__in=seated, state=State.READY).update(state=State.PLAYING)
     return Room(night) if room.stranded else room

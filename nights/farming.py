@@ -1,4 +1,4 @@
-"""An organizer's review of results for patterns that farming points would leave."""
+"""Hints for organizers about results that look like farming rating points from willing opponents."""
 
 from collections import Counter, defaultdict
 from dataclasses import dataclass
@@ -16,7 +16,9 @@ from games.terms import Result
 from ratings.ledger import get_counted_game_ids
 
 _HINTS_LOOK_BACK = timedelta(days=90)
-_WINS_FROM_ONE, _WINS_FROM_STRANGERS = 6, 3
+# The fewest wins that give each kind of hint.
+_WINS_FROM_ONE_OPPONENT = 6
+_WINS_FROM_LONE_ACCOUNTS = 3
 
 
 class HintKind(models.TextChoices):
@@ -26,6 +28,8 @@ class HintKind(models.TextChoices):
 
 @dataclass(frozen=True)
 class Hint:
+    """A player who got `wins` of their recent `all_wins`, more than half, against `opponents`."""
+
     player: Player
     kind: HintKind
     opponents: list[Player]
@@ -35,12 +39,15 @@ class Hint:
 
 
 def find_farming_hints(organizer: Player, castle: Castle) -> list[Hint]:
-    """From counted results alone, so that a hint cannot give away a hidden rating."""
+    """Return the hints for each of the Castle's disciplines. Raise PermissionDenied for a non-organizer.
+
+    They are based on counted results alone, so that a hint cannot reveal a hidden rating.
+    """
     require_organizer(organizer, castle)
-    return [hint for discipline in castle.disciplines for hint in _hints_in(castle, discipline)]
+    return [hint for discipline in castle.disciplines for hint in _find_hints_in(castle, discipline)]
 
 
-def _hints_in(castle: Castle, discipline: str) -> list[Hint]:
+def _find_hints_in(castle: Castle, discipline: str) -> list[Hint]:
     recent = castle.games.filter(
         discipline=discipline, played_at__gt=timezone.now() - _HINTS_LOOK_BACK, pk__in=get_counted_game_ids()
     )
@@ -51,28 +58,30 @@ def _hints_in(castle: Castle, discipline: str) -> list[Hint]:
     for winner, loser in pairs:
         beaten[players[winner]][players[loser]] += 1
 
-    circles: defaultdict[int, set[int]] = defaultdict(set)
+    opponents_of: defaultdict[int, set[int]] = defaultdict(set)
     losers = {loser for _winner, loser in pairs}
-    everywhere = Game.objects.for_rating().filter(
+    games_of_losers = Game.objects.for_rating().filter(
         models.Q(first__in=losers) | models.Q(second__in=losers), discipline=discipline
     )
-    for first, second in everywhere.values_list("first", "second").distinct():
-        circles[first].add(second)
-        circles[second].add(first)
+    for first, second in games_of_losers.values_list("first", "second").distinct():
+        opponents_of[first].add(second)
+        opponents_of[second].add(first)
 
     hints = []
-    for player, victims in sorted(beaten.items(), key=lambda item: item[0].search_name):
-        # Two who beat each other in turn gain nothing from it.
+    for player, wins_against in sorted(beaten.items(), key=lambda item: item[0].search_name):
+        # Players who beat each other in turn gain nothing, so only scores of three to one or more count.
         donors = [
-            each for each, wins in victims.most_common() if wins >= 3 * beaten.get(each, Counter())[player]
+            each
+            for each, wins in wins_against.most_common()
+            if wins >= 3 * beaten.get(each, Counter())[player]
         ]
-        lone = [each for each in donors if circles[each.pk] == {player.pk}]
-        for kind, opponents, least in (
-            (HintKind.LONE_ACCOUNTS, lone, _WINS_FROM_STRANGERS),
-            (HintKind.ONE_OPPONENT, donors[:1], _WINS_FROM_ONE),
+        lone = [each for each in donors if opponents_of[each.pk] == {player.pk}]
+        for kind, opponents, fewest_wins in (
+            (HintKind.LONE_ACCOUNTS, lone, _WINS_FROM_LONE_ACCOUNTS),
+            (HintKind.ONE_OPPONENT, donors[:1], _WINS_FROM_ONE_OPPONENT),
         ):
-            wins = sum(victims[each] for each in opponents)
-            if wins >= least and 2 * wins > victims.total():
-                hints.append(Hint(player, kind, opponents, wins, victims.total(), discipline))
+            wins = sum(wins_against[each] for each in opponents)
+            if wins >= fewest_wins and 2 * wins > wins_against.total():
+                hints.append(Hint(player, kind, opponents, wins, wins_against.total(), discipline))
                 break
     return hints

@@ -1,3 +1,5 @@
+"""Keeping two members from being paired at club nights."""
+
 from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.shortcuts import get_object_or_404
@@ -13,6 +15,11 @@ from nights.models import KeepApart
 
 @transaction.atomic
 def keep_apart(*, actor: Player, castle: Castle, first: Player, second: Player) -> KeepApart:
+    """Stop these two from being paired, and return the row that says so. Doing it twice changes nothing.
+
+    Raise PermissionDenied unless the actor is an organizer, and ValidationError unless the two are different
+    members.
+    """
     require_organizer(actor, castle)
     block_merges(castle, first, second)
     require_members(castle, [first, second])
@@ -23,5 +30,6 @@ def keep_apart(*, actor: Player, castle: Castle, first: Player, second: Player) 
 
 
 def stop_keeping_apart(*, actor: Player, castle: Castle, pair_id: int) -> None:
+    """Delete a `KeepApart`. Raise PermissionDenied for a non-organizer, and Http404 if there is none."""
     require_organizer(actor, castle)
     get_object_or_404(castle.kept_apart, pk=pair_id).delete()

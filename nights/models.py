@@ -1,3 +1,5 @@
+"""Club nights, who is checked in to them, their boards, pairs kept apart, and the TV's link."""
+
 from django.db import models
 from django.db.models import F, Q
 from django.urls import reverse
@@ -44,7 +46,7 @@ class Night(models.Model):
 
     @property
     def discipline_label(self) -> str:
-        """Empty where the Castle plays nothing else."""
+        """The discipline's name, or an empty string if the Castle plays only this one."""
         return "" if self.castle.disciplines == [self.discipline] else self.get_discipline_display()
 
     @property
@@ -57,20 +59,26 @@ class Night(models.Model):
 
 
 class State(models.TextChoices):
+    """What a player is doing at a night. `Room` derives the current state from the stored one."""
+
     READY = "ready", _("Waiting for a game")
     REMATCH = "rematch", _("Would like a rematch")
     PLAYING = "playing", _("Playing")
-    # Never stored: it is what PLAYING becomes once the game has been reported.
+    # Never stored. `Room` derives it from PLAYING once the game is reported, until the player taps again.
     FINISHED = "finished", _("Between games")
     BREAK = "break", _("On a break")
     LEFT = "left", _("Gone home")
 
 
 class Attendance(models.Model):
+    """A player's check-in at a night. Read their current state from `Room`, which allows for results."""
+
     night = models.ForeignKey(Night, models.CASCADE, related_name="attendance")
     player = models.ForeignKey(Player, models.CASCADE, related_name="attendance")
     state = models.CharField(max_length=10, choices=State, default=State.READY)
+    # When the player chose this state. Continuous pairing serves the longest wait first.
     since = models.DateTimeField(default=timezone.now)
+    # How many rounds of this night began with the player left over.
     sat_out = models.PositiveIntegerField(default=0)
 
     class Meta:
@@ -81,7 +89,7 @@ class Attendance(models.Model):
 
 
 class Board(models.Model):
-    """A pairing. It is in play until anyone says anything of its game, or it is called off."""
+    """A pairing at a night. It is in play until its game has a statement or is called off."""
 
     class Reason(models.TextChoices):
         LEFT = "left"
@@ -93,7 +101,7 @@ class Board(models.Model):
     number = models.PositiveIntegerField()
     round = models.PositiveIntegerField()
     why_called_off = models.CharField(max_length=12, choices=Reason, blank=True)
-    # Which player had left or was not at the board. A side and not a player, so that a merge need not know.
+    # Whether the absent player was `game.first`, or null if nobody was. A side needs no update in a merge.
     first_was_absent = models.BooleanField(null=True, blank=True)
 
     class Meta:
@@ -104,17 +112,19 @@ class Board(models.Model):
 
     @property
     def absentee(self) -> Player | None:
+        """The player who had left or was not at the board, if that is why it was called off."""
         if self.first_was_absent is None:
             return None
         return self.game.first if self.first_was_absent else self.game.second
 
     @property
     def shows_sides(self) -> bool:
-        """With a handicap, who moves first would tell the room who is the weaker."""
+        """Whether colours may be shown to everyone. With a handicap they would reveal who is weaker."""
         return not self.night.with_handicaps and self.game.description.is_even(self.game.terms.odds)
 
     @property
     def players_on_show(self) -> list[Player]:
+        """The two players, in the order of their colours if `shows_sides`, and otherwise by name."""
         players = self.game.players
         return (
             list(players)

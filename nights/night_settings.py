@@ -1,3 +1,5 @@
+"""Changing how a night is paired."""
+
 from typing import TypedDict, Unpack
 
 from django.core.exceptions import ValidationError
@@ -23,7 +25,11 @@ class NightSettings(TypedDict, total=False):
 
 @transaction.atomic
 def change_night(*, actor: Player, night: Night, **changes: Unpack[NightSettings]) -> None:
-    """Change how a night is paired. Boards in play stay as they are, and so does the queue."""
+    """Change how a night is paired. Boards in play stay as they are, and so does the queue.
+
+    Raise PermissionDenied unless the actor is an organizer, and ValidationError for handicaps or a board size
+    that the discipline does not have.
+    """
     require_organizer(actor, night.castle)
     if changes.get("with_handicaps") and not night.description.handicaps:
         raise ValidationError(_("This game has no handicaps."), code="bad_terms")
@@ -39,7 +45,7 @@ def change_night(*, actor: Player, night: Night, **changes: Unpack[NightSettings
 
 
 def _store_queue(night: Night) -> None:
-    """Whether someone waits after a game is worked out from the mode, so a new mode would drop them."""
+    """Store the state of everyone who is waiting. `Room` derives it from the mode, which is to change."""
     for person in Room(night).waiting:
         if person.attendance.state != person.state:
             night.attendance.filter(player=person.player).update(state=person.state, since=person.since)

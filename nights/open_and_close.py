@@ -1,4 +1,4 @@
-"""Opening and closing a night, and what an organizer sets up around it."""
+"""Opening and closing a night."""
 
 from collections.abc import Collection
 
@@ -24,7 +24,12 @@ from nights.results import get_unfinished_games
 
 @transaction.atomic
 def open_night(*, actor: Player, castle: Castle, discipline: str | None = None) -> Night:
-    """Today's, paired as the last one was. Opening it twice is harmless. A closed Castle refuses."""
+    """Open or reopen today's night, and return it. If it is open already, nothing changes.
+
+    A new night takes its settings from the discipline's last one, and any older night of the discipline is
+    closed. Raise PermissionDenied unless the actor is an organizer, and ValidationError if the Castle is
+    closed or does not play the discipline.
+    """
     require_organizer(actor, castle)
     lock_castle(castle)
     castle.refresh_from_db(fields=["is_closed"])
@@ -33,8 +38,8 @@ def open_night(*, actor: Player, castle: Castle, discipline: str | None = None) 
     nights = castle.nights.filter(discipline=discipline)
     nights.filter(closed_at=None).exclude(day=today).update(closed_at=timezone.now())
     last = nights.first() or Night()
-    habits = {name: getattr(last, name) for name in NightSettings.__annotations__}
-    night, is_new = castle.nights.get_or_create(discipline=discipline, day=today, defaults=habits)
+    last_settings = {name: getattr(last, name) for name in NightSettings.__annotations__}
+    night, is_new = castle.nights.get_or_create(discipline=discipline, day=today, defaults=last_settings)
     if is_new or night.closed_at:
         night.closed_at = None
         night.save(update_fields=["closed_at"])
@@ -47,7 +52,11 @@ def open_night(*, actor: Player, castle: Castle, discipline: str | None = None) 
 
 @transaction.atomic
 def close_night(*, actor: Player, night: Night, claims: Collection[int] = ()) -> int:
-    """Rule for the one-sided reports among `claims`, and say how many. One that has changed since is left."""
+    """Close the night, uphold the one-sided reports whose ids are in `claims`, and return how many.
+
+    A report that has been changed or disputed since the organizer saw it is skipped. Raise PermissionDenied
+    unless the actor is an organizer.
+    """
     require_organizer(actor, night.castle)
     lock_evening(night)
     if Night.objects.filter(pk=night.pk, closed_at=None).update(closed_at=timezone.now()):
@@ -57,16 +66,17 @@ def close_night(*, actor: Player, night: Night, claims: Collection[int] = ()) ->
     accepted = 0
     for game in get_unfinished_games(night):
         lock_game(game)
-        if can_accept(actor, game) and game.claims[0].pk in claims:
+        if may_accept_report(actor, game) and game.claims[0].pk in claims:
             uphold_claim(actor=actor, game=game, claim_id=game.claims[0].pk)
             accepted += 1
     return accepted
 
 
-def can_accept(organizer: Player, game: Game) -> bool:
+def may_accept_report(organizer: Player, game: Game) -> bool:
+    """Return whether the game has a one-sided report that this organizer may uphold on closing."""
     return game.status == Status.WAITING and not is_involved(organizer, game)
 
 
 def close_forgotten_night(night: Night) -> None:
-    """It accepts nothing: no time-out ever confirms a game."""
+    """Mark a night whose day has ended as closed. It upholds nothing: no time-out confirms a game."""
     Night.objects.filter(pk=night.pk, closed_at=None).update(closed_at=night.castle.end_of(night.day))

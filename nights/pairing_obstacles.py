@@ -19,7 +19,7 @@ _REPEAT_WINDOW = timedelta(microseconds=REPEAT_WINDOW)
 
 
 class Obstacle(Enum):
-    """Players are told of these. Being kept apart is not among them, because only organizers know of it."""
+    """A reason why two are not paired that they may be told. Being kept apart is known only to organizers."""
 
     REPEAT_CAP = auto()
     JUST_MET = auto()
@@ -27,14 +27,16 @@ class Obstacle(Enum):
 
 
 class Meetings:
-    """The last weeks' games of the players with these ids, at any Castle."""
+    """The recent games, in the night's discipline and at any Castle, of the players with these ids."""
 
     def __init__(self, night: Night, ids: Collection[int]) -> None:
         now = timezone.now()
         self._night = night
+        # For each pair, how many days before this night each of their games was.
         self.days_ago: defaultdict[Pair, list[int]] = defaultdict(list)
         # How many more games each player has had moving first than second.
         self.colours: Counter[int] = Counter()
+        # For each pair, how many of their games count towards the repeat cap now.
         self._in_window: Counter[Pair] = Counter()
         played = Q(status__in=PLAYED, discipline=night.discipline)
         games = Game.objects.filter(played, Q(first__in=ids) | Q(second__in=ids), played_at__gt=now - LATELY)
@@ -49,6 +51,7 @@ class Meetings:
         return 0 in self.days_ago.get(make_pair(one, other), ())
 
     def obstacle_between(self, one: Person, other: Person) -> Obstacle | None:
+        """Return what stops the matching from pairing these two, or None."""
         if self._in_window[make_pair(one, other)] >= REPEAT_LIMIT:
             return Obstacle.REPEAT_CAP
         if self.met_tonight(one, other) and one.can_rematch(other):

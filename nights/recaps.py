@@ -23,16 +23,18 @@ _OFFERED_FOR = timedelta(days=3)
 
 @dataclass(frozen=True)
 class Span:
-    """Two numbers that the player was shown, with nothing between them but the night's games."""
+    """A player's shown rating before and after a night, when only the night's games changed it."""
 
     start: int
     end: int
-    # They came with tally marks, so `start` is the number that their fifth game gave them.
+    # The player began the night with tally marks, so `start` is their rating after their fifth game.
     starts_at_first_number: bool
 
 
 @dataclass(frozen=True)
 class Recap:
+    """One player's games, score and rating change at a night."""
+
     player: Player
     lines: list[HistoryLine]
     won: int
@@ -49,6 +51,7 @@ class Recap:
 
 
 def build_recap(viewer: Player, player: Player, night: Night) -> Recap:
+    """Return the player's recap, with only the ratings that the viewer may see."""
     games = get_night_games(night).of(player).exclude(status=Status.UNREPORTED)
     played = build_history_lines(
         viewer, player, games.select_related("first", "second", "castle").order_by("played_at", "pk")
@@ -63,7 +66,7 @@ def build_recap(viewer: Player, player: Player, night: Night) -> Recap:
         won=scores[1],
         drawn=scores[0.5],
         lost=scores[0],
-        span=_span_of(played),
+        span=_find_span(played),
         rating=get_shown_ratings(viewer, night.discipline, [player]).get(player.pk),
         new_opponents=[each for each in opponents if each and each.pk not in known],
         unreported=list(
@@ -72,11 +75,11 @@ def build_recap(viewer: Player, player: Player, night: Night) -> Recap:
     )
 
 
-def _span_of(played: list[HistoryLine]) -> Span | None:
-    """Return None wherever the difference between two shown numbers would not be the night's own doing."""
+def _find_span(played: list[HistoryLine]) -> Span | None:
+    """Return the span of these games, or None if it is unknown or something else changed the rating too."""
     rated = [line for line in played if line.counting in (Counting.COUNTED, Counting.PENDING)]
     effects = [line.effect for line in rated if line.effect]
-    # A game that is still being rated, or whose effect is hidden from the viewer, has none.
+    # A game has no effect to show while it is being rated, or if the viewer may not see it.
     if len(effects) < len(rated):
         return None
     steps = [
@@ -95,7 +98,7 @@ def _span_of(played: list[HistoryLine]) -> Span | None:
 
 
 def get_nights_to_recap(viewer: Player) -> QuerySet[Night]:
-    """The last days' closed nights at which the viewer, or a player they look after, checked in or played."""
+    """Return the recently closed nights at which the viewer or one of their wards checked in or played."""
     checked_in = Attendance.objects.filter(night=OuterRef("pk"), player__in=get_family_ids(viewer))
     played = Game.objects.filter(
         match_own_games(viewer),

@@ -1,4 +1,4 @@
-"""Which games belong to a night, and which of them are not settled."""
+"""Queries for a night's games, and for those of them that are not decided."""
 
 from django.db.models import Exists, OuterRef, Q
 
@@ -7,23 +7,28 @@ from nights.models import Board, Night
 
 
 def get_night_games(night: Night) -> GameQuerySet:
-    """Paired, added by the players themselves, or entered from slips."""
+    """Return the games of the night's Castle, discipline and day, whether or not they had a board."""
     return night.castle.games.filter(discipline=night.discipline, day=night.day)
 
 
 def get_unreported_games(night: Night) -> GameQuerySet:
-    """Boards with no result. One that a player left may have been played to its end, so it is among them."""
+    """Return the games of the night's boards that nobody has reported.
+
+    A board that was called off because a player left is included, since its game may have been finished,
+    unless the two have had a game entered separately since.
+    """
     first, second = OuterRef("first"), OuterRef("second")
-    entered_apart = get_night_games(night).filter(
+    entered_separately = get_night_games(night).filter(
         Q(first=first, second=second) | Q(first=second, second=first), board=None, pk__gt=OuterRef("pk")
     )
-    was_left = Q(board__why_called_off=Board.Reason.LEFT) & ~Exists(entered_apart)
+    was_left = Q(board__why_called_off=Board.Reason.LEFT) & ~Exists(entered_separately)
     return get_night_games(night).filter(
         Q(is_called_off=False) | was_left, status=Status.UNREPORTED, board__isnull=False
     )
 
 
 def get_unfinished_games(night: Night) -> GameQuerySet:
+    """Return the night's unreported, waiting and disputed games, with their claims."""
     unsettled = get_night_games(night).filter(
         status__in=[Status.WAITING, Status.DISPUTED], open_since__isnull=False
     )

@@ -1,4 +1,9 @@
-"""Who is where at one moment of a night. It holds no ratings, so whatever is drawn from it shows none."""
+"""`Room`, a read-only snapshot of who is where at a night. The lobby, desk, TV and pairing all use it.
+
+Reporting a game does not update `Attendance`, because `games` cannot import `nights`. A player's current
+state is therefore derived here, from the stored state and their boards. A room holds no ratings, so a page
+built from it cannot show one.
+"""
 
 from collections import defaultdict
 from dataclasses import dataclass
@@ -17,18 +22,20 @@ from games.models import Statement
 from nights.models import Attendance, Board, Night, State
 from nights.results import get_unreported_games
 
-_SHARED_SECONDS = 10
+_CACHE_SECONDS = 10
 
 
 @dataclass(frozen=True)
 class Person:
+    """A checked-in member. `state` and `since` are current, and may differ from those of `attendance`."""
+
     attendance: Attendance
     state: str
     since: datetime
     is_junior: bool
-    # Tonight's, oldest first, without those that were called off and never reported.
+    # Their boards tonight, oldest first and any in play last, without those called off and never reported.
     boards: list[Board]
-    # Of those called off: the one that they were on last, and any that may still need its result.
+    # The called-off boards to show them: their latest board, and any that may still need a result.
     called_off: list[Board]
 
     @property
@@ -56,16 +63,19 @@ class Person:
         return self.boards[-1].game.opponent_of(self.player) if self.boards else None
 
     def can_rematch(self, other: "Person") -> bool:
-        """Whether the last game of both was against each other."""
+        """Return whether the last game of both was against each other."""
         return self.last_game_id is not None and self.last_game_id == other.last_game_id
 
 
 class Room:
-    """`people` are the admitted members who have checked in, by id and in order of name.
+    """The people and boards of a night at one moment.
 
-    `stranded` are boards that cannot go on, but are not yet stored as called off: a player has left the
-    night or the Castle, or has a newer board. The room treats them as called off already, and
-    `pairing.lock_room` stores that.
+    - `people` has the admitted members who have checked in, by player id and in order of name.
+    - `boards` has every board, except those that were called off and never reported.
+    - `in_play` has the boards that are being played, by number.
+    - `stranded` has the boards that cannot go on but are not yet stored as called off: a player has left the
+      night or the Castle, or has a newer board. The room treats them as called off already, and
+      `call_offs.lock_room` stores that.
     """
 
     def __init__(self, night: Night) -> None:
@@ -76,60 +86,65 @@ class Room:
         is_junior = dict(members.values_list("player", "is_junior"))
         attendance = [each for each in attendance if each.player_id in is_junior]
 
-        every = list(night.boards.select_related("game"))
-        said = Statement.objects.filter(game__in=pack_ids(board.game_id for board in every))
-        # Newest first, so that each game is left with its first statement.
-        self._ended: dict[int, datetime] = dict(said.order_by("-at").values_list("game", "at"))
+        all_boards = list(night.boards.select_related("game"))
+        statements = Statement.objects.filter(game__in=pack_ids(board.game_id for board in all_boards))
+        # A board ends at its game's first statement. Newest come first, so that the dict keeps the oldest.
+        self._first_statement_at: dict[int, datetime] = dict(
+            statements.order_by("-at").values_list("game", "at")
+        )
         boards_of: defaultdict[int, list[Board]] = defaultdict(list)
-        for board in every:
+        for board in all_boards:
             board.game.castle = night.castle
             board.game.recognise(players)
-            if board.game_id not in self._ended:
+            if board.game_id not in self._first_statement_at:
+                # A game with no statements has no claims, and saying so saves a query.
                 board.game.claims = []
             boards_of[board.game.first_id].append(board)
             boards_of[board.game.second_id].append(board)
 
-        unplayed = [board for board in every if board.game_id not in self._ended]
+        unplayed = [board for board in all_boards if board.game_id not in self._first_statement_at]
         self.in_play, self.stranded = _find_stranded(
             [board for board in unplayed if not board.game.is_called_off],
             here={each.player_id for each in attendance if each.state != State.LEFT},
         )
-        self._off = set(unplayed) - set(self.in_play)
-        self.boards = [board for board in every if board not in self._off]
-        was_left = any(board.why_called_off == Board.Reason.LEFT for board in self._off)
-        self._unreported = (
+        self._called_off = set(unplayed) - set(self.in_play)
+        self.boards = [board for board in all_boards if board not in self._called_off]
+        was_left = any(board.why_called_off == Board.Reason.LEFT for board in self._called_off)
+        self._unreported_ids = (
             set(get_unreported_games(night).values_list("pk", flat=True)) if was_left else set()
         )
         self.people = {
-            each.player_id: self._person(each, is_junior[each.player_id], boards_of[each.player_id])
+            each.player_id: self._build_person(each, is_junior[each.player_id], boards_of[each.player_id])
             for each in attendance
         }
 
-    def _person(self, attendance: Attendance, is_junior: bool, every: list[Board]) -> Person:
+    def _build_person(self, attendance: Attendance, is_junior: bool, all_boards: list[Board]) -> Person:
+        """Return the `Person` for a check-in, deriving their state from their boards."""
         boards = sorted(
-            (board for board in every if board not in self._off),
-            key=lambda board: board.game_id not in self._ended,
+            (board for board in all_boards if board not in self._called_off),
+            key=lambda board: board.game_id not in self._first_statement_at,
         )
         called_off = [
             board
-            for board in every
-            if board in self._off
+            for board in all_boards
+            if board in self._called_off
             and (
-                board.game_id in self._unreported
+                board.game_id in self._unreported_ids
                 if board.why_called_off == Board.Reason.LEFT
-                else board == every[-1]
+                else board == all_boards[-1]
             )
         ]
         state, since = attendance.state, attendance.since
-        if boards and boards[-1].game_id not in self._ended:
+        if boards and boards[-1].game_id not in self._first_statement_at:
             state = State.PLAYING
-        elif state == State.PLAYING and every and every[-1] in self._off:
+        elif state == State.PLAYING and all_boards and all_boards[-1] in self._called_off:
             state = State.READY
         elif state == State.PLAYING:
-            # Someone with no phone cannot tap "Play again", and in rounds nobody has to.
-            goes_on = self.night.mode == Night.Mode.ROUNDS or not attendance.player.has_login
-            state = State.READY if goes_on else State.FINISHED
-            since = self._ended[boards[-1].game_id] if boards else since
+            # Their game is over. They wait again without tapping "Play again" if pairing is by rounds, or if
+            # they have no login to tap it with.
+            waits_again = self.night.mode == Night.Mode.ROUNDS or not attendance.player.has_login
+            state = State.READY if waits_again else State.FINISHED
+            since = self._first_statement_at[boards[-1].game_id] if boards else since
         return Person(attendance, state, since, is_junior, boards, called_off)
 
     @property
@@ -142,15 +157,21 @@ class Room:
 
     @property
     def starts_new_round(self) -> bool:
-        """False while everyone waiting is a late arrival, or was left over, in a round still being played."""
+        """Whether pairing now would start a new round.
+
+        It would not while a round is being played and nobody who is waiting has had a board in it, as with
+        late arrivals.
+        """
         rounds = [person.boards[-1].round for person in self.waiting if person.boards]
         return not self.in_play or not self.night.round or self.night.round in rounds
 
     def board_of(self, player: Player) -> Board | None:
+        """Return the board in play that the player is at, or None."""
         return next((board for board in self.in_play if player in board.game.players), None)
 
     @property
     def version(self) -> str:
+        """A digest of what pages show of the room, so that a poll can tell whether anything has changed."""
         night = self.night
         return make_digest(
             (night.mode, night.round, night.is_open, night.with_handicaps, night.juniors_apart),
@@ -163,7 +184,7 @@ class Room:
                     str(person.player),
                     person.state,
                     person.breaks_after_game,
-                    [b.pk for b in person.called_off],
+                    [board.pk for board in person.called_off],
                 )
                 for person in self.people.values()
             ],
@@ -171,7 +192,11 @@ class Room:
 
 
 def _find_stranded(boards: list[Board], here: set[int]) -> tuple[list[Board], list[Board]]:
-    """Return the boards that can go on, by number, and those that cannot, each marked with who has left."""
+    """Return the boards that can go on, by number, and those that cannot.
+
+    `boards` come oldest first, and a player keeps their newest. `here` has the ids of the players who are
+    present. A board that a player has left is marked with that reason, but not saved.
+    """
     in_play, stranded, free = [], [], set(here)
     for board in reversed(boards):
         players = {board.game.first_id, board.game.second_id}
@@ -186,10 +211,14 @@ def _find_stranded(boards: list[Board], here: set[int]) -> tuple[list[Board], li
 
 
 def get_cached_room(night: Night) -> Room:
-    """After news, every phone in the room asks at once. The first works it out for the others."""
+    """Return the night's room from the cache, where it lasts until the Castle's change stamp changes.
+
+    Every phone polls soon after a change, so the first builds the room for the others. An entry also expires
+    after `_CACHE_SECONDS`.
+    """
     key = make_digest(
         "room",
         model_to_dict(night),
         change_stamps.read_stamps([change_stamps.make_castle_key(night.castle_id)]),
     )
-    return cast(Room, cache.get_or_set(key, lambda: Room(night), _SHARED_SECONDS))
+    return cast(Room, cache.get_or_set(key, lambda: Room(night), _CACHE_SECONDS))

@@ -1,3 +1,5 @@
+"""The periodic task that keeps open nights moving."""
+
 from contextlib import suppress
 
 from celery import shared_task
@@ -14,7 +16,7 @@ from nights.pairing import pair_automatically
 @shared_task
 def advance_open_nights() -> None:
     """Close the nights whose day has ended, pair the continuous ones, and call off former members' boards."""
-    with_former_members = _nights_with_former_members_at_boards()
+    with_former_members = _find_nights_with_former_members()
     for night in get_open_nights():
         if not night.is_open:
             close_forgotten_night(night)
@@ -24,8 +26,11 @@ def advance_open_nights() -> None:
                 pair_automatically(night)
 
 
-def _nights_with_former_members_at_boards() -> set[int]:
-    """`castles` cannot call `nights`, so the end of a membership is noticed here."""
+def _find_nights_with_former_members() -> set[int]:
+    """Return the ids of the open nights where someone at a board is no longer a member.
+
+    `castles` cannot import `nights`, so ending a membership cannot call the board off itself.
+    """
     members = Membership.objects.admitted().filter(castle=OuterRef("night__castle"))
     first_is_in, second_is_in = (
         Exists(members.filter(player=OuterRef(side))) for side in ("game__first", "game__second")

@@ -1,3 +1,5 @@
+"""Routes for the lobby, the desk, the TV and a Castle's insights."""
+
 from django.urls import include, path
 
 from nights.views import desk, insights, keep_apart, lobby, tv

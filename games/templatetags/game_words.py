@@ -1,3 +1,5 @@
+"""Template filters and tags that describe games, mostly through `games.views.wording`."""
+
 from django import template
 
 from games.access import may_see_odds
@@ -16,7 +18,7 @@ register.filter("ruling_stamp", stale_forms.stamp_for_ruling)
 
 @register.simple_tag(takes_context=True)
 def discipline_for_reader(context: template.Context, game: Game | None) -> str:
-    """As `describe_discipline`, but always given to someone whose Castles play several disciplines."""
+    """Return the game's discipline if its Castle, or the reader's Castles, play more than one."""
     navigation = context["navigation"]
     if game and navigation and navigation.plays_several_disciplines:
         return str(game.get_discipline_display())
@@ -25,6 +27,7 @@ def discipline_for_reader(context: template.Context, game: Game | None) -> str:
 
 @register.simple_tag(takes_context=True)
 def details(context: template.Context, terms: Terms, game: Game) -> str:
+    """Return the discipline and the terms besides the result, as far as the reader may see them."""
     with_odds = bool(wording.describe_handicap(terms)) and may_see_odds(
         context["me"], game, context["navigation"].castles_run
     )

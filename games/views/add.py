@@ -1,4 +1,4 @@
-"""Adding a game in three taps: add, opponent, result."""
+"""The pages that add a game: choosing an opponent, giving the result, and adding others' games."""
 
 import secrets
 from typing import Any
@@ -36,18 +36,19 @@ from ratings.engine.disciplines import DESCRIPTIONS
 from ratings.handicaps import HandicapSuggester, describe_odds
 
 _RECENT_OPPONENTS = 4
-# A list this short is taken in at a glance.
+# A list of opponents up to this long gets no search box and no section of recent opponents.
 _SHORT_LIST = 8
 
 
-def _own_players(actor: Player, castle: Castle) -> list[Player]:
-    """The members here whose games the actor reports, the actor first."""
-    places = (each for each in list_family_memberships(actor) if each.castle_id == castle.pk)
-    players = (each.player for each in places if each.status == Membership.Status.ADMITTED)
+def _list_own_players(actor: Player, castle: Castle) -> list[Player]:
+    """Return the actor and their wards, as far as they are admitted to the Castle, the actor first."""
+    memberships = (each for each in list_family_memberships(actor) if each.castle_id == castle.pk)
+    players = (each.player for each in memberships if each.status == Membership.Status.ADMITTED)
     return sorted(players, key=lambda player: player != actor)
 
 
-def _whose_game(request: HttpRequest, own_players: list[Player]) -> Player:
+def _get_chosen_player(request: HttpRequest, own_players: list[Player]) -> Player:
+    """Return the player that `?for=` names, or the first if it is absent. Raise Http404 for anyone else."""
     if "for" not in request.GET:
         return own_players[0]
     if chosen := next((each for each in own_players if str(each.pk) == request.GET["for"]), None):
@@ -55,7 +56,8 @@ def _whose_game(request: HttpRequest, own_players: list[Player]) -> Player:
     raise Http404
 
 
-def _likeliest_castle(actor: Player, castles: list[Castle], last_game: Game | None) -> Castle:
+def _guess_castle(actor: Player, castles: list[Castle], last_game: Game | None) -> Castle:
+    """Return the Castle to offer first: one with a night open, or else that of the actor's last game."""
     with_a_night = (each for each in castles if len(castles) > 1 and list_disciplines_tonight(each, actor))
     usual = min([last_game.castle, *castles] if last_game else castles, key=lambda each: each.is_closed)
     return min(with_a_night, key=lambda each: each != usual, default=usual)
@@ -67,9 +69,9 @@ def choose_opponent(request: HttpRequest, slug: str | None = None) -> HttpRespon
     if not castles and not slug:
         return redirect("castles")
     last_game = Game.objects.of(actor).filter(castle__in=castles).newest_first().first()
-    castle = get_castle_as_family(actor, slug) if slug else _likeliest_castle(actor, castles, last_game)
-    own_players = _own_players(actor, castle)
-    player = _whose_game(request, own_players)
+    castle = get_castle_as_family(actor, slug) if slug else _guess_castle(actor, castles, last_game)
+    own_players = _list_own_players(actor, castle)
+    player = _get_chosen_player(request, own_players)
     discipline = choose_discipline(
         castle, player, request.GET.get("discipline"), last_game.discipline if last_game else None
     )
@@ -97,13 +99,14 @@ def choose_opponent(request: HttpRequest, slug: str | None = None) -> HttpRespon
 
 
 def add_own_game(request: HttpRequest, slug: str, player_id: int) -> HttpResponse:
+    """Show the result buttons for a game against `player_id`, with any suggested handicap, and add it."""
     actor = get_actor(request)
     castle = get_castle_as_family(actor, slug)
-    player = _whose_game(request, _own_players(actor, castle))
+    player = _get_chosen_player(request, _list_own_players(actor, castle))
     opponent = get_object_or_404(get_members(castle), pk=player_id)
     description = DESCRIPTIONS[choose_discipline(castle, player, request.GET.get("discipline"))]
     asked = (size for size in description.board_sizes if str(size) == request.GET.get("board"))
-    board_size = next(asked, None) or _board_size_tonight(castle, description.name)
+    board_size = next(asked, None) or _get_board_size_tonight(castle, description.name)
     suggester = HandicapSuggester(castle, description.name, [player, opponent], board_size)
     first, _second, odds = (
         (player, opponent, suggester.even) if "even" in request.GET else suggester.suggest(player, opponent)
@@ -119,8 +122,8 @@ def add_own_game(request: HttpRequest, slug: str, player_id: int) -> HttpRespons
         form.fields["colour"].label = _("%(name)s played") % {"name": player}
     if form.is_valid():
         arguments = form.arguments_for(player, opponent) | {"discipline": description.name}
-        if done := _add(request, castle, form, arguments, "home"):
-            return done
+        if response := _submit_game(request, castle, form, arguments, "home"):
+            return response
     context = {
         "castle": castle,
         "description": description,
@@ -137,6 +140,7 @@ def add_own_game(request: HttpRequest, slug: str, player_id: int) -> HttpRespons
 
 
 def add_others_game(request: HttpRequest, slug: str) -> HttpResponse:
+    """Let an organizer or a witness add a game between two other members."""
     actor = get_actor(request)
     castle = get_castle_as_member(actor, slug)
     discipline = choose_discipline(castle, actor, request.GET.get("discipline"))
@@ -144,13 +148,13 @@ def add_others_game(request: HttpRequest, slug: str) -> HttpResponse:
         get_posted_data(request),
         castle,
         DESCRIPTIONS[discipline],
-        _board_size_tonight(castle, discipline),
+        _get_board_size_tonight(castle, discipline),
         initial={"key": secrets.token_hex(16)},
     )
     if form.is_valid():
         arguments = form.arguments() | {"discipline": discipline}
-        if done := _add(request, castle, form, arguments, request.get_full_path()):
-            return done
+        if response := _submit_game(request, castle, form, arguments, request.get_full_path()):
+            return response
     context = {
         "castle": castle,
         "discipline": discipline,
@@ -160,18 +164,20 @@ def add_others_game(request: HttpRequest, slug: str) -> HttpResponse:
     return render(request, "games/add_others.html", context)
 
 
-def _board_size_tonight(castle: Castle, discipline: str) -> int | None:
+def _get_board_size_tonight(castle: Castle, discipline: str) -> int | None:
     return get_night_board_size(castle, discipline, castle.day_of(timezone.now()))
 
 
 def ask_same_or_rematch(request: HttpRequest, question: SameGameOrRematchError) -> HttpResponse:
+    """Render the page that asks "the same game, or a rematch?" and resends the request with the answer."""
     sent = list_sent_fields(request, "same_as", "rematch_of")
     return render(request, "games/same_or_rematch.html", {"games": question.games, "sent": sent})
 
 
-def _add(
-    request: HttpRequest, castle: Castle, form: NewGameForm, arguments: dict[str, Any], then: str
+def _submit_game(
+    request: HttpRequest, castle: Castle, form: NewGameForm, arguments: dict[str, Any], success_url: str
 ) -> HttpResponse | None:
+    """Call `add_game` and return the response, or return None after adding an error to the form."""
     try:
         game = add_game(actor=get_actor(request), castle=castle, **arguments)
     except SameGameOrRematchError as question:
@@ -185,4 +191,4 @@ def _add(
         form.add_error(None, error if isinstance(error, ValidationError) else str(error))
         return None
     add_status_message(request, game, _("Saved."))
-    return redirect(then)
+    return redirect(success_url)

@@ -60,7 +60,7 @@ def game_page(request: HttpRequest, game_id: int) -> HttpResponse:
 
 
 def change(request: HttpRequest, game_id: int) -> HttpResponse:
-    """An organizer's correction, or a player's full report or request for one."""
+    """Show all of a game's terms for editing: a ruling from whoever may rule, and otherwise a report."""
     actor = get_actor(request)
     game = get_game(actor, game_id)
     if not (can_rule := may_rule(actor, game)):
@@ -80,18 +80,21 @@ def change(request: HttpRequest, game_id: int) -> HttpResponse:
             _lock_if_fresh(
                 request, game, with_odds=with_odds, mine=describe_terms(mine, game, with_odds=with_odds)
             )
-            make = rulings.rule_on_game if can_rule else reports.report_result
-            make(actor=actor, game=game, changes=form.changes(), reason=form.cleaned_data["reason"])
+            submit_result = rulings.rule_on_game if can_rule else reports.report_result
+            submit_result(actor=actor, game=game, changes=form.changes(), reason=form.cleaned_data["reason"])
             add_status_message(request, game, _("Saved."))
             return redirect(game)
-    # A form that comes back with an error is as old as it was.
+    # A form that is shown again with errors keeps its stamp, so that changes since it was opened are caught.
     shown = request.POST.get(SHOWN_FIELD) or stamp_facts(list_game_facts(game, with_odds=with_odds))
     context = {"game": game, "form": form, "may_rule": can_rule, "shown": shown}
     return render(request, "games/change.html", context)
 
 
 def _lock_if_fresh(request: HttpRequest, game: Game, *, with_odds: bool, mine: str = "") -> None:
-    """Under the lock, so that of two corrections sent at once the second sees the first."""
+    """Lock the game, and then apply `require_fresh`.
+
+    In that order, the second of two corrections that are sent at once sees the first.
+    """
     lock_game(game, get_actor(request))
     require_fresh(request, list_game_facts(game, with_odds=with_odds), mine=mine)
 
@@ -115,21 +118,21 @@ def referee(request: HttpRequest, game_id: int) -> HttpResponse:
 
 
 def make_button_view(
-    press: Callable[[HttpRequest, Player, Game], Game | None],
+    make_change: Callable[[HttpRequest, Player, Game], Game | None],
 ) -> Callable[..., HttpResponse]:
-    """Make a view that makes one change, says where the game stands, and goes back.
+    """Turn a function into a POST view that makes one change, shows the game's status and redirects back.
 
-    `press` returns a game only if the change went to another one.
+    `make_change` may return the game that took the change, in case that is not the one in the URL.
     """
 
     @require_POST
-    @wraps(press)
+    @wraps(make_change)
     def view(request: HttpRequest, game_id: int) -> HttpResponse:
         actor = get_actor(request)
         game = get_game(actor, game_id)
         try:
             with show_errors_as_messages(request):
-                game = press(request, actor, game) or game
+                game = make_change(request, actor, game) or game
                 add_status_message(request, game)
         except SameGameOrRematchError as question:
             return ask_same_or_rematch(request, question)
@@ -138,7 +141,7 @@ def make_button_view(
     return view
 
 
-def _valid(form: F) -> F:
+def _require_valid(form: F) -> F:
     if not form.is_valid():
         raise ValidationError(_("That button is out of date. Look at the game again."))
     return form
@@ -146,16 +149,19 @@ def _valid(form: F) -> F:
 
 @make_button_view
 def report(request: HttpRequest, actor: Player, game: Game) -> Game:
-    form = _valid(ResultForm(request.POST, game))
+    """Handle "I won", "Draw" or "I lost". A stale page that would change an earlier result asks first."""
+    form = _require_valid(ResultForm(request.POST, game))
     sent, changes = form.cleaned_data, form.changes()
     key = make_digest(sent["key"], actor.pk, game.pk) if sent["key"] else None
-    own = game.word_of(require_side(actor, game)) if game.claims else None
-    if earlier := game.terms if game.is_decided else own.terms if own else None:
+    own_report = game.word_of(require_side(actor, game)) if game.claims else None
+    reported_terms = own_report.terms if own_report else None
+    earlier = game.terms if game.is_decided else reported_terms
+    if earlier:
         _warn_of_newer_game(request, actor, game)
         is_retry = key is not None and game.record.filter(key=key).exists()
         if not is_retry and changes.result != (earlier.winner or earlier.result):
             require_side(actor, game)
-            require_fresh(request, list_tap_facts(game, own))
+            require_fresh(request, list_tap_facts(game, own_report))
     return report_or_ask(
         actor=actor,
         game=game,
@@ -168,7 +174,7 @@ def report(request: HttpRequest, actor: Player, game: Game) -> Game:
 
 
 def _warn_of_newer_game(request: HttpRequest, actor: Player, game: Game) -> None:
-    """A tap on a board that is over, from an old page, may have been meant for the next one."""
+    """Warn if the player has a newer unreported game, which a tap on an old page may have been meant for."""
     unreported = game.castle.games.filter(day=game.day, status=Status.UNREPORTED, is_called_off=False)
     for side in filter(actor.acts_for, game.players):
         if newer := unreported.of(side).filter(played_at__gt=game.played_at).first():
@@ -179,7 +185,7 @@ def _warn_of_newer_game(request: HttpRequest, actor: Player, game: Game) -> None
 @make_button_view
 def confirm(request: HttpRequest, actor: Player, game: Game) -> None:
     reports.confirm_result(
-        actor=actor, game=game, claim_id=_valid(ClaimForm(request.POST)).cleaned_data["claim"]
+        actor=actor, game=game, claim_id=_require_valid(ClaimForm(request.POST)).cleaned_data["claim"]
     )
 
 
@@ -192,10 +198,9 @@ def keep(request: HttpRequest, actor: Player, game: Game) -> None:
     if not (can_rule := may_rule(actor, game)):
         require_side(actor, game)
     _lock_if_fresh(request, game, with_odds=can_rule)
-    reason = _valid(ReasonForm(request.POST)).cleaned_data["reason"]
-    (rulings.rule_on_game if can_rule else reports.report_result)(
-        actor=actor, game=game, changes=Changes(), reason=reason
-    )
+    reason = _require_valid(ReasonForm(request.POST)).cleaned_data["reason"]
+    submit_result = rulings.rule_on_game if can_rule else reports.report_result
+    submit_result(actor=actor, game=game, changes=Changes(), reason=reason)
 
 
 @make_button_view
@@ -212,7 +217,7 @@ def revive(request: HttpRequest, actor: Player, game: Game) -> None:
 @transaction.atomic
 def rule(request: HttpRequest, actor: Player, game: Game) -> None:
     rulings.require_may_rule(actor, game)
-    form = _valid(ResultForm(request.POST, game))
+    form = _require_valid(ResultForm(request.POST, game))
     lock_game(game, actor)
     if not game.is_decided or form.changes().result != (game.terms.winner or game.result):
         require_fresh(request, list_game_facts(game))
@@ -223,9 +228,9 @@ def rule(request: HttpRequest, actor: Player, game: Game) -> None:
 @transaction.atomic
 def uphold(request: HttpRequest, actor: Player, game: Game) -> None:
     rulings.require_may_rule(actor, game)
-    sent = _valid(ClaimForm(request.POST)).cleaned_data
+    sent = _require_valid(ClaimForm(request.POST)).cleaned_data
     lock_game(game, actor)
-    # A claim that has been closed since has its own answer.
+    # `uphold_claim` deals with a claim that has been closed since, and has a clearer message for it.
     if any(claim.pk == sent["claim"] for claim in game.claims):
         require_fresh(request, list_game_facts(game))
     rulings.uphold_claim(actor=actor, game=game, claim_id=sent["claim"], reason=sent["reason"])

@@ -1,9 +1,10 @@
-from django import forms
+"""Pages that list games: a Castle's games, an organizer's inbox, and the games to accept."""
+
 from django.contrib import messages
 from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.utils.translation import gettext_lazy, ngettext
+from django.utils.translation import ngettext
 
 from accounts.access import get_actor
 from accounts.names import normalize_for_search
@@ -11,7 +12,7 @@ from castles.access import annotate_namesakes, get_applicants, get_castle_as_mem
 from core.forms import get_posted_data
 from core.pagination import paginate
 from games.acceptance import accept_games
-from games.forms import ClaimForm
+from games.forms import ClaimForm, GameFilterForm
 from games.inbox import get_inbox, get_rulings_to_accept
 from games.models import Status
 from ratings.certificates import get_certificates_to_answer
@@ -19,18 +20,11 @@ from ratings.level_names import prefetch_declared_ranks
 from ratings.level_requests import get_level_requests
 
 
-class GameFilter(forms.Form):
-    q = forms.CharField(label=gettext_lazy("Player"), required=False, widget=forms.SearchInput)
-    until = forms.DateField(
-        label=gettext_lazy("Up to"), required=False, widget=forms.DateInput({"type": "date"})
-    )
-
-
 def castle_games(request: HttpRequest, slug: str) -> HttpResponse:
     viewer = get_actor(request)
     castle = get_castle_as_member(viewer, slug)
     games = castle.games.exclude(status=Status.UNREPORTED).select_related("first", "second").newest_first()
-    form = GameFilter(request.GET)
+    form = GameFilterForm(request.GET)
     if form.is_valid():
         if name := normalize_for_search(form.cleaned_data["q"]):
             games = games.filter(Q(first__search_name__contains=name) | Q(second__search_name__contains=name))

@@ -1,3 +1,5 @@
+"""`Seat`, which tells the templates what buttons one person gets for a game."""
+
 from dataclasses import dataclass
 
 from django.utils.functional import SimpleLazyObject
@@ -12,7 +14,11 @@ from games.views.stale_forms import list_game_facts, list_tap_facts
 
 @dataclass(frozen=True)
 class Seat:
-    """A game from where one person sits: whose word they give, and what they have to answer."""
+    """A game from one person's point of view.
+
+    `side` is the player whom they may report for, and `own` is that side's open report. `to_answer` is the
+    first claim that differs from it. Each is None if there is none.
+    """
 
     game: Game
     side: Player | None
@@ -32,12 +38,12 @@ class Seat:
 
     @property
     def stamp(self) -> str:
-        """For the guard on this seat's result buttons."""
+        """The `require_fresh` stamp for the result buttons."""
         return stamp_facts(list_tap_facts(self.game, self.own))
 
     @property
     def answer_stamp(self) -> str:
-        """For the guard on the button that turns down a correction."""
+        """The `require_fresh` stamp for the button that turns down a correction."""
         return stamp_facts(list_game_facts(self.game, with_odds=False))
 
     @property
@@ -46,5 +52,5 @@ class Seat:
 
 
 def find_repeats_lazily(seats: list[Seat]) -> object:
-    """Looked up only if the page is drawn, which a poll seldom is."""
+    """Return a lazy `find_likely_repeats`, so that a poll that renders nothing makes no query for it."""
     return SimpleLazyObject(lambda: find_likely_repeats(seat.game for seat in seats))

@@ -8,7 +8,7 @@ from games.views.wording import describe_outcome, describe_terms
 
 
 def list_game_facts(game: Game, *, with_odds: bool = True) -> list[str]:
-    """For a ruling or a correction: the standing result, and each open claim."""
+    """Return the facts that a ruling or a correction relies on: the standing result, and each claim."""
     facts = (
         [_("The result is now: %s") % describe_terms(game.terms, game, with_odds=with_odds)]
         if game.is_decided
@@ -16,8 +16,8 @@ def list_game_facts(game: Game, *, with_odds: bool = True) -> list[str]:
     )
     for claim in game.claims:
         terms = describe_terms(claim.terms, game, with_odds=with_odds)
-        said = {"name": claim.player or claim.by or _("The host"), "terms": terms}
-        facts.append(_("%(name)s says: %(terms)s") % said)
+        values = {"name": claim.player or claim.by or _("The host"), "terms": terms}
+        facts.append(_("%(name)s says: %(terms)s") % values)
     return facts
 
 
@@ -25,12 +25,15 @@ def stamp_for_ruling(game: Game) -> str:
     return stamp_facts(list_game_facts(game))
 
 
-def list_tap_facts(game: Game, own: Statement | None) -> list[str]:
-    """For a player's result buttons. The opponent's report is left out: it is no reason to ask again."""
-    about = {
+def list_tap_facts(game: Game, own_report: Statement | None) -> list[str]:
+    """Return the facts that a player's result buttons rely on: the standing result, or their own report.
+
+    The opponent's report is left out, because its arrival is no reason to ask the player again.
+    """
+    values = {
         "game": game,
-        "outcome": describe_outcome(own.terms if own and not game.is_decided else game.terms),
+        "outcome": describe_outcome(own_report.terms if own_report and not game.is_decided else game.terms),
     }
     if game.is_decided:
-        return [_("%(game)s is settled already: %(outcome)s. Another result asks for a correction.") % about]
-    return [_("You have reported %(game)s already: %(outcome)s.") % about] if own else []
+        return [_("%(game)s is settled already: %(outcome)s. Another result asks for a correction.") % values]
+    return [_("You have reported %(game)s already: %(outcome)s.") % values] if own_report else []

@@ -1,4 +1,4 @@
-"""Games in plain words."""
+"""The sentences that describe a game's terms and status on pages and in messages."""
 
 from datetime import time
 
@@ -19,6 +19,7 @@ from ratings.handicaps import describe_odds
 
 
 def describe_outcome(terms: Terms, reader: Player | None = None) -> str:
+    """Return the result as text, addressed to `reader` if they are one of the players."""
     if terms.is_void:
         return _("Void: no game")
     if terms.winner is None:
@@ -65,8 +66,9 @@ def describe_terms(terms: Terms, game: Game, *, with_odds: bool) -> str:
 
 
 def describe_status(game: Game, reader: Player | None = None) -> str:
+    """Return what the game waits for, or that it is confirmed or void."""
     if game.status == Status.WAITING or (game.is_decided and game.awaited):
-        return _waiting_for(game, reader)
+        return _describe_wait(game, reader)
     if game.status == Status.DISPUTED:
         return f"{_('The reports differ.')} {_who_will_rule(game)}"
     if game.status == Status.UNREPORTED:
@@ -76,7 +78,7 @@ def describe_status(game: Game, reader: Player | None = None) -> str:
     return _("The game is void.") if game.status == Status.VOID else _("The result is confirmed.")
 
 
-def _who_will_rule(game: Game) -> str:
+def _describe_who_will_rule(game: Game) -> str:
     if game.referee:
         return _("%(name)s will rule as referee, unless one player concedes.") % {"name": game.referee}
     involved = {each for player in game.players for each in (player.pk, player.guardian_id) if each}
@@ -85,7 +87,7 @@ def _who_will_rule(game: Game) -> str:
     return _("No organizer can rule on this game, so both players name a referee, or one concedes.")
 
 
-def _repeat_warning(game: Game) -> str:
+def _describe_repeat(game: Game) -> str:
     if game.status not in PLAYED or game.friendly:
         return ""
     if not would_repeat(*game.players, game.discipline, game.played_at, game.pk, confirmed=game.is_decided):
@@ -96,13 +98,14 @@ def _repeat_warning(game: Game) -> str:
 
 
 def add_status_message(request: HttpRequest, game: Game, first: str = "") -> None:
+    """Add a message with the game's status and any repeat warning, after the sentence `first`."""
     level = messages.WARNING if game.status == Status.DISPUTED else messages.SUCCESS
     messages.add_message(
-        request, level, " ".join(filter(None, [first, describe_status(game), _repeat_warning(game)]))
+        request, level, " ".join(filter(None, [first, describe_status(game), _describe_repeat(game)]))
     )
 
 
-def _waiting_for(game: Game, reader: Player | None) -> str:
+def _describe_wait(game: Game, reader: Player | None) -> str:
     missing = game.silent_players
     names = {"name": ", ".join(map(str, missing))}
     if game.has_lapsed:

@@ -1,4 +1,4 @@
-"""A night from outside its Castle: waiting to be let in, or turned away."""
+"""What someone sees of a night while they wait to be admitted to its Castle, or after being turned away."""
 
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
@@ -12,21 +12,24 @@ from nights.models import Night
 
 
 def render_applicant_page(request: HttpRequest, viewer: Player, night: Night) -> HttpResponse:
-    if asking := list_own_players(viewer, night, Membership.Status.ASKED):
-        context = {"night": night, "players": asking}
-        return render_live_page(request, "nights/at_the_door.html", context, [str(each) for each in asking])
+    """Render the live page for an applicant or, if nobody is applying, the page for an outsider."""
+    if applicants := list_own_players(viewer, night, Membership.Status.ASKED):
+        context = {"night": night, "players": applicants}
+        return render_live_page(
+            request, "nights/at_the_door.html", context, [str(each) for each in applicants]
+        )
     if is_poll(request):
-        # A page that polls is loaded afresh on a 404, and then gets the answer below.
+        # A 404 makes the polling page reload, and that request gets the page below.
         raise Http404
     refusals = list_membership_refusals(viewer, castle=night.castle)
     return render(request, "nights/outside.html", {"night": night, "refusals": refusals})
 
 
-def list_membership_refusals(viewer: Player, **which: object) -> list[Notice]:
-    """The latest notice for each of the viewer's players who was turned away or removed, and is still out."""
+def list_membership_refusals(viewer: Player, **filters: object) -> list[Notice]:
+    """Return the latest refusal or removal notice for each of the viewer's family who has not rejoined."""
     notices = viewer.notices.filter(
-        kind=Notice.Kind.MEMBERSHIP, outcome__in=["turned_away", "removed"], **which
+        kind=Notice.Kind.MEMBERSHIP, outcome__in=["turned_away", "removed"], **filters
     ).select_related("castle", "player")
     latest = {(each.castle_id, each.player_id): each for each in notices.order_by("pk")}
     back_in = {(each.castle_id, each.player_id) for each in list_family_memberships(viewer)}
-    return [notice for place, notice in latest.items() if place not in back_in]
+    return [notice for key, notice in latest.items() if key not in back_in]

@@ -1,16 +1,14 @@
-"""A night from the organizer's side."""
+"""The organizer's pages for a night: the desk, pairing, settings, check-in, the printed sheet and closing."""
 
 from functools import partial
-from typing import Any
 
-from django import forms
 from django.contrib import messages
 from django.db import transaction
 from django.db.models import Exists, OuterRef
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy, ngettext
+from django.utils.translation import ngettext
 from django.views.decorators.http import require_POST
 
 from accounts.access import get_actor
@@ -28,36 +26,15 @@ from games.access import is_involved
 from games.models import Status
 from nights import attendance, call_offs, open_and_close, pairing
 from nights.access import get_night_as_organizer
+from nights.forms import NightForm
 from nights.locks import lock_evening
 from nights.models import Night, State
 from nights.night_settings import change_night
 from nights.results import get_unfinished_games
 from nights.room import Room
-from ratings.forms import make_board_size_field, make_level_field
+from ratings.forms import make_level_field
 from ratings.level_names import UNKNOWN, prefetch_declared_ranks
 from ratings.starting_levels import choose_level
-
-
-class NightForm(forms.Form):
-    mode = forms.ChoiceField(
-        label=gettext_lazy("Pair people"), choices=Night.Mode.choices, widget=forms.RadioSelect
-    )
-    juniors_apart = forms.BooleanField(
-        label=gettext_lazy("Pair juniors only with juniors"),
-        help_text=gettext_lazy("Mark a junior on their page under Manage."),
-        required=False,
-    )
-
-    def __init__(self, data: Any, night: Night) -> None:
-        super().__init__(data, initial=vars(night))
-        if night.description.handicaps:
-            self.fields["with_handicaps"] = forms.BooleanField(label=_("Play with handicaps"), required=False)
-        if night.description.board_sizes:
-            self.fields["board_size"] = make_board_size_field(night.description)
-            if not night.castle.rates_small_boards:
-                self.fields["board_size"].help_text = _(
-                    "Small boards are friendlies here. Ranks and handicaps, under Manage, can rate them."
-                )
 
 
 @require_POST
@@ -73,6 +50,7 @@ def open_night(request: HttpRequest, slug: str) -> HttpResponse:
 
 
 def desk(request: HttpRequest, night_id: int) -> HttpResponse:
+    """Show the organizer's live page: the room, the applicants, and the games that they may rule on."""
     actor = get_actor(request)
     night = get_night_as_organizer(actor, night_id)
     room = Room(night)
@@ -90,15 +68,16 @@ def desk(request: HttpRequest, night_id: int) -> HttpResponse:
         "applicants": applicants,
         "cases": cases,
         "is_organizer": True,
-        "pairing_stamp": stamp_facts(_pairing_facts(room)),
+        "pairing_stamp": stamp_facts(_list_pairing_facts(room)),
         "is_stuck": partial(pairing.is_pairing_stuck, room),
     }
-    news = (
+    # A poll renders the page again only if one of these has changed.
+    version_parts = (
         room.version,
         [(each.pk, each.is_here) for each in applicants],
         [claim.pk for game in cases for claim in game.claims],
     )
-    return render_live_page(request, "nights/desk.html", context, news)
+    return render_live_page(request, "nights/desk.html", context, version_parts)
 
 
 @require_POST
@@ -106,14 +85,17 @@ def pair(request: HttpRequest, night_id: int) -> HttpResponse:
     actor = get_actor(request)
     night = get_night_as_organizer(actor, night_id)
     with show_errors_as_messages(request), transaction.atomic():
-        require_fresh(request, _pairing_facts(call_offs.lock_room(night)))
+        require_fresh(request, _list_pairing_facts(call_offs.lock_room(night)))
         boards = len(pairing.pair_waiting(actor=actor, night=night))
         messages.success(request, ngettext("%d board paired.", "%d boards paired.", boards) % boards)
     return redirect("desk", night_id)
 
 
-def _pairing_facts(room: Room) -> list[str]:
-    """What the Pair button would do. Who is waiting changes all the time, and is no reason to ask."""
+def _list_pairing_facts(room: Room) -> list[str]:
+    """Return what the Pair button would do, as facts for `require_fresh`.
+
+    Who is waiting is left out: it changes all the time, and is no reason to ask the organizer again.
+    """
     night = room.night
     if night.mode == Night.Mode.CONTINUOUS:
         return [_("People are paired continuously.")]
@@ -122,7 +104,7 @@ def _pairing_facts(room: Room) -> list[str]:
     return [_("Round %(round)d has been paired, and is being played.") % {"round": night.round}]
 
 
-def _seating_fact(room: Room, player: Player) -> str:
+def _describe_seating(room: Room, player: Player) -> str:
     if board := room.board_of(player):
         names = {"name": player, "number": board.number, "game": board.game}
         return _("%(name)s is at board %(number)d: %(game)s.") % names
@@ -130,6 +112,7 @@ def _seating_fact(room: Room, player: Player) -> str:
 
 
 def rearrange(request: HttpRequest, night_id: int, swaps: bool) -> HttpResponse:
+    """Pair two players by hand or, with `swaps`, swap them."""
     actor = get_actor(request)
     night = get_night_as_organizer(actor, night_id)
     room = Room(night)
@@ -142,7 +125,7 @@ def rearrange(request: HttpRequest, night_id: int, swaps: bool) -> HttpResponse:
     if form.is_valid():
         with show_errors_on(form), transaction.atomic():
             room = call_offs.lock_room(night)
-            require_fresh(request, [_seating_fact(room, each) for each in form.cleaned_data.values()])
+            require_fresh(request, [_describe_seating(room, each) for each in form.cleaned_data.values()])
             (pairing.swap_players if swaps else pairing.pair_by_hand)(
                 actor=actor, night=night, **form.cleaned_data
             )
@@ -157,7 +140,7 @@ def rearrange(request: HttpRequest, night_id: int, swaps: bool) -> HttpResponse:
     if night.with_handicaps:
         intro += " " + _("Where there is a handicap, it decides who moves first.")
     # The page cannot know which two will be chosen, so it records where everyone is.
-    shown = stamp_facts(_seating_fact(room, each.player) for each in room.present)
+    shown = stamp_facts(_describe_seating(room, each.player) for each in room.present)
     return render_form_page(request, form, title=title, button=title, intro=intro, shown=shown)
 
 
@@ -182,7 +165,7 @@ def night_settings(request: HttpRequest, night_id: int) -> HttpResponse:
 
 
 def check_in(request: HttpRequest, night_id: int) -> HttpResponse:
-    """For people without phones."""
+    """Let an organizer check in members who have no phone, or add a new player and check them in."""
     actor = get_actor(request)
     night = get_night_as_organizer(actor, night_id)
     form = NewPlayerForm(get_posted_data(request), night.castle)
@@ -208,6 +191,7 @@ def check_in(request: HttpRequest, night_id: int) -> HttpResponse:
 
 
 def sheet(request: HttpRequest, night_id: int) -> HttpResponse:
+    """Show the pairings and blank rows for results, to be printed."""
     night = get_night_as_organizer(get_actor(request), night_id)
     return render(
         request, "nights/sheet.html", {"night": night, "room": Room(night), "blank_rows": range(10)}
@@ -215,6 +199,7 @@ def sheet(request: HttpRequest, night_id: int) -> HttpResponse:
 
 
 def close(request: HttpRequest, night_id: int) -> HttpResponse:
+    """List the unfinished games. On POST, close the night and uphold the reports that were ticked."""
     actor = get_actor(request)
     night = get_night_as_organizer(actor, night_id)
     if request.method == "POST":
@@ -225,7 +210,7 @@ def close(request: HttpRequest, night_id: int) -> HttpResponse:
         messages.success(request, f"{closed} {count}" if accepted else closed)
         return redirect("recap", night_id)
     games = list(get_unfinished_games(night))
-    one_sided = [game for game in games if open_and_close.can_accept(actor, game)]
+    one_sided = [game for game in games if open_and_close.may_accept_report(actor, game)]
     context = {
         "night": night,
         "one_sided": one_sided,

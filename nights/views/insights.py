@@ -1,3 +1,5 @@
+"""The organizer's page of turnouts and farming hints."""
+
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
@@ -10,12 +12,12 @@ from nights.turnouts import count_turnouts
 def insights(request: HttpRequest, slug: str) -> HttpResponse:
     actor = get_actor(request)
     castle = get_castle_as_organizer(actor, slug)
-    every = [part for day in count_turnouts(castle) for part in day.by_discipline]
+    turnouts = [part for day in count_turnouts(castle) for part in day.by_discipline]
     # A discipline that the Castle has given up keeps its past.
-    disciplines = list(dict.fromkeys([*castle.disciplines, *(each.discipline for each in every)]))
+    disciplines = list(dict.fromkeys([*castle.disciplines, *(each.discipline for each in turnouts)]))
     wanted = request.GET.get("discipline")
     discipline = wanted if wanted in disciplines else castle.main_discipline
-    shown = [each for each in every if each.discipline == discipline]
+    shown = [each for each in turnouts if each.discipline == discipline]
     context = {
         "castle": castle,
         "disciplines": disciplines,

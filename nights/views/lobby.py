@@ -1,4 +1,4 @@
-"""A night from a player's phone."""
+"""A player's pages for a night: the lobby, its buttons, and the recap."""
 
 from functools import partial
 
@@ -28,13 +28,14 @@ from nights.views.places import list_places
 
 
 def lobby(request: HttpRequest, night_id: int) -> HttpResponse:
+    """Show a player's live page: their family's boards, the games that wait for an answer, and the room."""
     viewer = get_actor(request)
     night = get_known_nights(viewer).filter(pk=night_id).first()
     if night is None:
         return render_applicant_page(request, viewer, get_night_as_applicant(viewer, night_id))
     room = get_cached_room(night) if is_poll(request) else Room(night)
     waiting = get_open_games(viewer).filter(castle=night.castle)
-    # Most phones have none, and asking takes half as long as fetching nothing.
+    # Most viewers have no open games, and `exists` takes half as long as a fetch that finds none.
     open_games = waiting.in_bulk() if waiting.exists() else {}
     places = list_places(viewer, room, open_games)
     at_boards = [seat for place in places for _board, seat in place.to_report]
@@ -49,8 +50,9 @@ def lobby(request: HttpRequest, night_id: int) -> HttpResponse:
         "is_organizer": partial(is_organizer, viewer, night.castle),
     }
     claims = [claim.pk for seat in seats for claim in seat.game.claims]
-    news = room.version, [place.player.pk for place in places], claims
-    return render_live_page(request, "nights/lobby.html", context, news)
+    # A poll renders the page again only if one of these has changed.
+    version_parts = room.version, [place.player.pk for place in places], claims
+    return render_live_page(request, "nights/lobby.html", context, version_parts)
 
 
 @require_POST
@@ -68,18 +70,18 @@ def set_state(request: HttpRequest, night_id: int, player_id: int) -> HttpRespon
 
 
 def opponent_not_here(request: HttpRequest, night_id: int, player_id: int) -> HttpResponse:
-    """GET asks first, because the link lies just under "I lost"."""
+    """Report an absent opponent. GET asks for confirmation, as the link is right under "I lost"."""
     actor = get_actor(request)
     night, player = get_night(actor, night_id), get_player(actor, player_id)
     if request.method == "POST":
         with show_errors_as_messages(request):
             attendance.report_absent_opponent(
-                actor=actor, night=night, player=player, game_id=_game_id(request.POST)
+                actor=actor, night=night, player=player, game_id=_parse_game_id(request.POST)
             )
         return redirect_back(request, night)
     attendance.require_may_move(actor, night, player)
     with show_errors_as_messages(request):
-        board = attendance.require_board_in_play(Room(night), player, _game_id(request.GET))
+        board = attendance.require_board_in_play(Room(night), player, _parse_game_id(request.GET))
         context = {
             "night": night,
             "player": player,
@@ -90,7 +92,8 @@ def opponent_not_here(request: HttpRequest, night_id: int, player_id: int) -> Ht
     return redirect(night)
 
 
-def _game_id(data: QueryDict) -> int:
+def _parse_game_id(data: QueryDict) -> int:
+    """Return the `game` parameter, or 0, which matches no game, if it is not a valid id."""
     game = data.get("game", "")
     return int(game) if game.isdecimal() and len(game) < 19 else 0
 

@@ -15,7 +15,11 @@ from nights.wait_reasons import explain_call_off, explain_wait
 
 @dataclass(frozen=True)
 class Place:
-    """One of the viewer's own players. What only a drawn page needs is worked out when it asks."""
+    """Where the viewer, or one of their wards, is at a night.
+
+    The properties are lazy, so a poll that renders nothing does not pay for those that only the template
+    uses.
+    """
 
     viewer: Player
     player: Player
@@ -37,9 +41,10 @@ class Place:
 
     @cached_property
     def to_report(self) -> list[tuple[Board, Seat]]:
-        """Boards that still lack this player's word, oldest first: new ones must not shift the buttons.
+        """The boards that still lack this player's report, each with its `Seat`.
 
-        A late report on a called-off board is answered like any other game, and not as a second board.
+        The oldest is first, so that a new board does not move the buttons under a finger. Called-off boards
+        are left out: a late report on one is shown with the other open games.
         """
         seats = [
             (board, self._seat_at(board))
@@ -50,6 +55,7 @@ class Place:
 
     @cached_property
     def called_off(self) -> list[tuple[Seat, str]]:
+        """The `Seat` of each called-off board to show, with a sentence that says why it was called off."""
         boards = self.person.called_off if self.person else []
         return [(self._seat_at(board), explain_call_off(board, self.player)) for board in boards]
 
@@ -59,7 +65,7 @@ class Place:
 
     @property
     def rematch_partner(self) -> Person | None:
-        """Their last opponent, while that one is here and has played nobody else since."""
+        """The player's last opponent, if they are still here and have played nobody else since."""
         if not (person := self.person):
             return None
         return next((each for each in self.room.present if each != person and person.can_rematch(each)), None)

@@ -1,4 +1,7 @@
-"""The wall display. The server turns its pages, so that it needs nothing of the TV's browser but polling."""
+"""The TV's page, and the organizer's page for its link.
+
+The server chooses which page of boards to show from the time, so the TV's browser only has to poll.
+"""
 
 from math import ceil
 from typing import Any
@@ -24,6 +27,7 @@ SECONDS_A_PAGE = 9
 
 @login_not_required
 def tv(request: HttpRequest, code: str) -> HttpResponse:
+    """Show one page of the Castle's boards and waiting players. The code in the URL is the only credential."""
     castle = get_screen(code).castle
     rooms = [Room(night) for night in list_open_nights(castle)]
     pages = [(room, start) for room in rooms for start in range(0, len(room.in_play) or 1, BOARDS_A_PAGE)]
@@ -42,14 +46,15 @@ def tv(request: HttpRequest, code: str) -> HttpResponse:
             "page": turn % len(pages) + 1,
             "pages": len(pages),
         }
-    news = (
+    # A poll renders the page again only if one of these has changed.
+    version_parts = (
         [each.version for each in rooms],
         castle.name,
         invitation,
         context.get("page"),
         context.get("waiting"),
     )
-    return render_live_page(request, "nights/tv.html", context, news)
+    return render_live_page(request, "nights/tv.html", context, version_parts)
 
 
 def tv_link(request: HttpRequest, slug: str) -> HttpResponse:
@@ -60,6 +65,6 @@ def tv_link(request: HttpRequest, slug: str) -> HttpResponse:
             actor=actor, castle=castle
         )
         return redirect(request.path)
-    made = Screen.objects.filter(castle=castle).first()
-    url = build_shareable_url(request, made.get_absolute_url()) if made else None
+    screen = Screen.objects.filter(castle=castle).first()
+    url = build_shareable_url(request, screen.get_absolute_url()) if screen else None
     return render(request, "nights/screen.html", {"castle": castle, "url": url})

@@ -1,3 +1,5 @@
+"""Serializers for the API's games, statements and the requests that change them."""
+
 from collections.abc import Iterable
 from typing import Any
 
@@ -94,15 +96,15 @@ class _Overlay:
 
 
 def serialize_games(viewer: Player, games: Iterable[Game]) -> list[object]:
-    """Games in the form that `GameSerializer` reads."""
+    """Return the games as `GameSerializer` reads them, without what the viewer may not see."""
     games = list(games)
     rated = get_rating_effects(viewer, [game.pk for game in games if game.is_for_rating])
     readable = filter_readable_record_ids(viewer, games)
-    seen: list[object] = []
+    overlays: list[object] = []
     for game in games:
         effects = rated[game.pk].effects if game.pk in rated else {}
         hidden = {} if game.pk in readable else {"handicap": None, "komi": None}
-        seen.append(
+        overlays.append(
             _Overlay(
                 game,
                 result=game.result or None,
@@ -115,7 +117,7 @@ def serialize_games(viewer: Player, games: Iterable[Game]) -> list[object]:
                 **hidden,
             )
         )
-    return seen
+    return overlays
 
 
 class TermsInput(InputSerializer):
@@ -169,14 +171,14 @@ class ChangesSerializer(TermsInput):
     reason = serializers.CharField(max_length=LONGEST_REASON, default="", allow_blank=True)
 
 
-def _for_whom() -> KnownPlayerField:
+def _make_player_field() -> KnownPlayerField:
     return KnownPlayerField(
         required=False, help_text="Whose word you give, if you could give either player's."
     )
 
 
 class ReportSerializer(ChangesSerializer):
-    player = _for_whom()
+    player = _make_player_field()
     same_as = make_id_field(
         required=False, help_text="After a 409 on a pairing that was called off: it is this game."
     )
@@ -185,7 +187,7 @@ class ReportSerializer(ChangesSerializer):
 
 class ConfirmSerializer(InputSerializer):
     claim = make_id_field(help_text="The id of the claim that you agree with.")
-    player = _for_whom()
+    player = _make_player_field()
 
 
 class UpholdSerializer(InputSerializer):
@@ -195,7 +197,7 @@ class UpholdSerializer(InputSerializer):
 
 class RefereeSerializer(InputSerializer):
     referee = KnownPlayerField()
-    player = _for_whom()
+    player = _make_player_field()
 
 
 class AcceptSerializer(InputSerializer):

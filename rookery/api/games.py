@@ -1,3 +1,5 @@
+"""API endpoints for listing, adding, reporting and ruling on games."""
+
 from collections.abc import Callable
 from functools import partial
 from typing import Any
@@ -31,7 +33,7 @@ _FILTERS = {
 class GameEndpoint(Endpoint):
     def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
         super().initial(request, *args, **kwargs)
-        # Nothing said about a game changes who belongs where.
+        # These endpoints change no membership, so memberships can be cached for the whole request.
         start_request_cache(self.actor)
 
     def one(self, game: Game, status: int = 200) -> Response:
@@ -41,7 +43,8 @@ class GameEndpoint(Endpoint):
         return self.paged(GameSerializer, games, partial(serialize_games, self.actor))
 
 
-def _with_changes(data: dict[str, Any]) -> dict[str, Any]:
+def _make_change_arguments(data: dict[str, Any]) -> dict[str, Any]:
+    """Return validated data as keyword arguments, with the terms gathered into `changes`."""
     others: dict[str, Any] = {
         name: data.pop(name) for name in ("reason", "player", "same_as", "rematch_of") if name in data
     }
@@ -49,7 +52,7 @@ def _with_changes(data: dict[str, Any]) -> dict[str, Any]:
     return {"changes": Changes(**data, details=details), **others}
 
 
-def _action(request: Any, summary: str) -> Callable[[Handler], Handler]:
+def _describe_action(request: Any, summary: str) -> Callable[[Handler], Handler]:
     return extend_schema(request=request, responses=GameSerializer, summary=summary)
 
 
@@ -66,7 +69,7 @@ class Games(GameEndpoint):
         )
         if "player" in wanted:
             games = games.of(wanted["player"])
-        # Joining them would fetch the players of every game before the page is cut out.
+        # Prefetch the players and Castle. A join would fetch them for every game before the page is sliced.
         unjoined = games.with_claims().select_related(None).prefetch_related("first", "second", "castle")
         return self.many(unjoined.newest_first())
 
@@ -97,16 +100,16 @@ class Record(Endpoint):
 
 
 class Report(GameEndpoint):
-    @_action(game_serializers.ReportSerializer, "Report, dispute, or ask to correct or void")
+    @_describe_action(game_serializers.ReportSerializer, "Report, dispute, or ask to correct or void")
     def post(self, request: Request, game_id: int) -> Response:
         """On a decided game this asks for a correction or, if empty, turns the other side's request down."""
         game = get_game(self.actor, game_id)
-        sent = _with_changes(self.sent(game_serializers.ReportSerializer))
+        sent = _make_change_arguments(self.sent(game_serializers.ReportSerializer))
         return self.one(report_or_ask(actor=self.actor, game=game, **sent))
 
 
 class Confirm(GameEndpoint):
-    @_action(game_serializers.ConfirmSerializer, "Agree with a claim")
+    @_describe_action(game_serializers.ConfirmSerializer, "Agree with a claim")
     def post(self, request: Request, game_id: int) -> Response:
         game, data = get_game(self.actor, game_id), self.sent(game_serializers.ConfirmSerializer)
         reports.confirm_result(actor=self.actor, game=game, claim_id=data.pop("claim"), **data)
@@ -114,7 +117,7 @@ class Confirm(GameEndpoint):
 
 
 class Withdraw(GameEndpoint):
-    @_action(None, "Withdraw my report or request")
+    @_describe_action(None, "Withdraw my report or request")
     def post(self, request: Request, game_id: int) -> Response:
         game = get_game(self.actor, game_id)
         reports.withdraw_report(actor=self.actor, game=game)
@@ -122,7 +125,7 @@ class Withdraw(GameEndpoint):
 
 
 class Revive(GameEndpoint):
-    @_action(None, "Take up a lapsed game")
+    @_describe_action(None, "Take up a lapsed game")
     def post(self, request: Request, game_id: int) -> Response:
         game = get_game(self.actor, game_id)
         lapsed_games.revive_game(actor=self.actor, game=game)
@@ -130,7 +133,7 @@ class Revive(GameEndpoint):
 
 
 class Referee(GameEndpoint):
-    @_action(game_serializers.RefereeSerializer, "Name a referee, who can rule once both sides have")
+    @_describe_action(game_serializers.RefereeSerializer, "Name a referee, who can rule once both sides have")
     def post(self, request: Request, game_id: int) -> Response:
         game = get_game(self.actor, game_id)
         referees.name_referee(actor=self.actor, game=game, **self.sent(game_serializers.RefereeSerializer))
@@ -138,18 +141,20 @@ class Referee(GameEndpoint):
 
 
 class Rule(GameEndpoint):
-    @_action(game_serializers.ChangesSerializer, "Rule on, correct or void a game")
+    @_describe_action(game_serializers.ChangesSerializer, "Rule on, correct or void a game")
     def post(self, request: Request, game_id: int) -> Response:
         """For an organizer or referee. Changing a decided game takes a `reason`."""
         game = get_game(self.actor, game_id)
         rulings.rule_on_game(
-            actor=self.actor, game=game, **_with_changes(self.sent(game_serializers.ChangesSerializer))
+            actor=self.actor,
+            game=game,
+            **_make_change_arguments(self.sent(game_serializers.ChangesSerializer)),
         )
         return self.one(game)
 
 
 class Uphold(GameEndpoint):
-    @_action(game_serializers.UpholdSerializer, "Rule that a claim is right")
+    @_describe_action(game_serializers.UpholdSerializer, "Rule that a claim is right")
     def post(self, request: Request, game_id: int) -> Response:
         game, data = get_game(self.actor, game_id), self.sent(game_serializers.UpholdSerializer)
         rulings.uphold_claim(actor=self.actor, game=game, claim_id=data.pop("claim"), **data)

@@ -1,3 +1,5 @@
+"""Adding a game, and telling the same game from a rematch."""
+
 from datetime import UTC, date, datetime
 
 import pytest

@@ -1,3 +1,5 @@
+"""Handicaps, komi and board sizes in go and shogi games."""
+
 import re
 
 import pytest

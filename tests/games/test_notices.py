@@ -1,3 +1,5 @@
+"""The notices that are sent about games."""
+
 import pytest
 from allauth.account.models import EmailAddress
 from django.core import mail

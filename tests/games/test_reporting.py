@@ -1,3 +1,5 @@
+"""Reporting, confirming, disputing and withdrawing results."""
+
 from datetime import timedelta
 
 import pytest

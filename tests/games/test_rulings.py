@@ -1,3 +1,5 @@
+"""Rulings and corrections, and who may make them."""
+
 import pytest
 from django.core.exceptions import PermissionDenied, ValidationError
 

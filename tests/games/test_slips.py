@@ -66,7 +66,7 @@ def test_the_count_leaves_out_reports_and_games_that_were_here(club):
 
 @pytest.fixture
 def called_off(club):
-    """Ana and Ben's board, after the desk has paired Ana again."""
+    """Return Ana and Ben's game, whose board was called off when the desk paired Ana again."""
     night = club.night(club.ana, club.ben, club.cat)
     for opponent in club.ben, club.cat:
         pair_by_hand(actor=club.olga, night=night, first=club.ana, second=opponent)

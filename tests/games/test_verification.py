@@ -1,3 +1,5 @@
+"""Verifying and rebuilding the stored ratings."""
+
 import pytest
 from django.core.management import CommandError
 from django.db.models import F

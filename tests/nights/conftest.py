@@ -1,3 +1,5 @@
+"""Runs every test of a night at a fixed time in the evening."""
+
 import pytest
 
 

@@ -50,5 +50,5 @@ def told(player):
 
 
 def shown_on(page):
-    """The stamp of the page's first form that has one."""
+    """Return the `require_fresh` stamp of the page's first form that has one."""
     return re.search(r'name="shown" value="(v1[^"]*)"', page.text)[1]

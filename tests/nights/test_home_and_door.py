@@ -1,3 +1,5 @@
+"""A night as it appears on the home page, and to applicants."""
+
 import re
 from html import unescape
 

@@ -1,3 +1,5 @@
+"""The matching, without a database."""
+
 from random import Random
 
 import pytest
@@ -36,7 +38,7 @@ def test_whoever_is_due_white_gets_it_and_meets_someone_due_black():
 @pytest.mark.parametrize("seed", range(25))
 def test_as_many_play_as_can_and_never_a_forbidden_pair(seed):
     dice = Random(seed)
-    # Tight clusters of odd size are what a search among near neighbours alone gets wrong.
+    # Tight clusters of odd size would leave players over if only near neighbours were considered.
     entrants = room(
         *(cluster * 700 + dice.gauss(0, 5) for cluster in range(4) for _ in range(dice.choice([11, 13, 14])))
     )

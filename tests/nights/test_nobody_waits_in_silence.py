@@ -1,3 +1,5 @@
+"""Players are told why they are waiting, and why a board was called off."""
+
 from datetime import timedelta
 
 import pytest

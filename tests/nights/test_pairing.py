@@ -1,3 +1,5 @@
+"""Pairing by rounds, continuously and by hand."""
+
 from datetime import timedelta
 
 import pytest

@@ -1,3 +1,5 @@
+"""Recaps, turnouts and farming hints."""
+
 from dataclasses import replace
 from datetime import timedelta
 

@@ -1,3 +1,5 @@
+"""Desk forms that are sent after the night has changed."""
+
 import pytest
 from django.core.exceptions import ValidationError
 

@@ -1,3 +1,5 @@
+"""A club night's pages, from opening to closing."""
+
 from datetime import date, timedelta
 
 import pytest

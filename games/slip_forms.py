@@ -1,0 +1,91 @@
+"""Forms for typing in a pile of paper result slips."""
+
+import datetime as dt
+from typing import Any
+
+from django import forms
+from django.core.exceptions import ValidationError
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+
+from accounts.models import Player
+from castles.models import DAY_ENDS_AT, Castle
+from castles.name_matching import match_name
+from games.models import Game
+from games.terms import Result
+from ratings.engine.disciplines import Description
+from ratings.forms import make_odds_fields
+
+_MOST_CANDIDATES = 5
+_RESULTS = [(Result.FIRST_WON, "1–0"), (Result.DRAW, "½–½"), (Result.SECOND_WON, "0–1")]
+
+
+class PileForm(forms.Form):
+    """The fields that all the slips of one pile share."""
+
+    date = forms.DateField(
+        label=gettext_lazy("Club day"), widget=forms.DateInput({"type": "date"}, format="%Y-%m-%d")
+    )
+    time = forms.TimeField(
+        label=gettext_lazy("Finished by"), widget=forms.TimeInput({"type": "time"}, format="%H:%M")
+    )
+    key = forms.CharField(max_length=40, widget=forms.HiddenInput)
+
+    def played_at(self, castle: Castle) -> dt.datetime:
+        """Return the end of the given minute, so that slips are rated after games reported live in it.
+
+        A time before `DAY_ENDS_AT` falls on the calendar day after the club day.
+        """
+        day = self.cleaned_data["date"]
+        moment = dt.datetime.combine(day, self.cleaned_data["time"].replace(second=59), castle.zone)
+        is_after_midnight = dt.timedelta(hours=moment.hour) < DAY_ENDS_AT and day < dt.date.max
+        return moment + dt.timedelta(days=is_after_midnight)
+
+
+class SlipForm(forms.Form):
+    """One slip: two typed names and a result. A row may be left empty."""
+
+    # The answer to "the same game?": "same-7" for game 7, "after-7" for a later game, or "skip".
+    answer = forms.RegexField(r"^((same|after)-[0-9]{1,18}|skip)$", required=False)
+
+    def __init__(self, data: Any, number: int, members: list[Player], description: Description) -> None:
+        super().__init__(data, prefix=str(number), empty_permitted=True, use_required_attribute=False)
+        self.members = members
+        # The existing games that this slip may be, which the view fills in.
+        self.lookalikes: list[Game] = []
+        # For each name in doubt: the field that takes the answer, what was typed, and who it may be.
+        self.questions: list[tuple[str, str, list[Player]]] = []
+        # The answers that have been given, to be sent again with the next question.
+        self.answered: list[tuple[str, int]] = []
+        for name, side in zip(("first", "second"), description.sides, strict=True):
+            self.fields[name] = forms.CharField(
+                label=_(side), widget=forms.TextInput({"list": "members", "autocomplete": "off"})
+            )
+        self.fields["result"] = forms.ChoiceField(
+            label=_("Result"), choices=_RESULTS, widget=forms.RadioSelect({"class": "pills"})
+        )
+        if handicap := make_odds_fields(description).get("handicap"):
+            self.fields["handicap"] = handicap
+
+    def clean_first(self) -> Player:
+        return self._resolve_member("first")
+
+    def clean_second(self) -> Player:
+        return self._resolve_member("second")
+
+    def _resolve_member(self, side: str) -> Player:
+        """Return the member whom the typed name means, or raise ValidationError and note what to ask."""
+        typed, answer_field = self.cleaned_data[side], self.add_prefix(f"{side}_is")
+        match = match_name(typed, self.members)
+        if match.player:
+            return match.player
+        if not match.candidates:
+            raise ValidationError(_("No member has that name."))
+        for candidate in match.candidates:
+            if str(candidate.pk) == self.data.get(answer_field):
+                self.answered.append((answer_field, candidate.pk))
+                return candidate
+        self.questions.append((answer_field, typed, match.candidates[:_MOST_CANDIDATES]))
+        names = ", ".join(map(str, match.candidates[:_MOST_CANDIDATES]))
+        doubt = _("Several members fit: %s.") if len(match.candidates) > 1 else _("Is this %s?")
+        raise ValidationError(doubt % names)

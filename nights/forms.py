@@ -1,0 +1,32 @@
+"""The form for a night's settings."""
+
+from typing import Any
+
+from django import forms
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+
+from nights.models import Night
+from ratings.forms import make_board_size_field
+
+
+class NightForm(forms.Form):
+    mode = forms.ChoiceField(
+        label=gettext_lazy("Pair people"), choices=Night.Mode.choices, widget=forms.RadioSelect
+    )
+    juniors_apart = forms.BooleanField(
+        label=gettext_lazy("Pair juniors only with juniors"),
+        help_text=gettext_lazy("Mark a junior on their page under Manage."),
+        required=False,
+    )
+
+    def __init__(self, data: Any, night: Night) -> None:
+        super().__init__(data, initial=vars(night))
+        if night.description.handicaps:
+            self.fields["with_handicaps"] = forms.BooleanField(label=_("Play with handicaps"), required=False)
+        if night.description.board_sizes:
+            self.fields["board_size"] = make_board_size_field(night.description)
+            if not night.castle.rates_small_boards:
+                self.fields["board_size"].help_text = _(
+                    "Small boards are friendlies here. Ranks and handicaps, under Manage, can rate them."
+                )
