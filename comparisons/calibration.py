@@ -127,7 +127,7 @@ def undo_calibration(*, actor: Player, discipline: str, adoption_id: str) -> Non
 
 
 def _lock_current_constants(discipline: str) -> dict[str, float]:
-    """Lock the pool's row and return its calibrated constants. Raise ValidationError if a rebuild is queued."""
+    """Lock the pool's row and return its constants. Raise ValidationError if a rebuild is queued."""
     Pool.objects.select_for_update().get_or_create(discipline=discipline)
     if OwedRebuild.objects.filter(discipline=discipline).exists():
         raise ValidationError(_("The ratings are being worked out again. Wait for that."), code="rebuilding")

@@ -1,4 +1,4 @@
-"""Checking in, taking a break and leaving. Players do it for themselves and their wards, organizers for all."""
+"""Checking in, taking a break and leaving. Players do it for their family, organizers for anyone."""
 
 from django.core.exceptions import ValidationError
 from django.db import transaction

@@ -205,7 +205,7 @@ def _is_earned(certificate: Certificate) -> bool:
 def _list_spells(
     castle: Castle, discipline: str, player_id: int, calibrated_at: int | None = None
 ) -> list[list[dan_certificates.Event]]:
-    """Return the player's events at the Castle before today, in one list for each spell between rank resets."""
+    """Return the player's events at the Castle before today, in a list for each spell between rank resets."""
     today, shown = castle.day_of(timezone.now()), DESCRIPTIONS[discipline].shown
     spells: list[list[dan_certificates.Event]] = [[]]
     last_event, last_at = None, 0

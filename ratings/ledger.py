@@ -90,7 +90,7 @@ def fetch_histories(
     values = [*ids.params, discipline, since, discipline, since, *ids.params]
     histories: dict[int, list[tuple[Played, Outcome]]] = {player: [] for player in player_ids}
     for row in _select_entries(
-        f"{of_side.format('first_id')} UNION {of_side.format('second_id')}", values * 2
+        f"{side_sql.format('first_id')} UNION {side_sql.format('second_id')}", values * 2
     ):
         for player in histories.keys() & {row[0].first_id, row[0].second_id}:
             histories[player].append(row)

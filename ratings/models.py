@@ -293,7 +293,7 @@ class Verification(models.Model):
 
 
 class Entry(models.Model):
-    """One row of the ledger: a confirmed game for rating or a rank reset, and both players' standings after it.
+    """One row of the ledger: a game for rating or a rank reset, and both players' standings after it.
 
     The columns mirror the engine's `Played` and `Standing`, and `at` is in microseconds since the epoch. A
     repeat has an entry whose standings are null. There are no foreign keys, because they would slow bulk

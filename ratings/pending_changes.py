@@ -51,7 +51,7 @@ def queue_removed_games(games: list[tuple[str, int]]) -> None:
 
 
 def queue_levels(discipline: str, levels: Mapping[int, float | None], *, bulk: bool = False) -> None:
-    """Queue starting levels by player id; None removes one. Unless `bulk`, wake the worker after the commit."""
+    """Queue starting levels by player id; None removes one. Unless `bulk`, wake the worker on commit."""
     for players in split_into_chunks(levels):
         PendingChange.objects.filter(discipline=discipline, player_id__in=players).delete()
         PendingChange.objects.bulk_create(

@@ -84,11 +84,11 @@ class ShownRating:
 
     @property
     def text(self) -> str:
-        return "" if self.number is None else f"{self.number}{self._doubt}"
+        return "" if self.number is None else f"{self.number}{self._question_mark}"
 
     @property
     def rank(self) -> str:
-        return self.plain_rank and f"{self.plain_rank}{self._doubt}"
+        return self.plain_rank and f"{self.plain_rank}{self._question_mark}"
 
     @property
     def _question_mark(self) -> str:

@@ -70,7 +70,7 @@ def describe_status(game: Game, reader: Player | None = None) -> str:
     if game.status == Status.WAITING or (game.is_decided and game.awaited):
         return _describe_wait(game, reader)
     if game.status == Status.DISPUTED:
-        return f"{_('The reports differ.')} {_who_will_rule(game)}"
+        return f"{_('The reports differ.')} {_describe_who_will_rule(game)}"
     if game.status == Status.UNREPORTED:
         return _("Nobody has a report on this game.")
     if game.claims:

@@ -27,7 +27,7 @@ SECONDS_A_PAGE = 9
 
 @login_not_required
 def tv(request: HttpRequest, code: str) -> HttpResponse:
-    """Show one page of the Castle's boards and waiting players. The code in the URL is the only credential."""
+    """Show one page of the boards and waiting players. The code in the URL is the only credential."""
     castle = get_screen(code).castle
     rooms = [Room(night) for night in list_open_nights(castle)]
     pages = [(room, start) for room in rooms for start in range(0, len(room.in_play) or 1, BOARDS_A_PAGE)]

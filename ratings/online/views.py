@@ -24,7 +24,7 @@ _SESSION_KEY = "lichess"
 
 @require_POST
 def go_to_lichess(request: HttpRequest) -> HttpResponse:
-    """Redirect to Lichess. This is OAuth with PKCE, which needs no registration, and it asks for no scopes."""
+    """Redirect to Lichess. OAuth with PKCE needs no registration. No scopes are asked for."""
     state, verifier = secrets.token_urlsafe(16), secrets.token_urlsafe(48)
     request.session[_SESSION_KEY] = state, verifier
     challenge = urlsafe_b64encode(sha256(verifier.encode()).digest()).rstrip(b"=").decode()
@@ -34,7 +34,9 @@ def go_to_lichess(request: HttpRequest) -> HttpResponse:
         "code_challenge_method": "S256",
         "code_challenge": challenge,
     }
-    return redirect(f"{settings.ONLINE_SITES[Source.LICHESS]}/oauth?{urlencode(asked | _client(request))}")
+    return redirect(
+        f"{settings.ONLINE_SITES[Source.LICHESS]}/oauth?{urlencode(query | _make_client_params(request))}"
+    )
 
 
 def back_from_lichess(request: HttpRequest) -> HttpResponse:

@@ -25,7 +25,7 @@ from ratings.forms import make_level_field
 
 
 def list_represented_players(viewer: Player, castle: Castle) -> list[Player]:
-    """Return the members for whom the viewer decides: their family and, for an organizer, any without a voice."""
+    """Return whom the viewer decides for: their family and, for an organizer, members without a voice."""
     own = [each.player for each in get_family_memberships(viewer).filter(castle=castle, status="admitted")]
     voiceless = get_members(castle).filter(user=None, guardian=None) if is_organizer(viewer, castle) else []
     return [*sorted(own, key=lambda player: player != viewer), *voiceless]

@@ -31,7 +31,7 @@ class Command(DatabaseCommand):
                 )
             if wrong:
                 raise CommandError(
-                    f"The {discipline} ratings differ {_describe(wrong)}. Run rebuild_ratings."
+                    f"The {discipline} ratings differ {_describe_difference(wrong)}. Run rebuild_ratings."
                 )
             if OwedRebuild.objects.filter(discipline=discipline).exists():
                 self.warn(f"The {discipline} ratings are being rebuilt, so they were not compared.")
