@@ -1,0 +1,1 @@
+"""Logins, players, guardians and API tokens."""

@@ -1,9 +1,11 @@
+"""The project: settings, URLs, the API, pages that span apps, and operations."""
+
 import django_stubs_ext
 
 from core.moved import forward_old_names
 from rookery.celery import app as celery_app
 
-# Lets annotations such as ModelForm[Castle] be written as they are.
+# Makes Django's classes subscriptable at run time, for annotations such as ModelForm[Castle].
 django_stubs_ext.monkeypatch()
 
 forward_old_names()

@@ -1,7 +1,12 @@
+"""The Celery app, its signal handlers, and the tasks that keep old task names working."""
+
+import logging
 import os
 import sys
+import warnings
 from contextlib import suppress
 from functools import cache
+from pkgutil import resolve_name
 from typing import Any
 
 from celery import Celery, Task
@@ -10,14 +15,47 @@ from django.conf import settings
 from django.db import close_old_connections
 from redis import Redis, RedisError
 
+from core.moved import MOVED_TASKS, describe_move
+
+logger = logging.getLogger(__name__)
+
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "rookery.settings")
 
-# For each queue. On the busier one that is six minutes' worth, of about a kilobyte each.
+# The most messages kept in each queue. A message is about a kilobyte, and beat sends this many to the busier
+# queue in about six minutes.
 MOST_WAKE_UPS = 1000
 
 app = Celery("rookery")
 app.config_from_object("django.conf:settings", namespace="CELERY")
 app.autodiscover_tasks()
+
+
+def _register_old_task(old: str, new: str) -> None:
+    """Register a task under the old name that warns and then runs the present task."""
+
+    @app.task(name=old)
+    def run_moved_task(*args: Any, **kwargs: Any) -> Any:
+        warnings.warn(describe_move(old), DeprecationWarning, stacklevel=1)
+        # Python hides a DeprecationWarning by default, so a worker's log would not show it.
+        logger.warning(describe_move(old))
+        return resolve_name(new)(*args, **kwargs)
+
+
+for _old, _new in MOVED_TASKS.items():
+    _register_old_task(_old, _new)
+
+
+def _route_old_task(name: str, *_args: Any, **_kwargs: Any) -> Any:
+    """Send a message for an old task name to the queue of the present task."""
+    return app.amqp.router.lookup_route(MOVED_TASKS[name]) if name in MOVED_TASKS else None
+
+
+@app.on_after_configure.connect
+def _add_old_task_routes(source: Any, **_: Any) -> None:
+    # The setting can be one router or a list of them. A host's own routes come first.
+    routers = source.task_routes or []
+    routers = routers if isinstance(routers, list | tuple) else [routers]
+    source["CELERY_TASK_ROUTES"] = [*routers, _route_old_task]
 
 
 @celeryd_init.connect
@@ -29,21 +67,25 @@ def _require_a_broker(**_: Any) -> None:
 
 @after_task_publish.connect
 def _drop_old_wake_ups(routing_key: str, **_: Any) -> None:
-    """Only a worker discards an expired message, so while none runs they would fill Redis.
+    """Trim the queue to its newest messages, so that they cannot fill Redis while no worker runs.
 
-    A queue is a list with its newest message first. The work itself is in rows, so dropping one loses none.
+    Only a worker discards an expired message. A queue is a Redis list with its newest message first.
+    The work itself is stored in the database, so dropping a message loses nothing.
     """
     with suppress(RedisError):
-        _broker().ltrim(routing_key, 0, MOST_WAKE_UPS - 1)
+        _connect_to_broker().ltrim(routing_key, 0, MOST_WAKE_UPS - 1)
 
 
 @cache
-def _broker() -> Redis:
+def _connect_to_broker() -> Redis:
     return Redis.from_url(settings.REDIS_URL, socket_connect_timeout=1, socket_timeout=1)
 
 
 @task_postrun.connect
-def _hand_back_connections(task: "Task[Any, Any]", **_: Any) -> None:
-    """To the pool, as after a request. Celery's own way closes the pool, and connects anew for each task."""
+def _release_connections(task: "Task[Any, Any]", **_: Any) -> None:
+    """Return database connections to the pool, as Django does after a request.
+
+    Celery's own clean-up closes the whole pool, so that each task would have to connect again.
+    """
     if not task.request.is_eager:
         close_old_connections()

@@ -1,10 +1,11 @@
-"""The cast of every test, and short ways to make them play."""
+"""The Castle and players that most tests use, and shortcuts for clients, games and time."""
 
 import io
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from datetime import timedelta
+from functools import partial
 
 import time_machine
 from django.core.management import call_command
@@ -33,6 +34,7 @@ from ratings.starting_levels import choose_level
 from ratings.worker import apply_pending_changes
 
 PASSWORD = "a-long-test-password"
+# As `rematch_of`, this id is newer than any game, so `add_game` never asks "same game or rematch?".
 NO_QUESTIONS = 10**9
 
 
@@ -41,14 +43,17 @@ def ago(**delta):
 
 
 def later(**delta):
+    """Return a context manager that moves the clock forward."""
     return time_machine.travel(timezone.now() + timedelta(**delta))
 
 
 def person(name):
+    """Create a player with a login and no membership."""
     return Player.objects.create(name=name, user=User.objects.create_user(name.lower(), password=PASSWORD))
 
 
 def browser(player=None):
+    """Return a client for the pages, signed in as `player` if one is given."""
     client = Client()
     if player:
         client.force_login(player.user)
@@ -56,6 +61,7 @@ def browser(player=None):
 
 
 def api(player=None):
+    """Return a client for the API, with a token of `player` if one is given."""
     client = APIClient()
     if player:
         client.credentials(HTTP_AUTHORIZATION=f"Bearer {issue_token(user=player.user, name='test')[1]}")
@@ -63,13 +69,14 @@ def api(player=None):
 
 
 def command(*arguments):
+    """Run a management command in this process, and return its output."""
     out = io.StringIO()
     call_command(*map(str, arguments), stdout=out)
     return out.getvalue()
 
 
 def in_thread(work):
-    """Run with a database connection of its own, as another request would."""
+    """Start `work` in a thread with its own database connection, and return its Future."""
 
     def run():
         try:
@@ -81,14 +88,20 @@ def in_thread(work):
 
 
 def at_once(*works):
+    """Start the functions at the same moment, each in its own thread, and return their results."""
     start = threading.Barrier(len(works))
-    running = [in_thread(lambda work=work: (start.wait(), work())[1]) for work in works]
+
+    def wait_and_run(work):
+        start.wait()
+        return work()
+
+    running = [in_thread(partial(wait_and_run, work)) for work in works]
     return [each.result(timeout=60) for each in running]
 
 
 @contextmanager
 def worker_away(discipline="chess"):
-    """Another process holds the pool's lock, so changes stay pending."""
+    """Hold the pool's lock in another thread, so that changes stay pending during the block."""
     held, done = threading.Event(), threading.Event()
 
     def hold():
@@ -106,11 +119,13 @@ def worker_away(discipline="chess"):
 
 
 def standing(player):
+    """Return (rating, deviation, volatility, games) in the most played discipline, or None with no games."""
     row = Rating.objects.filter(player=player).order_by("-games").first()
     return (row.rating, row.deviation, row.volatility, row.games) if row and row.games else None
 
 
 def counted(player):
+    """Return the number of the player's counted games."""
     return standing(player)[3] if standing(player) else 0
 
 
@@ -133,7 +148,7 @@ class Club:
         return player
 
     def takes_up(self, discipline, **ranks):
-        """The Castle plays only this, and members declare ranks, as in `ana="5k"`."""
+        """Make this the Castle's only discipline, and choose members' ranks, as in `ana="5k"`."""
         change_castle(actor=self.olga, castle=self.castle, disciplines=[discipline])
         for name, rank in ranks.items():
             player = getattr(self, name)
@@ -148,23 +163,25 @@ class Club:
         return self.castle.memberships.get(player=player)
 
     def add(self, first, second, result="1-0", at=None, *, by=None, **more):
-        """The first player's report, unless it is `by` someone else."""
+        """Add a game as the first player, or as `by`."""
         more = {"castle": self.castle, "rematch_of": NO_QUESTIONS, **more}
         return add_game(actor=by or first, first=first, second=second, result=result, played_at=at, **more)
 
     def agree(self, player, game):
+        """Confirm the game's open claim as `player`."""
         confirm_result(actor=player, game=game, claim_id=game.record.filter(is_open=True).first().pk)
         return game
 
     def play(self, first, second, result="1-0", at=None, **more):
-        """Reported by the first player and confirmed by the second."""
+        """Add a game that the first player reports and the second confirms."""
         return self.agree(second, self.add(first, second, result, at, **more))
 
     def enter(self, first, second, result="1-0", at=None, **more):
+        """Add a game as Olga, the organizer."""
         return self.add(first, second, result, at, by=self.olga, **more)
 
     def season(self, player, games, result="1-0", opponents=None):
-        """One game a day, ending yesterday."""
+        """Enter one game a day for `player`, ending yesterday."""
         opponents = opponents or [self.ben, self.cat, self.dan]
         return [
             self.enter(player, opponents[n % len(opponents)], result, ago(days=games - n))
@@ -172,7 +189,7 @@ class Club:
         ]
 
     def night(self, *players, **settings):
-        """Open tonight, with these players checked in."""
+        """Open tonight's night, and check these players in."""
         night = open_night(actor=self.olga, castle=self.castle)
         change_night(actor=self.olga, night=night, **settings)
         for player in players:
@@ -180,7 +197,7 @@ class Club:
         return night
 
     def crowd(self, size, level=None):
-        """Members with no login, who have been before. `level` gives each one's by their number."""
+        """Add members with no login and one old game each. `level(n)` is the nth one's starting level."""
         players = [self.admit(Player.objects.create(name=f"Player {n:03}")) for n in range(size)]
         for player in players:
             self.castle.games.create(
@@ -196,4 +213,5 @@ class Club:
         return players
 
     def correct(self, game, **changes):
+        """Change the game's terms by a ruling from Olga."""
         rule_on_game(actor=self.olga, game=game, changes=Changes(**changes), reason="The slip says so.")

@@ -10,7 +10,10 @@ class Form:
         self.fields, self.buttons = {}, []
 
     def send(self, button=None, *, follow=False, **typed):
-        """Press the first button that has these words on it, or none. The form can be sent again."""
+        """Post the form with the `typed` fields, pressing the first button whose text contains `button`.
+
+        A field typed as None is left out. The same form can be sent more than once.
+        """
         pressed = next(each for each in self.buttons if button in each["text"]) if button else {}
         named = {pressed["name"]: pressed.get("value") or ""} if "name" in pressed else {}
         fields = {**self.fields, **named, **typed}
@@ -22,7 +25,7 @@ class Form:
         )
 
 
-class _Forms(HTMLParser):
+class _FormParser(HTMLParser):
     def __init__(self, client, page):
         super().__init__()
         self.client, self.page, self.forms = client, page, []
@@ -41,9 +44,9 @@ class _Forms(HTMLParser):
         elif self.form and tag == "option" and ("selected" in attrs or self.select not in self.form.fields):
             self.form.fields[self.select] = [attrs["value"]]
         elif self.form and tag == "input" and "name" in attrs:
-            is_tick = attrs.get("type") in ("radio", "checkbox")
-            if "checked" in attrs or not is_tick:
-                self.form.fields.setdefault(attrs["name"], []).append(attrs.get("value", "on" * is_tick))
+            is_checkable = attrs.get("type") in ("radio", "checkbox")
+            if "checked" in attrs or not is_checkable:
+                self.form.fields.setdefault(attrs["name"], []).append(attrs.get("value", "on" * is_checkable))
 
     def handle_data(self, data):
         if self.button:
@@ -55,12 +58,13 @@ class _Forms(HTMLParser):
 
 
 def form_in(response, button):
-    """The form of this page that has a button with these words."""
+    """Return the response's first form that has a button whose text contains `button`."""
     query = response.request.get("QUERY_STRING")
-    parser = _Forms(response.client, response.request["PATH_INFO"] + (f"?{query}" if query else ""))
+    parser = _FormParser(response.client, response.request["PATH_INFO"] + (f"?{query}" if query else ""))
     parser.feed(response.text)
     return next(form for form in parser.forms if any(button in each["text"] for each in form.buttons))
 
 
 def form_at(client, path, button):
+    """Open `path`, and return its form that has this button."""
     return form_in(client.get(path, follow=True), button)

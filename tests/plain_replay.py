@@ -1,4 +1,4 @@
-"""The rating as docs/rating.md words it, sharing no code with the product. It is slow and obvious."""
+"""A second, slow and simple implementation of docs/rating.md, which shares no code with the product."""
 
 import math
 from datetime import timedelta
@@ -7,18 +7,19 @@ SCALE, TAU = 173.7178, 0.75
 
 
 def replay(games, levels, resets=()):
-    """Gives (rating, RD, volatility, games) by player.
+    """Return (rating, RD, volatility, games) by player.
 
-    `games` are (time, id, first, second, score), and in go also stones and komi.
+    `games` are (time, id, first, second, score), followed in go by stones and komi.
     `resets` are (time, player, rating).
     """
     players, last_played, earlier = {}, {}, []
-    every = [
+    events = [
         *games,
         *((time, -n, player, None, rating) for n, (time, player, rating) in enumerate(resets, 1)),
     ]
-    for time, _id, first, second, score, *handicap in sorted(every):
+    for time, _id, first, second, score, *handicap in sorted(events):
         if second is None:
+            # A rank reset. `score` holds the new rating.
             players[first], last_played[first] = (score, 250, 0.06, players.get(first, [0])[-1]), time
             continue
         recent = [t for t, pair in earlier if pair == {first, second} and time - t < timedelta(hours=12)]
@@ -32,17 +33,18 @@ def replay(games, levels, resets=()):
             days = (time - last_played[player]) / timedelta(days=1) if count else 0
             rd = min(350, math.sqrt(rd**2 + days * 0.21436 * (SCALE * volatility) ** 2))
             before[player], last_played[player] = (rating, rd, volatility, count), time
-        edge = _blacks_edge(before[first][0], before[second][0], *handicap) if handicap else 0
+        edge = _compute_blacks_edge(before[first][0], before[second][0], *handicap) if handicap else 0
         players[first] = _update(before[first], before[second], score, edge)
         players[second] = _update(before[second], before[first], 1 - score, -edge)
     return {player: state for player, state in players.items() if state[-1]}
 
 
 def from_gor(gor):
+    """Return the rating for a GoR, the European go scale."""
     return 1500 + 7 * SCALE * math.log(2200 / (3300 - gor))
 
 
-def _blacks_edge(black, white, stones, komi):
+def _compute_blacks_edge(black, white, stones, komi):
     ranks = max(stones - 1, 0) + (6.5 - komi) / 12
     giver = white if ranks > 0 else black
     gor = 3300 - 2200 / math.exp((giver - 1500) / (7 * SCALE))

@@ -1,4 +1,4 @@
-"""Real programs on loopback, started for a test and thrown away."""
+"""Runs Rookery's commands and its server as real processes, for a test."""
 
 import os
 import re
@@ -19,6 +19,7 @@ QUIET_CHROMIUM = [
 
 
 def program(name, package):
+    """Return the path of a program. If it is missing, skip the test, or fail it in CI."""
     found = find(name)
     if found is None:
         stop = pytest.fail if os.environ.get("CI") == "true" else pytest.skip
@@ -27,12 +28,15 @@ def program(name, package):
 
 
 def run(*arguments, env, launcher=MANAGE):
+    """Run a management command in a new process, and return the finished process."""
     return subprocess.run(
         [*launcher, *map(str, arguments)], env=env, capture_output=True, text=True, timeout=120
     )
 
 
 class Site:
+    """A running `rookery serve`."""
+
     def __init__(self, process, port, log):
         self.process, self.port, self.log = process, port, log
         self.url = f"http://127.0.0.1:{port}"
@@ -50,6 +54,7 @@ class Site:
 
 @contextmanager
 def serving(folder, *flags, launcher=MANAGE, **variables):
+    """Yield a Site once it is healthy. Afterwards, fail if its log holds a traceback."""
     port = free_port()
     log = folder / f"serve-{port}.log"
     arguments = [*launcher, "serve", "--port", str(port), *flags]
@@ -61,7 +66,7 @@ def serving(folder, *flags, launcher=MANAGE, **variables):
 
 
 def submit(client, page, action=None, **fields):
-    """Fill in a page's form as a browser would."""
+    """Open a page for its CSRF cookie, then post these fields to `action` or to the page itself."""
     page = client.get(page)
     return client.post(
         action or page.url, data={"csrfmiddlewaretoken": client.cookies["csrftoken"], **fields}

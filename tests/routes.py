@@ -1,3 +1,5 @@
+"""Lists the project's routes, for tests that have to cover all of them."""
+
 from collections.abc import Iterator
 from typing import Any
 
@@ -7,7 +9,7 @@ from django.urls import URLResolver, get_resolver
 def list_routes(
     patterns: Any = None, prefix: str = "", arguments: tuple[str, ...] = ()
 ) -> Iterator[tuple[str, tuple[str, ...], Any]]:
-    """Each one's name, the names of its arguments, and its view."""
+    """Yield each route's name, the names of its arguments, and its view."""
     for each in get_resolver().url_patterns if patterns is None else patterns:
         names = (*arguments, *each.pattern.regex.groupindex)
         if isinstance(each, URLResolver):

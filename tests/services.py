@@ -1,4 +1,4 @@
-"""Real programs on loopback, started for a benchmark or a test and thrown away."""
+"""Starts and stops throwaway Redis, PostgreSQL and other processes on loopback, for tests and benchmarks."""
 
 import os
 import shutil
@@ -18,9 +18,12 @@ ROOT = Path(__file__).parent.parent
 MANAGE = [sys.executable, str(ROOT / "manage.py")]
 CELERY = [sys.executable, "-m", "celery", "-A", "rookery"]
 NO_OUTSIDE_SITES = {f"ROOKERY_{site}_URL": "http://127.0.0.1:1" for site in ("LICHESS", "CHESSCOM", "OGS")}
+# Using a name from core/moved.py is an error in a child process too.
+_NO_OLD_NAMES = {"PYTHONWARNINGS": "error:Rookery has moved:DeprecationWarning"}
 
 
 def find(name: str) -> str | None:
+    """Return the path of a program, looking also where Debian keeps servers."""
     also_in = [*map(str, sorted(Path("/usr/lib/postgresql").glob("*/bin"))), "/usr/sbin"]
     return shutil.which(name, path=os.pathsep.join([os.environ["PATH"], *also_in]))
 
@@ -36,23 +39,26 @@ def listens(port: int) -> bool:
 
 
 def eventually(check: Callable[[], T], seconds: float = 120) -> T:
+    """Call `check` until it returns something true, and return that. Raise TimeoutError after `seconds`."""
     deadline = time.monotonic() + seconds
     while not (result := check()):
         if time.monotonic() > deadline:
-            raise TimeoutError("It never happened.")
+            raise TimeoutError(f"The check did not pass within {seconds} seconds.")
         time.sleep(0.1)
     return result
 
 
 def environment(folder: Path, **variables: str) -> dict[str, str]:
-    """With none of the settings of a real installation on this machine."""
-    ours = "ROOKERY_", "DJANGO_", "DATABASE_", "REDIS_URL", "EMAIL_URL"
-    inherited = {name: value for name, value in os.environ.items() if not name.startswith(ours)}
-    return inherited | NO_OUTSIDE_SITES | {"ROOKERY_DATA_DIR": str(folder / "data"), **variables}
+    """Return the environment for an installation in `folder`, free of any real installation's settings."""
+    settings = "ROOKERY_", "DJANGO_", "DATABASE_", "REDIS_URL", "EMAIL_URL"
+    inherited = {name: value for name, value in os.environ.items() if not name.startswith(settings)}
+    return (
+        inherited | NO_OUTSIDE_SITES | _NO_OLD_NAMES | {"ROOKERY_DATA_DIR": str(folder / "data"), **variables}
+    )
 
 
 class Process:
-    """A program and its children. It runs while its `with` does."""
+    """A program that runs for the length of a `with` block, and is then killed with its children."""
 
     def __init__(self, arguments: Sequence[str], log: Path, **options: Any) -> None:
         self.arguments, self.log, self.options = arguments, log, options
@@ -81,7 +87,7 @@ class Redis(Process):
         self.port = port or free_port()
         self.url = f"redis://127.0.0.1:{self.port}/0"
         options = "--port", str(self.port), "--bind", "127.0.0.1", "--save", ""
-        super().__init__([_needed("redis-server"), *options], folder / "redis.log", cwd=folder)
+        super().__init__([_require_program("redis-server"), *options], folder / "redis.log", cwd=folder)
 
     def start(self) -> None:
         super().start()
@@ -95,16 +101,16 @@ class PostgreSQL:
         self._options = " ".join(["-p", str(self.port), "-h 127.0.0.1 -k", str(folder), *settings])
 
     def run(self, program: str, *arguments: str) -> None:
-        # It refuses to run as root.
-        as_user = [_needed("runuser"), "-u", "postgres", "--"] if os.geteuid() == 0 else []
-        path = Path(_needed("initdb")).resolve().with_name(program)
+        # PostgreSQL refuses to run as root.
+        as_user = [_require_program("runuser"), "-u", "postgres", "--"] if os.geteuid() == 0 else []
+        path = Path(_require_program("initdb")).resolve().with_name(program)
         subprocess.run([*as_user, path, *arguments], cwd=self.folder, check=True, stdout=subprocess.DEVNULL)
 
     def start(self) -> None:
         self.run("pg_ctl", "-D", "data", "-l", "log", "-o", self._options, "-w", "start")
 
     def kill(self) -> None:
-        """As a crash would: the next start has to recover."""
+        """Stop the server as a crash would, so that the next start has to recover."""
         self.run("pg_ctl", "-D", "data", "-m", "immediate", "stop")
 
 
@@ -112,6 +118,7 @@ class PostgreSQL:
 def postgresql(
     *settings: str, initdb: Sequence[str] = ("-U", "postgres", "-A", "trust")
 ) -> Iterator[PostgreSQL]:
+    """Yield a new, running cluster in a temporary folder."""
     with tempfile.TemporaryDirectory(prefix="rookery-pg-") as folder:
         if os.geteuid() == 0:
             shutil.chown(folder, "postgres")
@@ -125,7 +132,7 @@ def postgresql(
 
 
 def become(env: dict[str, str]) -> None:
-    """Make this process one of the installation's own, with its database migrated."""
+    """Set up Django in this process for the installation that `env` describes, and migrate its database."""
     import django
     from django.core.management import call_command
 
@@ -135,5 +142,5 @@ def become(env: dict[str, str]) -> None:
     call_command("migrate", verbosity=0)
 
 
-def _needed(name: str) -> str:
+def _require_program(name: str) -> str:
     return find(name) or sys.exit(f"{name} is missing. On Debian: apt-get install postgresql redis-server")

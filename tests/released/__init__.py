@@ -1,0 +1,10 @@
+"""Tests that what each release offered and stored still works. A release is one folder, named after its commit.
+
+- `also_offered.txt` and `offered.json`: its names, as `offered.py` records them.
+- `database.sqlite3.gz`, `backup.gz` and `ratings.csv`: data that it stored, made by `make_data.txt`.
+- `after_upgrade.py` and `expected.json`: a script to run on that data, and what it has to print.
+"""
+
+from pathlib import Path
+
+RELEASES = sorted(folder for folder in Path(__file__).parent.glob("[!_.]*") if folder.is_dir())

@@ -1,3 +1,5 @@
+"""Runs the tests marked `both_databases` again on PostgreSQL."""
+
 import subprocess
 import sys
 
@@ -5,13 +7,13 @@ import pytest
 
 from tests.services import ROOT, environment
 
-# In parts, so that several test processes can share them.
-_APART = "tests/product", "tests/people", "tests/transfers"
+# These folders run separately from the rest, so that several test processes can share the work.
+_SEPARATE_FOLDERS = "tests/product", "tests/people", "tests/transfers"
 
 
-@pytest.mark.parametrize("part", [*_APART, "the rest"])
+@pytest.mark.parametrize("part", [*_SEPARATE_FOLDERS, "the rest"])
 def test_the_marked_tests_pass_on_postgresql_too(postgresql, tmp_path, part):
-    chosen = [part] if part in _APART else [f"--ignore={each}" for each in _APART]
+    chosen = [part] if part in _SEPARATE_FOLDERS else [f"--ignore={each}" for each in _SEPARATE_FOLDERS]
     env = environment(tmp_path, ROOKERY_TEST_DATABASE_URL=f"{postgresql}/rookery")
     arguments = [sys.executable, "-m", "pytest", "-q", "-m", "both_databases", "-p", "no:cacheprovider"]
 
