@@ -288,6 +288,11 @@ class Notice(models.Model):
         return reverse("home")
 
     @property
+    def owes_mail(self) -> bool:
+        """Whether the notice has still to be sent by email."""
+        return self.deliveries.filter(channel="mail").exists()
+
+    @property
     def text(self) -> str:
         return str(NOTICE_TEXTS[self.kind][self.outcome])
 

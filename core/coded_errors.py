@@ -9,9 +9,9 @@ from dataclasses import dataclass, field
 from enum import Enum
 
 
-def gettext_noop(text: str) -> str:
+def gettext_noop(words: str) -> str:
     """Mark a text for `makemessages`. It is translated where it is shown."""
-    return text
+    return words
 
 
 class MessageCode(Enum):

@@ -94,7 +94,6 @@ MOVED = {
     "ratings.engine.klassen.first_class": "ratings.engine.class_ladder.find_first_class",
     "ratings.engine.klassen.odds": "ratings.engine.class_ladder.compute_odds",
     "ratings.engine.klassen.stones": "ratings.engine.class_ladder.count_stones",
-    "ratings.engine.ripple.BEGINNING": "ratings.engine.partial_replay.BEGINNING",
     "ratings.engine.ripple.Loader": "ratings.engine.partial_replay.Loader",
     "ratings.engine.ripple.Place": "ratings.engine.partial_replay.Place",
     "ratings.engine.ripple.Ripple": "ratings.engine.partial_replay.PartialReplay",

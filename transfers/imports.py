@@ -35,11 +35,11 @@ class Summary:
     rejected: int = 0
     # Among `games`: those that a player has still to accept.
     waiting: int = 0
-    levels: int = 0
     new_players: int = 0
-    doubts: Counter[Doubt] = field(default_factory=Counter)
     warnings: list[str] = field(default_factory=list)
     batch: Import | None = None
+    levels: int = 0
+    doubts: Counter[Doubt] = field(default_factory=Counter)
 
 
 @transaction.atomic

@@ -1,4 +1,4 @@
-"""Tests that what each release offered and stored still works. A release is one folder, named after its commit.
+"""What each release offered and stored still works. A release is one folder, named after its commit.
 
 - `also_offered.txt` and `offered.json`: its names, as `offered.py` records them.
 - `database.sqlite3.gz`, `backup.gz` and `ratings.csv`: data that it stored, made by `make_data.txt`.

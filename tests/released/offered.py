@@ -58,7 +58,7 @@ def _is_offered(module, name, value):
 
 
 def describe_parameters(value):
-    """Return the parameters of a function or class as in `first, at=..., *, actor`, or None if it has none."""
+    """Return the parameters of a function or class as in `first, at=..., *, actor`, or else None."""
     if not inspect.isroutine(value) and not inspect.isclass(value):
         return None
     try:

@@ -20,6 +20,7 @@ castle = Castle.objects.order_by("pk").first()
 found = {
     "games": Game.objects.count(),
     "notices": [Notice.objects.filter(game__isnull=False).count(), Delivery.objects.count()],
+    "owed_mail": sum(notice.owes_mail for notice in Notice.objects.all()),
     "gone": dict(Player.objects.exclude(gone="").values_list("name", "gone")),
     "namesakes": list(Player.objects.filter(has_namesake=True).values_list("name", flat=True)),
     "merged": count_games(),
