@@ -6,7 +6,7 @@ from django.db.models import F
 
 from games import rating_inputs
 from games.models import Game
-from ratings import rebuild
+from ratings import rebuild, verification
 from ratings.models import Entry, Rating, StartingLevel
 from tests.club import ago, command, counted, in_thread
 
@@ -44,7 +44,7 @@ def test_verify_names_a_difference_and_rebuild_mends_it(club, what):
     assert "equal a replay" in command("verify_ratings")
 
 
-@pytest.mark.parametrize("check", [rebuild.find_first_difference, rebuild.rebuild_ledger])
+@pytest.mark.parametrize("check", [verification.find_first_difference, rebuild.rebuild_ledger])
 def test_a_game_reported_in_the_middle_of_a_replay_is_no_difference(club, check):
     club.season(club.ana, 3)
 
