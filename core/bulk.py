@@ -1,4 +1,7 @@
-"""Writing many rows. `bulk_create` spends several times longer on its SQL than the database does."""
+"""Bulk inserts and long id lists, in raw SQL.
+
+`bulk_create` takes several times longer to build its SQL than the database takes to run it.
+"""
 
 import json
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -15,7 +18,10 @@ T = TypeVar("T")
 
 
 def split_into_chunks(items: Iterable[T], size: int = 5000) -> Iterator[list[T]]:
-    """Keeps each query within the databases' limits on parameters, and each transaction short."""
+    """Yield lists of at most `size` items.
+
+    This keeps each query within the databases' limits on parameters, and each transaction short.
+    """
     remaining = iter(items)
     while chunk := list(islice(remaining, size)):
         yield chunk
@@ -24,7 +30,10 @@ def split_into_chunks(items: Iterable[T], size: int = 5000) -> Iterator[list[T]]
 def insert_rows(
     model: type[Model], columns: Sequence[str], rows: Iterable[Sequence[Any]], *, binary: bool = False
 ) -> None:
-    """`binary` is quicker on PostgreSQL, for values that are exactly of their columns' types."""
+    """Insert rows whose values are in the order of `columns`, and are already prepared for the database.
+
+    `binary` is faster on PostgreSQL, but each value must have exactly its column's type.
+    """
     target = f"{model._meta.db_table} ({', '.join(map(connection.ops.quote_name, columns))})"
     with connection.cursor() as cursor:
         if connection.vendor == "postgresql":
@@ -63,7 +72,10 @@ def insert_dicts(model: type[Model], rows: Sequence[Mapping[str, Any]]) -> None:
 
 
 def reserve_ids(model: type[Model], count: int) -> Iterable[int]:
-    """In rising order. Insert the rows in the same transaction, before asking for more."""
+    """Return `count` unused primary keys, in ascending order.
+
+    Insert their rows in the same transaction, before reserving more.
+    """
     table = model._meta.db_table
     with connection.cursor() as cursor:
         if connection.vendor == "postgresql":
@@ -78,7 +90,10 @@ def reserve_ids(model: type[Model], count: int) -> Iterable[int]:
 
 
 def pack_ids(ids: Iterable[int]) -> RawSQL:
-    """For `__in`. Any number of ids go as one parameter, which spares Django a look at each."""
+    """Return a subquery of these ids, for an `__in` lookup.
+
+    They are sent as one parameter, so there is no limit to their number and Django does not prepare each one.
+    """
     if connection.vendor == "postgresql":
         return RawSQL("SELECT unnest(%s::bigint[]) AS value", ["{" + ",".join(map(str, ids)) + "}"])
     return RawSQL("SELECT value FROM json_each(%s)", [json.dumps(list(ids))])

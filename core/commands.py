@@ -1,4 +1,4 @@
-"""What the commands of every app share."""
+"""Base classes for management commands, and their progress bar."""
 
 import os
 import sys
@@ -18,11 +18,12 @@ from filelock import FileLock
 from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
 
+# Moves a progress bar on by this many steps.
 Advance = Callable[[int], None]
 
 
 class PlainCommand(BaseCommand):
-    """Fails with one message instead of a traceback."""
+    """A command that reports a refused change as one message instead of a traceback."""
 
     requires_system_checks: list[str] = []
 
@@ -30,7 +31,7 @@ class PlainCommand(BaseCommand):
         try:
             return super().execute(*args, **options)
         except BrokenPipeError:
-            # The reader, such as `head`, has had enough. Python would complain again on flushing at exit.
+            # A reader such as `head` closed the pipe. Discard the rest, or the flush at exit would fail too.
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
             return None
         except ValidationError as error:
@@ -43,7 +44,7 @@ class PlainCommand(BaseCommand):
 
 
 class DatabaseCommand(PlainCommand):
-    """Creates or upgrades the database first."""
+    """A command that creates or upgrades the database before it runs."""
 
     migrates_first = True
 
@@ -52,16 +53,18 @@ class DatabaseCommand(PlainCommand):
             self.prepare(**options)
             return super().execute(*args, **options)
         except (DatabaseError, psycopg.Error) as error:
-            raise CommandError(f"{self.the_database} failed: {' '.join(str(error).split())}") from error
+            raise CommandError(f"{self.db_label} failed: {' '.join(str(error).split())}") from error
 
     @property
-    def the_database(self) -> str:
-        where = "DATABASE_URL" if settings.DATABASE_URL else connection.settings_dict["NAME"]
-        return f"The database ({where})"
+    def db_label(self) -> str:
+        """Return the words that name the database in an error. Its URL is left out: it has a password."""
+        location = "DATABASE_URL" if settings.DATABASE_URL else connection.settings_dict["NAME"]
+        return f"The database ({location})"
 
     def prepare(self, **options: Any) -> None:
+        """Check the connection, and apply outstanding migrations if `migrates_first` is set."""
         if connection.vendor == "postgresql":
-            # The pool would hide the reason for a failure behind a time-out.
+            # Connect directly: the connection pool would hide the reason for a failure behind a time-out.
             psycopg.connect(**connection.get_connection_params()).close()
         with FileLock(settings.DATA_DIR / "migrate.lock"):
             executor = MigrationExecutor(connection)
@@ -71,7 +74,7 @@ class DatabaseCommand(PlainCommand):
 
 @contextmanager
 def show_progress(description: str, total: int | None) -> Iterator[Advance]:
-    """A bar on standard error, if that is a terminal."""
+    """Yield a function that advances a progress bar. The bar is drawn if standard error is a terminal."""
     console = Console(stderr=True)
     columns = *Progress.get_default_columns(), MofNCompleteColumn()
     with Progress(*columns, console=console, transient=True, disable=not console.is_terminal) as bar:

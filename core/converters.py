@@ -1,7 +1,9 @@
+"""The `<id:...>` converter for URL patterns."""
+
 from django.urls.converters import IntConverter
 
 
 class IdConverter(IntConverter):
-    """A longer number would overflow the database's integers."""
+    """Matches at most 18 digits, because a longer number could overflow the database's integers."""
 
     regex = "[0-9]{1,18}"

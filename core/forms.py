@@ -1,3 +1,5 @@
+"""Helpers for views that handle a form: binding it, showing a refused change, and rendering it."""
+
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -11,13 +13,13 @@ from django.utils.translation import gettext as _
 
 
 def get_posted_data(request: HttpRequest) -> QueryDict | None:
-    """The data to bind a form to: none until it is sent."""
+    """Return the data to bind a form to, or None unless the request is a POST."""
     return request.POST if request.method == "POST" else None
 
 
 @contextmanager
 def show_errors_on(form: BaseForm) -> Iterator[None]:
-    """Show a refused change on its form, which keeps what was typed."""
+    """Catch a ValidationError and add it to the form, which keeps what was typed."""
     try:
         yield
     except ValidationError as error:
@@ -26,7 +28,7 @@ def show_errors_on(form: BaseForm) -> Iterator[None]:
 
 @contextmanager
 def show_errors_as_messages(request: HttpRequest) -> Iterator[None]:
-    """Show a refused change on the next page, for a button that has no form to go back to."""
+    """Catch a ValidationError and show it on the next page. Use it for a button with no form page."""
     try:
         yield
     except ValidationError as error:
@@ -34,7 +36,7 @@ def show_errors_as_messages(request: HttpRequest) -> Iterator[None]:
 
 
 def append_unsaved_text(request: HttpRequest, refusal: str) -> str:
-    """Add the reason that was typed into a refused form, so that it can be copied."""
+    """Return the refusal followed by the form's `reason`, if any, so that its writer can copy it."""
     reason = request.POST.get("reason", "").strip()[:1000]
     return f"{refusal} {_('You wrote: “%s”') % reason}" if reason else refusal
 
@@ -42,4 +44,5 @@ def append_unsaved_text(request: HttpRequest, refusal: str) -> str:
 def render_form_page(
     request: HttpRequest, form: BaseForm | None, *, title: str, button: str, **more: Any
 ) -> HttpResponse:
+    """Return a page with a title, a form and one button. `more` is extra context for `form_page.html`."""
     return render(request, "form_page.html", {"form": form, "title": title, "button": button, **more})

@@ -1,4 +1,4 @@
-"""Small things that the pages of every app need."""
+"""Helpers for redirects and URLs."""
 
 from typing import Any
 
@@ -9,7 +9,7 @@ from django.utils.http import url_has_allowed_host_and_scheme
 
 
 def redirect_back(request: HttpRequest, otherwise: Any) -> HttpResponse:
-    """Redirect to the page that the button was on."""
+    """Redirect to the posted `next` path if it is on this site, and to `otherwise` if not."""
     target = request.POST.get("next", "")
     return redirect(target if _is_local_path(target) else otherwise)
 
@@ -25,7 +25,7 @@ def _is_local_path(target: str) -> bool:
 
 
 def build_shareable_url(request: HttpRequest, path: str) -> str:
-    """A link for someone else's phone, where "localhost" would be of no use."""
+    """Return an absolute URL for another device. PUBLIC_URL comes first, as "localhost" is useless there."""
     return settings.PUBLIC_URL + path if settings.PUBLIC_URL else request.build_absolute_uri(path)
 
 

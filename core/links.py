@@ -3,7 +3,7 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class Link:
-    """A page that is no model's own. It serves as `render_form_page`'s `back`."""
+    """A text and a path that a template can link to like a model, as with `render_form_page`'s `back`."""
 
     text: str
     path: str

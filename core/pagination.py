@@ -9,4 +9,5 @@ T = TypeVar("T")
 
 
 def paginate(request: HttpRequest, items: "Sequence[T] | QuerySet[Any, T]", size: int = 50) -> Page[T]:
+    """Return the page that `?page=` asks for, or a valid one if there is no such page."""
     return Paginator(items, size).get_page(request.GET.get("page"))

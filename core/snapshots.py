@@ -1,3 +1,5 @@
+"""Consistent reads of the database across several queries."""
+
 from collections.abc import Iterator
 from contextlib import contextmanager
 

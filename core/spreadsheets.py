@@ -1,3 +1,3 @@
 def escape_formula(name: str) -> str:
-    """A spreadsheet would run a cell that starts like a formula."""
+    """Return the text for a CSV cell, with an apostrophe first if a spreadsheet would run it as a formula."""
     return f"'{name}" if name.startswith(("=", "+", "-", "@")) else name

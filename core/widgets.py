@@ -7,11 +7,11 @@ from django.utils.safestring import SafeString
 
 
 class LongSelect(forms.Select):
-    """Through templates, a Castle's members or the time zones take longer than the rest of the page."""
+    """A select for hundreds of options. Django's renders a template for each one, which is slow."""
 
     def render(self, name: str, value: Any, attrs: Any = None, renderer: Any = None) -> SafeString:
         chosen = self.format_value(value) or []
-        options = ((each, " selected" * (str(each) in chosen), label) for each, label in self.choices)
+        options = ((key, " selected" * (str(key) in chosen), label) for key, label in self.choices)
         rendered = format_html_join("", '<option value="{}"{}>{}</option>', options)
         return format_html(
             '<select name="{}"{}>{}</select>', name, flatatt(self.build_attrs(self.attrs, attrs)), rendered

@@ -72,7 +72,7 @@ MIDDLEWARE = [
     "rookery.middleware.never_cache_pages",
     "rookery.middleware.content_security_policy",
     "rookery.pages.polling.QuietPolls",
-    "core.form_guard.answer_repeats",
+    "core.repeated_posts.answer_repeats",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",

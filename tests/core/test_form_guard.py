@@ -1,4 +1,4 @@
-"""Twice, late and stale are harmless."""
+"""A form that is sent twice, late or from a stale page does no harm."""
 
 import re
 from copy import deepcopy

@@ -25,7 +25,7 @@ class Command(DatabaseCommand):
         # A job that lacks the site's variables must not replace a good backup with an empty one.
         if not backups.is_in_use():
             raise CommandError(
-                f"{self.the_database} holds no player or Castle. Are DATABASE_URL and ROOKERY_DATA_DIR right?"
+                f"{self.db_label} holds no player or Castle. Are DATABASE_URL and ROOKERY_DATA_DIR right?"
             )
         name = options["file"]
         try:
