@@ -1,7 +1,5 @@
-"""Guests, and the links that hand a player over."""
+"""API endpoints for access links: issuing them, using them, and undoing their use."""
 
-from django.contrib.auth import update_session_auth_hash
-from django.db import transaction
 from django.http import Http404
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
@@ -10,33 +8,21 @@ from rest_framework.response import Response
 
 from accounts import sessions
 from accounts.access import get_user
-from accounts.guests import add_password, create_guest
 from castles import access_links, recovery
-from castles.access import get_invitation, get_player
+from castles.access import get_player
 from castles.models import AccessLink
 from core.http import build_shareable_url
-from people import claims, joining
-from rookery.api.authentication import BearerTokenAuthentication
+from people import claims
+from rookery.api.authentication import keep_session_signed_in
 from rookery.api.base import Endpoint
-from rookery.api.me import NewTokenSerializer
 from rookery.api.serializers import (
-    DisciplineSerializer,
     InputSerializer,
     OutputSerializer,
     PersonSerializer,
     make_name_field,
 )
-from rookery.api.sign_in import OpenEndpoint, make_password_field
-
-
-class GuestSerializer(InputSerializer, DisciplineSerializer):
-    name = make_name_field()
-    level = serializers.CharField(default="", help_text="In that discipline. Go and shogi want a rank.")
-
-
-class WayInSerializer(InputSerializer):
-    username = serializers.CharField(max_length=150)
-    password = make_password_field()
+from rookery.api.sign_in import AnonymousEndpoint
+from rookery.api.tokens import NewTokenSerializer
 
 
 class LinkKindSerializer(InputSerializer):
@@ -60,35 +46,6 @@ class RedeemSerializer(InputSerializer):
     name = make_name_field(required=False, help_text="Of a guardian who has no account yet.")
 
 
-class Guest(OpenEndpoint):
-    @extend_schema(
-        request=GuestSerializer, responses={201: NewTokenSerializer}, summary="Come in with just a name"
-    )
-    def post(self, request: Request, code: str) -> Response:
-        self.limit("signup")
-        invitation, data = get_invitation(code), self.sent(GuestSerializer)
-        with transaction.atomic():
-            user = create_guest(data["name"])
-            discipline = data.get("discipline")
-            chosen = {discipline or invitation.castle.main_discipline: data["level"]}
-            joining.join_and_check_in(
-                actor=user.player, invitation=invitation, discipline=discipline, chosen_levels=chosen
-            )
-            return self.token_for(user)
-
-
-class Password(Endpoint):
-    keeps_answers = False
-
-    @extend_schema(
-        request=WayInSerializer, responses={204: None}, summary="Give a guest's account a way to sign in"
-    )
-    def post(self, request: Request) -> Response:
-        add_password(user=get_user(request), **self.sent(WayInSerializer))
-        _stay_signed_in(request)
-        return Response(status=204)
-
-
 class Links(Endpoint):
     keeps_answers = False
 
@@ -99,7 +56,9 @@ class Links(Endpoint):
     )
     def post(self, request: Request, player_id: int) -> Response:
         player = get_player(self.actor, player_id)
-        link, path = access_links.issue_link(actor=self.actor, player=player, **self.sent(LinkKindSerializer))
+        link, path = access_links.issue_link(
+            actor=self.actor, player=player, **self.read_input(LinkKindSerializer)
+        )
         return self.reply(
             IssuedLinkSerializer,
             {"url": build_shareable_url(request, path), "expires_at": link.expires_at},
@@ -107,7 +66,8 @@ class Links(Endpoint):
         )
 
 
-class Link(OpenEndpoint):
+class Link(AnonymousEndpoint):
+    # A link works without a login, but a signed-in person uses it as themselves.
     authentication_classes = Endpoint.authentication_classes
 
     @extend_schema(responses=AccessLinkSerializer, summary="What a link would do")
@@ -117,8 +77,8 @@ class Link(OpenEndpoint):
     @extend_schema(request=RedeemSerializer, responses={201: NewTokenSerializer}, summary="Use a link")
     def post(self, request: Request, secret: str) -> Response:
         user = get_user(request) if self.viewer else None
-        return self.token_for(
-            claims.redeem_link_as_guest(secret=secret, user=user, **self.sent(RedeemSerializer))
+        return self.reply_with_new_token(
+            claims.redeem_link_as_guest(secret=secret, user=user, **self.read_input(RedeemSerializer))
         )
 
 
@@ -134,7 +94,7 @@ class Recovery(Endpoint):
     @extend_schema(responses={204: None}, summary="Cancel it, and sign out whoever used it")
     def delete(self, request: Request) -> Response:
         recovery.cancel_recovery(user=get_user(request), signed_in_at=sessions.get_signed_in_at(request))
-        _stay_signed_in(request)
+        keep_session_signed_in(request)
         return Response(status=204)
 
 
@@ -144,8 +104,3 @@ class TakeBackWard(Endpoint):
     )
     def post(self, request: Request, player_id: int) -> Response:
         return self.reply(PersonSerializer, recovery.take_back_ward(actor=self.actor, ward_id=player_id))
-
-
-def _stay_signed_in(request: Request) -> None:
-    if not isinstance(request.successful_authenticator, BearerTokenAuthentication):
-        update_session_auth_hash(request._request, get_user(request))

@@ -1,4 +1,4 @@
-"""Every refusal has one shape: a `code` for programs and a `detail` for people."""
+"""Turns exceptions into error replies, which have a `code` for programs and a `detail` for people."""
 
 from typing import Any
 
@@ -24,18 +24,21 @@ class ErrorSerializer(serializers.Serializer[Any]):
 
 
 class Refusal(exceptions.APIException):
+    """An error reply with any status and code."""
+
     def __init__(self, status_code: int, code: str, detail: str) -> None:
         super().__init__(detail, code)
         self.status_code = status_code
 
 
 def handle_exception(error: Exception, context: dict[str, Any]) -> Response | None:
+    """Return the error reply, or None for an unexpected exception, which DRF then raises again."""
     if isinstance(error, SameGameOrRematchError):
         detail = _("This may be a game that is here already. Send it again with same_as or rematch_of.")
         return Response(
             {"code": "same_or_rematch", "detail": detail, "games": [g.pk for g in error.games]}, 409
         )
-    error = _in_drf_terms(error)
+    error = _convert_to_drf_error(error)
     response = exception_handler(error, context)
     if response is None or not isinstance(error, exceptions.APIException):
         return None
@@ -47,10 +50,10 @@ def handle_exception(error: Exception, context: dict[str, Any]) -> Response | No
     return response
 
 
-def _in_drf_terms(error: Exception) -> Exception:
+def _convert_to_drf_error(error: Exception) -> Exception:
     if isinstance(error, ValidationError):
         return Refusal(400, error.error_list[0].code or "invalid", " ".join(error.messages))
     if isinstance(error, PermissionDenied):
         return exceptions.PermissionDenied(str(error) or None)
-    # Django's own message would say which kind of thing was looked for.
+    # Http404's message is dropped, because it names the model and could reveal that a hidden object exists.
     return exceptions.NotFound() if isinstance(error, Http404) else error

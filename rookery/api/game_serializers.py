@@ -25,7 +25,7 @@ from rookery.api.serializers import (
     make_id_field,
 )
 
-_WHEN = "ISO 8601. A bare date means noon at the Castle, and a time without a zone is the Castle's."
+_TIME_HELP = "ISO 8601. A bare date means noon at the Castle, and a time without a zone is the Castle's."
 
 
 def _make_detail_fields(**options: Any) -> dict[str, "serializers.Field[Any, Any, Any, Any]"]:
@@ -120,7 +120,7 @@ def serialize_games(viewer: Player, games: Iterable[Game]) -> list[object]:
     return overlays
 
 
-class TermsInput(InputSerializer):
+class TermsInputSerializer(InputSerializer):
     handicap = serializers.CharField(
         required=False,
         allow_blank=True,
@@ -143,12 +143,12 @@ class GameFilterSerializer(OutputSerializer):
     until = serializers.DateField(required=False, help_text="The last club day.")
 
 
-class NewGameSerializer(TermsInput, DisciplineSerializer):
+class NewGameSerializer(TermsInputSerializer, DisciplineSerializer):
     castle = serializers.SlugField()
     first = KnownPlayerField()
     second = KnownPlayerField()
     result = serializers.ChoiceField(PLAYED_RESULTS)
-    played_at = DateOrTimeField(required=False, help_text=f"Now, if left out. {_WHEN}")
+    played_at = DateOrTimeField(required=False, help_text=f"Now, if left out. {_TIME_HELP}")
     colours_known = serializers.BooleanField(
         required=False, help_text="Whether `first` is known to have moved first. A handicap implies it."
     )
@@ -159,13 +159,13 @@ class NewGameSerializer(TermsInput, DisciplineSerializer):
     )
 
 
-class ChangesSerializer(TermsInput):
+class ChangesSerializer(TermsInputSerializer):
     """What is left out stays as the game has it."""
 
     result = serializers.ChoiceField(Result.choices, required=False)
     first = KnownPlayerField(required=False, help_text="Naming the other player swaps the two.")
     second = KnownPlayerField(required=False)
-    played_at = DateOrTimeField(required=False, help_text=_WHEN)
+    played_at = DateOrTimeField(required=False, help_text=_TIME_HELP)
     colours_known = serializers.BooleanField(required=False)
     friendly = serializers.BooleanField(required=False)
     reason = serializers.CharField(max_length=LONGEST_REASON, default="", allow_blank=True)

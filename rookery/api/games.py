@@ -21,6 +21,7 @@ from rookery.api import game_serializers
 from rookery.api.base import Endpoint, Handler
 from rookery.api.game_serializers import GameSerializer, serialize_games
 
+# Each query parameter of the list of games, and the lookup that it filters by.
 _FILTERS = {
     "discipline": "discipline",
     "castle": "castle__slug",
@@ -36,11 +37,11 @@ class GameEndpoint(Endpoint):
         # These endpoints change no membership, so memberships can be cached for the whole request.
         start_request_cache(self.actor)
 
-    def one(self, game: Game, status: int = 200) -> Response:
+    def reply_with_game(self, game: Game, status: int = 200) -> Response:
         return self.reply(GameSerializer, serialize_games(self.actor, [game])[0], status)
 
-    def many(self, games: GameQuerySet) -> Response:
-        return self.paged(GameSerializer, games, partial(serialize_games, self.actor))
+    def reply_with_games(self, games: GameQuerySet) -> Response:
+        return self.reply_with_page(GameSerializer, games, partial(serialize_games, self.actor))
 
 
 def _make_change_arguments(data: dict[str, Any]) -> dict[str, Any]:
@@ -63,7 +64,7 @@ class Games(GameEndpoint):
         summary="Games, newest first",
     )
     def get(self, request: Request) -> Response:
-        wanted = self.sent(game_serializers.GameFilterSerializer, request.query_params)
+        wanted = self.read_input(game_serializers.GameFilterSerializer, request.query_params)
         games = get_known_games(self.actor).filter(
             **{_FILTERS[name]: wanted[name] for name in _FILTERS.keys() & wanted}
         )
@@ -71,22 +72,22 @@ class Games(GameEndpoint):
             games = games.of(wanted["player"])
         # Prefetch the players and Castle. A join would fetch them for every game before the page is sliced.
         unjoined = games.with_claims().select_related(None).prefetch_related("first", "second", "castle")
-        return self.many(unjoined.newest_first())
+        return self.reply_with_games(unjoined.newest_first())
 
     @extend_schema(
         request=game_serializers.NewGameSerializer, responses={201: GameSerializer}, summary="Add a game"
     )
     def post(self, request: Request) -> Response:
         """A report from a player, guardian or witness. A ruling from an organizer outside the game."""
-        data = self.sent(game_serializers.NewGameSerializer)
+        data = self.read_input(game_serializers.NewGameSerializer)
         castle = get_castle_as_family(self.actor, data.pop("castle"))
-        return self.one(add_game(actor=self.actor, castle=castle, **data), 201)
+        return self.reply_with_game(add_game(actor=self.actor, castle=castle, **data), 201)
 
 
 class OneGame(GameEndpoint):
     @extend_schema(responses=GameSerializer, summary="A game")
     def get(self, request: Request, game_id: int) -> Response:
-        return self.one(get_game(self.actor, game_id))
+        return self.reply_with_game(get_game(self.actor, game_id))
 
 
 class Record(Endpoint):
@@ -94,7 +95,7 @@ class Record(Endpoint):
         responses=game_serializers.StatementSerializer(many=True), summary="Who said what, when and why"
     )
     def get(self, request: Request, game_id: int) -> Response:
-        return self.paged(
+        return self.reply_with_page(
             game_serializers.StatementSerializer, get_record(self.actor, get_game(self.actor, game_id))
         )
 
@@ -104,16 +105,16 @@ class Report(GameEndpoint):
     def post(self, request: Request, game_id: int) -> Response:
         """On a decided game this asks for a correction or, if empty, turns the other side's request down."""
         game = get_game(self.actor, game_id)
-        sent = _make_change_arguments(self.sent(game_serializers.ReportSerializer))
-        return self.one(report_or_ask(actor=self.actor, game=game, **sent))
+        sent = _make_change_arguments(self.read_input(game_serializers.ReportSerializer))
+        return self.reply_with_game(report_or_ask(actor=self.actor, game=game, **sent))
 
 
 class Confirm(GameEndpoint):
     @_describe_action(game_serializers.ConfirmSerializer, "Agree with a claim")
     def post(self, request: Request, game_id: int) -> Response:
-        game, data = get_game(self.actor, game_id), self.sent(game_serializers.ConfirmSerializer)
+        game, data = get_game(self.actor, game_id), self.read_input(game_serializers.ConfirmSerializer)
         reports.confirm_result(actor=self.actor, game=game, claim_id=data.pop("claim"), **data)
-        return self.one(game)
+        return self.reply_with_game(game)
 
 
 class Withdraw(GameEndpoint):
@@ -121,7 +122,7 @@ class Withdraw(GameEndpoint):
     def post(self, request: Request, game_id: int) -> Response:
         game = get_game(self.actor, game_id)
         reports.withdraw_report(actor=self.actor, game=game)
-        return self.one(game)
+        return self.reply_with_game(game)
 
 
 class Revive(GameEndpoint):
@@ -129,15 +130,17 @@ class Revive(GameEndpoint):
     def post(self, request: Request, game_id: int) -> Response:
         game = get_game(self.actor, game_id)
         lapsed_games.revive_game(actor=self.actor, game=game)
-        return self.one(game)
+        return self.reply_with_game(game)
 
 
 class Referee(GameEndpoint):
     @_describe_action(game_serializers.RefereeSerializer, "Name a referee, who can rule once both sides have")
     def post(self, request: Request, game_id: int) -> Response:
         game = get_game(self.actor, game_id)
-        referees.name_referee(actor=self.actor, game=game, **self.sent(game_serializers.RefereeSerializer))
-        return self.one(game)
+        referees.name_referee(
+            actor=self.actor, game=game, **self.read_input(game_serializers.RefereeSerializer)
+        )
+        return self.reply_with_game(game)
 
 
 class Rule(GameEndpoint):
@@ -148,23 +151,23 @@ class Rule(GameEndpoint):
         rulings.rule_on_game(
             actor=self.actor,
             game=game,
-            **_make_change_arguments(self.sent(game_serializers.ChangesSerializer)),
+            **_make_change_arguments(self.read_input(game_serializers.ChangesSerializer)),
         )
-        return self.one(game)
+        return self.reply_with_game(game)
 
 
 class Uphold(GameEndpoint):
     @_describe_action(game_serializers.UpholdSerializer, "Rule that a claim is right")
     def post(self, request: Request, game_id: int) -> Response:
-        game, data = get_game(self.actor, game_id), self.sent(game_serializers.UpholdSerializer)
+        game, data = get_game(self.actor, game_id), self.read_input(game_serializers.UpholdSerializer)
         rulings.uphold_claim(actor=self.actor, game=game, claim_id=data.pop("claim"), **data)
-        return self.one(game)
+        return self.reply_with_game(game)
 
 
 class OpenGames(GameEndpoint):
     @extend_schema(responses=GameSerializer(many=True), summary="My games that wait for someone's answer")
     def get(self, request: Request) -> Response:
-        return self.many(inbox.get_open_games(self.actor))
+        return self.reply_with_games(inbox.get_open_games(self.actor))
 
 
 class ToWitness(GameEndpoint):
@@ -172,13 +175,13 @@ class ToWitness(GameEndpoint):
         responses=GameSerializer(many=True), summary="Games that I could confirm for a player with no login"
     )
     def get(self, request: Request) -> Response:
-        return self.many(inbox.get_games_to_witness(self.actor))
+        return self.reply_with_games(inbox.get_games_to_witness(self.actor))
 
 
 class Inbox(GameEndpoint):
     @extend_schema(responses=GameSerializer(many=True), summary="Games for me to rule on, disputes first")
     def get(self, request: Request) -> Response:
-        return self.many(inbox.get_inbox(self.actor))
+        return self.reply_with_games(inbox.get_inbox(self.actor))
 
 
 class ToAccept(Endpoint):
@@ -186,7 +189,9 @@ class ToAccept(Endpoint):
         responses=game_serializers.AwaitedSerializer(many=True), summary="Games entered for me, to accept"
     )
     def get(self, request: Request) -> Response:
-        return self.paged(game_serializers.AwaitedSerializer, inbox.get_rulings_to_accept(self.actor))
+        return self.reply_with_page(
+            game_serializers.AwaitedSerializer, inbox.get_rulings_to_accept(self.actor)
+        )
 
     @extend_schema(
         request=game_serializers.AcceptSerializer,
@@ -194,5 +199,7 @@ class ToAccept(Endpoint):
         summary="Accept them together",
     )
     def post(self, request: Request) -> Response:
-        accepted = acceptance.accept_games(actor=self.actor, **self.sent(game_serializers.AcceptSerializer))
+        accepted = acceptance.accept_games(
+            actor=self.actor, **self.read_input(game_serializers.AcceptSerializer)
+        )
         return self.reply(game_serializers.AcceptedSerializer, {"accepted": accepted})

@@ -1,3 +1,5 @@
+"""API endpoints for the pairs of players who are never paired with each other."""
+
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
@@ -20,14 +22,14 @@ class KeptApart(Endpoint):
     @extend_schema(responses=KeptApartSerializer(many=True), summary="Who is never paired")
     def get(self, request: Request, slug: str) -> Response:
         pairs = get_castle_as_organizer(self.actor, slug).kept_apart.select_related("one", "other")
-        return self.paged(KeptApartSerializer, pairs)
+        return self.reply_with_page(KeptApartSerializer, pairs)
 
     @extend_schema(
         request=TwoPlayersSerializer, responses={201: KeptApartSerializer}, summary="Keep two apart"
     )
     def post(self, request: Request, slug: str) -> Response:
         castle = get_castle_as_organizer(self.actor, slug)
-        pair = keep_apart.keep_apart(actor=self.actor, castle=castle, **self.sent(TwoPlayersSerializer))
+        pair = keep_apart.keep_apart(actor=self.actor, castle=castle, **self.read_input(TwoPlayersSerializer))
         return self.reply(KeptApartSerializer, pair, 201)
 
 

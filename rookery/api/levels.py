@@ -1,3 +1,5 @@
+"""API endpoints for starting levels, online look-ups, and requests for a new level or rank."""
+
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
@@ -10,7 +12,7 @@ from ratings.models import LevelRequest, Lookup, Source
 from ratings.online.lookups import start_lookup
 from ratings.online.sites import SITES
 from rookery.api.base import Endpoint
-from rookery.api.players import PlayerEndpoint, in_a_discipline
+from rookery.api.players import PlayerEndpoint, extend_schema_with_discipline
 from rookery.api.serializers import InputSerializer, OutputSerializer, PersonSerializer
 
 
@@ -61,8 +63,9 @@ class LevelChangeSerializer(OutputSerializer):
 
 
 class LevelEndpoint(PlayerEndpoint):
-    def level(self, player_id: int) -> Response:
-        player, discipline = self.about(player_id)
+    def reply_with_level(self, player_id: int) -> Response:
+        """Return the player's level, open request and look-up, if the actor may decide for them."""
+        player, discipline = self.get_player_and_discipline(player_id)
         require_may_decide_for(self.actor, player)
         asked = player.level_requests.filter(discipline=discipline).first()
         level = {
@@ -74,38 +77,42 @@ class LevelEndpoint(PlayerEndpoint):
 
 
 class StartingLevel(LevelEndpoint):
-    @in_a_discipline(responses=LevelSerializer, summary="A starting level that I may choose")
+    @extend_schema_with_discipline(responses=LevelSerializer, summary="A starting level that I may choose")
     def get(self, request: Request, player_id: int) -> Response:
-        return self.level(player_id)
+        return self.reply_with_level(player_id)
 
-    @in_a_discipline(request=LevelChoiceSerializer, responses=LevelSerializer, summary="Choose it, or ask to")
+    @extend_schema_with_discipline(
+        request=LevelChoiceSerializer, responses=LevelSerializer, summary="Choose it, or ask to"
+    )
     def put(self, request: Request, player_id: int) -> Response:
-        player, discipline = self.about(player_id)
+        player, discipline = self.get_player_and_discipline(player_id)
         starting_levels.choose_level(
-            actor=self.actor, player=player, discipline=discipline, **self.sent(LevelChoiceSerializer)
+            actor=self.actor, player=player, discipline=discipline, **self.read_input(LevelChoiceSerializer)
         )
-        return self.level(player_id)
+        return self.reply_with_level(player_id)
 
 
 class NewRank(LevelEndpoint):
-    @in_a_discipline(request=RankSerializer, responses=LevelSerializer, summary="Ask for a rank reset")
+    @extend_schema_with_discipline(
+        request=RankSerializer, responses=LevelSerializer, summary="Ask for a rank reset"
+    )
     def post(self, request: Request, player_id: int) -> Response:
-        player, discipline = self.about(player_id)
+        player, discipline = self.get_player_and_discipline(player_id)
         level_requests.declare_rank(
-            actor=self.actor, player=player, discipline=discipline, **self.sent(RankSerializer)
+            actor=self.actor, player=player, discipline=discipline, **self.read_input(RankSerializer)
         )
-        return self.level(player_id)
+        return self.reply_with_level(player_id)
 
 
 class StartLookup(PlayerEndpoint):
-    @in_a_discipline(
+    @extend_schema_with_discipline(
         request=AccountSerializer, responses={202: LookupSerializer}, summary="Look up a level online"
     )
     def post(self, request: Request, player_id: int) -> Response:
         """Read the player's level to see how it went."""
-        player, discipline = self.about(player_id)
+        player, discipline = self.get_player_and_discipline(player_id)
         lookup = start_lookup(
-            actor=self.actor, player=player, discipline=discipline, **self.sent(AccountSerializer)
+            actor=self.actor, player=player, discipline=discipline, **self.read_input(AccountSerializer)
         )
         return self.reply(LookupSerializer, lookup, 202)
 
@@ -115,7 +122,7 @@ class LevelRequests(Endpoint):
         responses=LevelChangeSerializer(many=True), summary="New levels and resets for me to answer"
     )
     def get(self, request: Request) -> Response:
-        return self.paged(LevelChangeSerializer, level_requests.get_level_requests(self.actor))
+        return self.reply_with_page(LevelChangeSerializer, level_requests.get_level_requests(self.actor))
 
 
 class AnswerLevelRequest(Endpoint):

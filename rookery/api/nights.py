@@ -21,12 +21,12 @@ from nights.wait_reasons import explain_call_off, explain_wait
 from rookery.api.base import Endpoint
 from rookery.api.game_serializers import AcceptedSerializer, GameSerializer
 from rookery.api.games import GameEndpoint
-from rookery.api.me import LinkSerializer
 from rookery.api.players import LineSerializer
 from rookery.api.serializers import (
     DisciplineSerializer,
     InputSerializer,
     KnownPlayerField,
+    LinkSerializer,
     OutputSerializer,
     PersonSerializer,
     RatingSerializer,
@@ -168,7 +168,7 @@ class NightEndpoint(Endpoint):
 class Nights(NightEndpoint):
     @extend_schema(responses=NightSerializer(many=True), summary="A Castle's club nights, newest first")
     def get(self, request: Request, slug: str) -> Response:
-        return self.paged(NightSerializer, get_castle_as_member(self.actor, slug).nights.all())
+        return self.reply_with_page(NightSerializer, get_castle_as_member(self.actor, slug).nights.all())
 
     @extend_schema(request=OpenNightSerializer, responses=LobbySerializer, summary="Open today's night")
     def post(self, request: Request, slug: str) -> Response:
@@ -176,7 +176,7 @@ class Nights(NightEndpoint):
             open_and_close.open_night(
                 actor=self.actor,
                 castle=get_castle_as_organizer(self.actor, slug),
-                **self.sent(OpenNightSerializer),
+                **self.read_input(OpenNightSerializer),
             )
         )
 
@@ -191,7 +191,7 @@ class OneNight(NightEndpoint):
     )
     def patch(self, request: Request, night_id: int) -> Response:
         night = get_night(self.actor, night_id)
-        night_settings.change_night(actor=self.actor, night=night, **self.sent(NightChangeSerializer))
+        night_settings.change_night(actor=self.actor, night=night, **self.read_input(NightChangeSerializer))
         return self.room(night)
 
 
@@ -201,7 +201,7 @@ class Presence(NightEndpoint):
     )
     def put(self, request: Request, night_id: int, player_id: int) -> Response:
         about = self.about(night_id, player_id)
-        attendance.set_attendance(**about, **self.sent(StateSerializer))
+        attendance.set_attendance(**about, **self.read_input(StateSerializer))
         return self.room(about["night"])
 
 
@@ -213,7 +213,7 @@ class NotHere(NightEndpoint):
     )
     def post(self, request: Request, night_id: int, player_id: int) -> Response:
         about = self.about(night_id, player_id)
-        attendance.report_absent_opponent(**about, game_id=self.sent(NotHereSerializer)["game"])
+        attendance.report_absent_opponent(**about, game_id=self.read_input(NotHereSerializer)["game"])
         return self.room(about["night"])
 
 
@@ -238,7 +238,7 @@ class PairByHand(NightEndpoint):
     @extend_schema(request=TwoPlayersSerializer, responses=LobbySerializer, summary="Pair two players")
     def post(self, request: Request, night_id: int) -> Response:
         night = get_night(self.actor, night_id)
-        pairing.pair_by_hand(actor=self.actor, night=night, **self.sent(TwoPlayersSerializer))
+        pairing.pair_by_hand(actor=self.actor, night=night, **self.read_input(TwoPlayersSerializer))
         return self.room(night)
 
 
@@ -248,21 +248,23 @@ class Swap(NightEndpoint):
     )
     def post(self, request: Request, night_id: int) -> Response:
         night = get_night(self.actor, night_id)
-        pairing.swap_players(actor=self.actor, night=night, **self.sent(TwoPlayersSerializer))
+        pairing.swap_players(actor=self.actor, night=night, **self.read_input(TwoPlayersSerializer))
         return self.room(night)
 
 
 class Unfinished(GameEndpoint):
     @extend_schema(responses=GameSerializer(many=True), summary="A night's games that are not settled")
     def get(self, request: Request, night_id: int) -> Response:
-        return self.many(get_unfinished_games(get_night_as_organizer(self.actor, night_id)))
+        return self.reply_with_games(get_unfinished_games(get_night_as_organizer(self.actor, night_id)))
 
 
 class Close(Endpoint):
     @extend_schema(request=CloseSerializer, responses=AcceptedSerializer, summary="Close a night")
     def post(self, request: Request, night_id: int) -> Response:
         night = get_night(self.actor, night_id)
-        accepted = open_and_close.close_night(actor=self.actor, night=night, **self.sent(CloseSerializer))
+        accepted = open_and_close.close_night(
+            actor=self.actor, night=night, **self.read_input(CloseSerializer)
+        )
         return self.reply(AcceptedSerializer, {"accepted": accepted})
 
 

@@ -1,11 +1,9 @@
-"""How much goes in and out of one request."""
+"""The page size of every list."""
 
 from rest_framework.pagination import PageNumberPagination
 
-LARGEST_BODY = 64_000
 
-
-class Pages(PageNumberPagination):
+class Pagination(PageNumberPagination):
     page_size = 50
     page_size_query_param = "page_size"
     max_page_size = 200

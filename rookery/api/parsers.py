@@ -1,3 +1,5 @@
+"""Parses a request's body, which must be a JSON object of limited size."""
+
 from collections.abc import Mapping
 from io import BytesIO
 from typing import IO, Any
@@ -6,24 +8,24 @@ from django.utils.translation import gettext as _
 from rest_framework.exceptions import APIException, ParseError
 from rest_framework.parsers import JSONParser
 
-from rookery.api.pagination import LARGEST_BODY
+LARGEST_BODY = 64_000
 
 
-class TooLarge(APIException):
+class BodyTooLarge(APIException):
     status_code = 413
     default_code = "too_large"
 
 
-class SmallJSONParser(JSONParser):
+class LimitedJSONParser(JSONParser):
     def parse(
         self, stream: IO[Any], media_type: str | None = None, parser_context: Mapping[str, Any] | None = None
     ) -> Any:
         body = stream.read(LARGEST_BODY + 1)
         if len(body) > LARGEST_BODY:
-            raise TooLarge(_("A request can have at most %d bytes.") % LARGEST_BODY)
+            raise BodyTooLarge(_("A request can have at most %d bytes.") % LARGEST_BODY)
         try:
             parsed = super().parse(BytesIO(body), media_type, parser_context)
-        except RecursionError:
+        except RecursionError:  # The JSON is nested too deeply.
             parsed = None
         if not isinstance(parsed, dict):
             raise ParseError(_("The body must be a JSON object."))

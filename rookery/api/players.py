@@ -1,3 +1,5 @@
+"""API endpoints for one player's rating, history, chart, opponents and adjustments."""
+
 from collections.abc import Callable
 from functools import partial
 from typing import Any
@@ -75,23 +77,26 @@ class AdjustmentFilterSerializer(DisciplineSerializer):
 
 
 class PlayerEndpoint(Endpoint):
-    def about(self, player_id: int) -> tuple[Player, str]:
-        """The player, and the discipline that the query names."""
+    def get_player_and_discipline(self, player_id: int) -> tuple[Player, str]:
+        """Return the player, and the query's discipline or else the player's first one."""
         player = get_player(self.viewer, player_id)
-        wanted = self.sent(DisciplineSerializer, self.request.query_params).get("discipline")
+        wanted = self.read_input(DisciplineSerializer, self.request.query_params).get("discipline")
         return player, wanted or list_player_disciplines(self.viewer, player)[0]
 
 
-def in_a_discipline(**schema: Any) -> Callable[[Handler], Handler]:
+def extend_schema_with_discipline(**schema: Any) -> Callable[[Handler], Handler]:
+    """Return `extend_schema` for an endpoint that takes `?discipline=`."""
     return extend_schema(parameters=[DisciplineSerializer], **schema)
 
 
 class OnePlayer(PlayerEndpoint):
     permission_classes = (AllowAny,)
 
-    @in_a_discipline(responses=PlayerSerializer, summary="A player, and their rating if I may see it")
+    @extend_schema_with_discipline(
+        responses=PlayerSerializer, summary="A player, and their rating if I may see it"
+    )
     def get(self, request: Request, player_id: int) -> Response:
-        player, discipline = self.about(player_id)
+        player, discipline = self.get_player_and_discipline(player_id)
         shown = visibility.get_shown_ratings(self.viewer, discipline, [player]).get(player.pk)
         return self.reply(PlayerSerializer, {**vars(player), "discipline": discipline, "rating": shown})
 
@@ -99,33 +104,38 @@ class OnePlayer(PlayerEndpoint):
 class History(PlayerEndpoint):
     permission_classes = (AllowAny,)
 
-    @in_a_discipline(
+    @extend_schema_with_discipline(
         responses=LineSerializer(many=True), summary="Each game's change, or why it did not count"
     )
     def get(self, request: Request, player_id: int) -> Response:
-        player, discipline = self.about(player_id)
+        player, discipline = self.get_player_and_discipline(player_id)
         games = history.get_history_games(self.viewer, player, discipline)
-        return self.paged(LineSerializer, games, partial(history.build_history_lines, self.viewer, player))
+        return self.reply_with_page(
+            LineSerializer, games, partial(history.build_history_lines, self.viewer, player)
+        )
 
 
 class Chart(PlayerEndpoint):
     permission_classes = (AllowAny,)
 
-    @in_a_discipline(
+    @extend_schema_with_discipline(
         responses=PointSerializer(many=True), summary="The rating after each game, from the fifth"
     )
     def get(self, request: Request, player_id: int) -> Response:
-        player, discipline = self.about(player_id)
-        return self.paged(PointSerializer, visibility.get_chart_points(self.viewer, discipline, player))
+        player, discipline = self.get_player_and_discipline(player_id)
+        return self.reply_with_page(
+            PointSerializer, visibility.get_chart_points(self.viewer, discipline, player)
+        )
 
 
 class HeadToHead(PlayerEndpoint):
-    @in_a_discipline(
+    @extend_schema_with_discipline(
         responses=HeadToHeadSerializer(many=True), summary="A player's record against each opponent"
     )
     def get(self, request: Request, player_id: int) -> Response:
-        return self.paged(
-            HeadToHeadSerializer, head_to_head.count_head_to_head(self.actor, *self.about(player_id))
+        return self.reply_with_page(
+            HeadToHeadSerializer,
+            head_to_head.count_head_to_head(self.actor, *self.get_player_and_discipline(player_id)),
         )
 
 
@@ -136,9 +146,11 @@ class Adjustments(PlayerEndpoint):
         summary="What corrections did to my rating",
     )
     def get(self, request: Request, player_id: int) -> Response:
-        player, discipline = self.about(player_id)
+        player, discipline = self.get_player_and_discipline(player_id)
         shown = visibility.get_visible_adjustments(self.actor, discipline, player)
         # Programs written for the first release expect every line to have a change.
-        if not self.sent(AdjustmentFilterSerializer, request.query_params)["all"]:
+        if not self.read_input(AdjustmentFilterSerializer, request.query_params)["all"]:
             shown = shown.exclude(change=None)
-        return self.paged(AdjustmentSerializer, shown, partial(build_adjustment_lines, self.actor, player))
+        return self.reply_with_page(
+            AdjustmentSerializer, shown, partial(build_adjustment_lines, self.actor, player)
+        )

@@ -1,3 +1,5 @@
+"""Additions to the OpenAPI schema that apply to every endpoint."""
+
 from typing import Any
 
 from drf_spectacular.openapi import AutoSchema
@@ -7,7 +9,7 @@ from rookery.api.errors import ErrorSerializer
 
 
 class Schema(AutoSchema):
-    """Adds what all endpoints share: the idempotency key and the shape of a refusal."""
+    """Adds the Idempotency-Key header and the error reply to each operation."""
 
     def get_override_parameters(self) -> list[Any]:
         if self.method == "GET" or not getattr(self.view, "keeps_answers", False):

@@ -1,4 +1,4 @@
-"""Bases and fields for the API's serializers."""
+"""Base classes, fields and serializers that several modules of the API use."""
 
 from datetime import date, datetime
 from typing import Any
@@ -18,13 +18,15 @@ from formats.dates import parse_time
 LARGEST_ID = 2**63 - 1
 
 
+# The base for replies and query strings. It ignores unknown fields.
 class OutputSerializer(serializers.Serializer[Any]):
     pass
 
 
+# The base for request bodies.
 class InputSerializer(OutputSerializer):
     def to_internal_value(self, data: Any) -> Any:
-        """A misspelt field would otherwise be dropped, and a wrong game stored."""
+        """Refuse unknown fields. DRF would ignore a misspelt one, and so store the wrong thing."""
         if unknown := [name for name in data if name not in self.fields]:
             raise serializers.ValidationError({name: [_("There is no such field.")] for name in unknown})
         return super().to_internal_value(data)
@@ -40,6 +42,8 @@ def make_id_field(**options: Any) -> serializers.IntegerField:
 
 @extend_schema_field(OpenApiTypes.INT)
 class KnownPlayerField(serializers.Field[Player, Any, int, Any]):
+    """Takes a player's id. A player whom the viewer may not know of is refused like a missing one."""
+
     def to_internal_value(self, data: Any) -> Player:
         player_id = make_id_field().run_validation(data)
         try:
@@ -93,3 +97,15 @@ class OddsSerializer(OutputSerializer):
     handicap = serializers.CharField(help_text="Empty, a number of stones, or a shogi handicap's name.")
     komi = serializers.FloatField(allow_null=True)
     board_size = serializers.IntegerField(allow_null=True)
+
+
+class NameSerializer(InputSerializer):
+    name = make_name_field()
+
+
+class LinkSerializer(OutputSerializer):
+    url = serializers.URLField()
+
+
+def make_password_field() -> serializers.CharField:
+    return serializers.CharField(max_length=1000, trim_whitespace=False)

@@ -1,4 +1,7 @@
-"""Signing in, for a token. These go through the forms and rate limits that the pages use."""
+"""API endpoints for signing up, signing in and resetting a password.
+
+They use the same forms and rate limits as the pages. Signing up or in returns a new API token.
+"""
 
 from typing import Any, TypeVar
 
@@ -22,14 +25,10 @@ from accounts.rate_limits import get_client_address
 from accounts.tokens import issue_token
 from rookery.api.base import Endpoint
 from rookery.api.errors import Refusal
-from rookery.api.me import NewTokenSerializer
-from rookery.api.serializers import InputSerializer, OutputSerializer, make_name_field
+from rookery.api.serializers import InputSerializer, OutputSerializer, make_name_field, make_password_field
+from rookery.api.tokens import NewTokenSerializer
 
 F = TypeVar("F", bound=Form)
-
-
-def make_password_field() -> serializers.CharField:
-    return serializers.CharField(max_length=1000, trim_whitespace=False)
 
 
 class SignUpSerializer(InputSerializer):
@@ -66,25 +65,28 @@ class NewPasswordSerializer(InputSerializer):
     password = make_password_field()
 
 
-class OpenEndpoint(Endpoint):
+# The base for endpoints that need no login. They ignore any token or session that is sent.
+class AnonymousEndpoint(Endpoint):
     authentication_classes: Any = ()
     permission_classes = (AllowAny,)
     keeps_answers = False
 
-    def limit(self, action: str, **key: Any) -> None:
+    def enforce_rate_limit(self, action: str, **key: Any) -> None:
+        """Count this request against allauth's limit for `action`. Raise Throttled if it is over."""
         if not ratelimit.consume(self.request._request, action=action, **key):
             raise Throttled(wait=60)
 
-    def token_for(self, user: User) -> Response:
+    def reply_with_new_token(self, user: User) -> Response:
         token, secret = issue_token(user=user, name=_("Signed in through the API"))
         return self.reply(NewTokenSerializer, {**vars(token), "token": secret}, 201)
 
 
-def _valid(form: F) -> F:
+def _require_valid(form: F) -> F:
+    """Return the allauth form if it is valid. Otherwise raise its errors, under the API's field names."""
     if not form.is_valid():
         names = {"password1": "password", "__all__": "key", "uidb36": "key"}
         raise serializers.ValidationError(
-            {names.get(name, name): [str(each) for each in why] for name, why in form.errors.items()}
+            {names.get(name, name): [str(each) for each in errors] for name, errors in form.errors.items()}
         )
     return form
 
@@ -94,53 +96,53 @@ def _require_mail() -> None:
         raise Refusal(400, "no_mail", _("This site sends no mail. Ask its host for a password-reset link."))
 
 
-class SignUp(OpenEndpoint):
+class SignUp(AnonymousEndpoint):
     @extend_schema(request=SignUpSerializer, responses={201: NewTokenSerializer}, summary="Make an account")
     def post(self, request: Request) -> Response:
-        self.limit("signup")
-        data = self.sent(SignUpSerializer)
-        return self.token_for(
-            _valid(allauth.SignupForm({**data, "password1": data["password"]})).save(request._request)
+        self.enforce_rate_limit("signup")
+        data = self.read_input(SignUpSerializer)
+        return self.reply_with_new_token(
+            _require_valid(allauth.SignupForm({**data, "password1": data["password"]})).save(request._request)
         )
 
 
-class SignIn(OpenEndpoint):
+class SignIn(AnonymousEndpoint):
     @extend_schema(
         request=SignInSerializer, responses={201: NewTokenSerializer}, summary="Trade a password for a token"
     )
     def post(self, request: Request) -> Response:
-        self.limit("login")
-        data = self.sent(SignInSerializer)
+        self.enforce_rate_limit("login")
+        data = self.read_input(SignInSerializer)
         form = allauth.LoginForm(
             {"login": data["username"], "password": data["password"]}, request=request._request
         )
         if form.has_error(NON_FIELD_ERRORS, "too_many_login_attempts"):
             raise Throttled(wait=300)
         if not form.is_valid() or not form.user.is_active:
-            causes = " ".join(why for whys in form.errors.values() for why in whys)
+            causes = " ".join(error for errors in form.errors.values() for error in errors)
             raise Refusal(400, "not_signed_in", causes or _("This account is closed."))
-        return self.token_for(form.user)
+        return self.reply_with_new_token(form.user)
 
 
-class SendCode(OpenEndpoint):
+class SendCode(AnonymousEndpoint):
     @extend_schema(request=EmailSerializer, responses={204: None}, summary="E-mail a sign-in code")
     def post(self, request: Request) -> Response:
         _require_mail()
-        email = self.sent(EmailSerializer)["email"].lower()
-        self.limit("request_login_code", key=email)
+        email = self.read_input(EmailSerializer)["email"].lower()
+        self.enforce_rate_limit("request_login_code", key=email)
         login_codes.send_login_code(email)
         return Response(status=204)
 
 
-class SignInWithCode(OpenEndpoint):
+class SignInWithCode(AnonymousEndpoint):
     @extend_schema(
         request=CodeSerializer, responses={201: NewTokenSerializer}, summary="Trade a code for a token"
     )
     def post(self, request: Request) -> Response:
-        self.limit("login")
-        data = self.sent(CodeSerializer)
+        self.enforce_rate_limit("login")
+        data = self.read_input(CodeSerializer)
         if user := login_codes.redeem_login_code(data["email"].lower(), data["code"]):
-            return self.token_for(user)
+            return self.reply_with_new_token(user)
         raise Refusal(400, "not_signed_in", _("That code is wrong, used or too old."))
 
 
@@ -156,38 +158,40 @@ class DeviceCode(Endpoint):
         return self.reply(NewDeviceCodeSerializer, login_codes.issue_device_code(user=get_user(request)), 201)
 
 
-class SignInWithDeviceCode(OpenEndpoint):
+class SignInWithDeviceCode(AnonymousEndpoint):
     @extend_schema(
         request=DeviceCodeSerializer,
         responses={201: NewTokenSerializer},
         summary="Trade a device code for a token",
     )
     def post(self, request: Request) -> Response:
-        typed = self.sent(DeviceCodeSerializer)["code"]
-        return self.token_for(login_codes.redeem_device_code(typed, address=get_client_address(request)))
+        typed = self.read_input(DeviceCodeSerializer)["code"]
+        return self.reply_with_new_token(
+            login_codes.redeem_device_code(typed, address=get_client_address(request))
+        )
 
 
-class SendResetLink(OpenEndpoint):
+class SendResetLink(AnonymousEndpoint):
     @extend_schema(request=EmailSerializer, responses={204: None}, summary="E-mail a password-reset link")
     def post(self, request: Request) -> Response:
         _require_mail()
-        data = self.sent(EmailSerializer)
-        self.limit("reset_password", key=data["email"].lower())
-        _valid(allauth.ResetPasswordForm(data)).save(request._request)
+        data = self.read_input(EmailSerializer)
+        self.enforce_rate_limit("reset_password", key=data["email"].lower())
+        _require_valid(allauth.ResetPasswordForm(data)).save(request._request)
         return Response(status=204)
 
 
-class SetPassword(OpenEndpoint):
+class SetPassword(AnonymousEndpoint):
     @extend_schema(
         request=NewPasswordSerializer,
         responses={204: None},
         summary="Use a password-reset link, which revokes every token",
     )
     def post(self, request: Request) -> Response:
-        self.limit("reset_password_from_key")
-        data = self.sent(NewPasswordSerializer)
+        self.enforce_rate_limit("reset_password_from_key")
+        data = self.read_input(NewPasswordSerializer)
         user_part, _dash, key = data["key"].partition("-")
-        user = _valid(allauth.UserTokenForm({"uidb36": user_part, "key": key})).reset_user
+        user = _require_valid(allauth.UserTokenForm({"uidb36": user_part, "key": key})).reset_user
         twice = dict.fromkeys(["password1", "password2"], data["password"])
-        _valid(allauth.ResetPasswordKeyForm(twice, user=user)).save()
+        _require_valid(allauth.ResetPasswordKeyForm(twice, user=user)).save()
         return Response(status=204)

@@ -1,4 +1,4 @@
-"""What an organizer keeps from night to night."""
+"""The API endpoint for a Castle's attendance on each club day."""
 
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
@@ -7,10 +7,9 @@ from rest_framework.response import Response
 
 from castles.access import get_castle_as_organizer
 from castles.models import Discipline
-from nights import farming
 from nights.turnouts import count_turnouts
 from rookery.api.base import Endpoint
-from rookery.api.serializers import OutputSerializer, PersonSerializer
+from rookery.api.serializers import OutputSerializer
 
 
 class DisciplineTurnoutSerializer(OutputSerializer):
@@ -28,24 +27,9 @@ class TurnoutSerializer(OutputSerializer):
     by_discipline = DisciplineTurnoutSerializer(many=True)
 
 
-class HintSerializer(OutputSerializer):
-    player = PersonSerializer()
-    discipline = serializers.ChoiceField(Discipline.choices)
-    kind = serializers.ChoiceField(farming.HintKind.choices)
-    opponents = PersonSerializer(many=True)
-    wins = serializers.IntegerField(help_text="Against those opponents, in the last 90 days.")
-    all_wins = serializers.IntegerField()
-
-
 class Turnouts(Endpoint):
     @extend_schema(responses=TurnoutSerializer(many=True), summary="Attendance on the last 52 club days")
     def get(self, request: Request, slug: str) -> Response:
-        return self.paged(TurnoutSerializer, count_turnouts(get_castle_as_organizer(self.actor, slug)))
-
-
-class Hints(Endpoint):
-    @extend_schema(responses=HintSerializer(many=True), summary="Who may be farming points")
-    def get(self, request: Request, slug: str) -> Response:
-        return self.paged(
-            HintSerializer, farming.find_farming_hints(self.actor, get_castle_as_organizer(self.actor, slug))
+        return self.reply_with_page(
+            TurnoutSerializer, count_turnouts(get_castle_as_organizer(self.actor, slug))
         )
