@@ -35,7 +35,7 @@ class TaskThreads:
             threading.Thread(target=_repeat_task, args=(task, seconds), daemon=True).start()
 
     def run(self, task: str) -> None:
-        wait([self._executor.submit(_run_task, task)], timeout=_WAIT_SECONDS)
+        wait([self._executor.submit(run_task, task)], timeout=_WAIT_SECONDS)
 
 
 task_threads = TaskThreads()
@@ -54,11 +54,11 @@ def wake_task(task: str) -> None:
 
 def _repeat_task(task: str, seconds: float) -> None:
     while True:
-        _run_task(task)
+        run_task(task)
         time.sleep(seconds)
 
 
-def _run_task(task: str) -> None:
+def run_task(task: str) -> None:
     # `apply` logs a failure instead of raising it, and the next turn tries again.
     import_string(task).apply()
     if settings.DATABASE_URL:

@@ -80,6 +80,8 @@ def configure_database(address: str, folder: Path) -> dict[str, Any]:
         return {
             "ENGINE": "django.db.backends.sqlite3",
             "NAME": folder / "rookery.sqlite3",
+            # Opening a connection reads the whole schema, which takes longer than most requests.
+            "CONN_MAX_AGE": None,
             # A deferred transaction that reads, then writes, fails at once if a writer got in between.
             "OPTIONS": {
                 "transaction_mode": "IMMEDIATE",

@@ -122,7 +122,11 @@ TEMPLATES = [
 FORM_RENDERER = "django.forms.renderers.TemplatesSetting"
 STATIC_URL = "/static/"
 STATICFILES_DIRS = [_ASSETS / "static"]
+STORAGES = {"staticfiles": {"BACKEND": "core.static_files.VersionedStaticFiles"}}
 WHITENOISE_USE_FINDERS = True
+WHITENOISE_MAX_AGE = 0 if DEBUG else 30 * 24 * 3600
+# In bytes: the largest file that can be imported, and room for the rest of its form.
+LARGEST_REQUEST = 51_000_000
 
 AUTH_USER_MODEL = "accounts.User"
 AUTHENTICATION_BACKENDS = ["allauth.account.auth_backends.AuthenticationBackend"]
@@ -226,15 +230,21 @@ QUICK_TASKS = {
     "ratings.tasks.run_lookups": 2,
     "nights.tasks.advance_open_nights": 5,
 }
-LONG_TASKS = {
-    "ratings.tasks.apply_all_changes": 10,
-    "transfers.tasks.run_imports": 1,
-    "comparisons.tasks.run_studies": 1,
-    "games.tasks.run_queued_rebuilds": 2,
-    "games.tasks.send_reminders_and_notices": 60,
-    "games.tasks.verify_ratings_nightly": 600,
-    "accounts.tasks.forget_old_requests": 3600,
-}
+# Without Redis each group has a process, so that an import never waits for a study or a rebuild.
+LONG_TASK_GROUPS = [
+    {
+        "transfers.tasks.run_imports": 1,
+        "ratings.tasks.apply_all_changes": 10,
+    },
+    {
+        "comparisons.tasks.run_studies": 1,
+        "games.tasks.run_queued_rebuilds": 2,
+        "games.tasks.send_reminders_and_notices": 60,
+        "games.tasks.verify_ratings_nightly": 600,
+        "accounts.tasks.forget_old_requests": 3600,
+    },
+]
+LONG_TASKS = {task: seconds for group in LONG_TASK_GROUPS for task, seconds in group.items()}
 CELERY_TASK_ROUTES = {task: {"queue": "long"} for task in LONG_TASKS}
 # A worker that names no queue serves both.
 CELERY_TASK_QUEUES: dict[str, dict[str, str]] = {name: {"routing_key": name} for name in ("celery", "long")}

@@ -15,10 +15,18 @@ const PROBE = "{% url 'health' %}";
 const PROBE_AFTER_MS = 3000;
 const PROBE_TIMEOUT_MS = 8000;
 
-const refreshCache = async () => (await caches.open(CACHE)).addAll(KEPT);
 const pause = (ms) => new Promise((resume) => setTimeout(resume, ms));
 const probeServer = () =>
   Promise.race([fetch(PROBE, { cache: "no-store" }).then(() => true, () => false), pause(PROBE_TIMEOUT_MS)]);
+
+// Stores the files in KEPT, and drops their older versions.
+async function refreshCache() {
+  const cache = await caches.open(CACHE);
+  await cache.addAll(KEPT);
+  for (const { url } of await cache.keys()) {
+    if (!KEPT.some((each) => url.endsWith(each))) await cache.delete(url);
+  }
+}
 
 // Fetches `request`, but rejects if the server stops answering probes meanwhile. On bad Wi-Fi a request often
 // hangs instead of failing, and the probe tells that apart from a page that is merely slow.
@@ -38,10 +46,10 @@ addEventListener("activate", (event) => event.waitUntil(clients.claim()));
 
 addEventListener("fetch", (event) => {
   const { request } = event;
-  const path = new URL(request.url).pathname;
+  const { pathname: path, search } = new URL(request.url);
   // A path with a file extension is a download. Leave those to the browser, however long they take.
   const isPage = request.mode === "navigate" && !/\.\w+$/.test(path);
-  const fallback = isPage ? OFFLINE : KEPT.find((each) => each === path);
+  const fallback = isPage ? OFFLINE : KEPT.find((each) => each === path + search);
   if (request.method !== "GET" || !fallback) return;
   event.respondWith(fetchWhileConnected(request).catch(() => caches.match(fallback, { ignoreVary: true })));
   // Refresh the cache on each visit to the home page, so that it follows upgrades of the server.

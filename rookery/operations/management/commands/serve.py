@@ -5,6 +5,7 @@ import io
 import os
 import socket
 from argparse import ArgumentParser
+from functools import partial
 from typing import Any
 
 import segno
@@ -12,16 +13,20 @@ from django.conf import settings
 from django.core.management import CommandError
 from django.db import connection
 from granian import Granian
-from granian.constants import Interfaces
+from granian.constants import HTTPModes, Interfaces
+from granian.http import HTTP1Settings
 from granian.log import LogLevels
 
 from accounts.host import has_host, make_setup_path
 from core.commands import DatabaseCommand
 from rookery import demo
 from rookery.environment import DEFAULT_PORT
-from rookery.operations import embedded, lan
+from rookery.operations import lan, web_process
+from rookery.operations.gateway import CLIENT_SECONDS
 
 EVERY_ADDRESS = "0.0.0.0"
+# For each web process. Idle connections count too.
+_MOST_CONNECTIONS = 4096
 # On Windows, `os.strerror` does not know the errors of sockets.
 _PORT_FAULTS = {errno.EADDRINUSE: "Address already in use", errno.EACCES: "Permission denied"}
 
@@ -67,13 +72,18 @@ class Command(DatabaseCommand):
             "rookery.wsgi:application",
             address=self.address,
             port=options["port"],
-            interface=Interfaces.WSGI,
+            interface=Interfaces.ASGINL,
+            # Telling HTTP/2 from HTTP/1 has no deadline, and browsers speak it only over TLS.
+            http=HTTPModes.http1,
+            http1_settings=HTTP1Settings(header_read_timeout=1000 * CLIENT_SECONDS),
+            websockets=False,
+            backlog=_MOST_CONNECTIONS,
+            backpressure=_MOST_CONNECTIONS,
             workers=options["workers"],
             respawn_failed_workers=True,
-            blocking_threads=4,
             log_level=LogLevels.error,
             workers_kill_timeout=5,
-        ).serve(target_loader=embedded.load_site)
+        ).serve(target_loader=partial(web_process.load_site, most_connections=_MOST_CONNECTIONS))
 
     def _announce(self, port: int) -> None:
         local_url = f"http://{self.address if self.address in self.lan_addresses else '127.0.0.1'}:{port}"

@@ -1,0 +1,22 @@
+"""Static files whose URLs change with their content, so that browsers can keep them without asking again.
+
+Django's own manifest storage would need `collectstatic` to be run after each install.
+"""
+
+from functools import cache
+from hashlib import sha256
+from pathlib import Path
+
+from django.contrib.staticfiles import finders
+from django.contrib.staticfiles.storage import StaticFilesStorage
+
+
+class VersionedStaticFiles(StaticFilesStorage):
+    def url(self, name: str | None) -> str:
+        return super().url(name) + _make_query(name)
+
+
+@cache
+def _make_query(name: str | None) -> str:
+    path = finders.find(name) if name else None
+    return f"?v={sha256(Path(path).read_bytes()).hexdigest()[:8]}" if path else ""

@@ -1,0 +1,164 @@
+"""The ASGI application that `serve` runs. It stands between the network and Django's WSGI application.
+
+All waiting for a client happens on the event loop. A request gets a thread only once its whole body has
+arrived, and gives it back before the response is sent, so a stalled phone holds no thread. Polls share one
+thread and yield to other requests, so they cannot delay a tap by more than the poll in progress.
+"""
+
+import asyncio
+import time
+from collections.abc import Awaitable, Callable, Iterable
+from concurrent.futures import Executor, ThreadPoolExecutor
+from contextlib import suppress
+from dataclasses import dataclass, field
+from http import HTTPStatus
+from tempfile import SpooledTemporaryFile
+from typing import IO, Any
+from urllib.parse import parse_qs
+
+from asgiref.wsgi import WsgiToAsgiInstance
+from django.conf import settings
+
+from core.waiting import CAN_WAIT, RETRY_HEADER
+
+Event = dict[str, Any]
+Receive = Callable[[], Awaitable[Event]]
+Send = Callable[[Event], Awaitable[None]]
+
+# A client has this long for its headers, and for each pause in its body.
+CLIENT_SECONDS = 20
+# After the first CLIENT_SECONDS, a body must also keep up this average, or a trickle could last for ever.
+_SLOWEST_BYTES_A_SECOND = 4000
+_BODY_BYTES_IN_MEMORY = 1_000_000
+# More would only compete for the interpreter.
+_THREADS = 4
+# A request that takes longer than this is probably waiting for something, so polls stop yielding to it.
+_YIELD_SECONDS = 0.25
+# A poll that has queued for this long is refused, which makes the phone poll less often.
+_POLL_QUEUE_SECONDS = 5
+_RETRY_SECONDS = 0.5
+_LONGEST_WAIT_SECONDS = 900
+
+
+@dataclass
+class _Response:
+    status: int
+    headers: list[tuple[str, str]] = field(default_factory=list)
+    body: bytes = b""
+
+    @classmethod
+    def refusal(cls, status: HTTPStatus, text: str, *headers: tuple[str, str]) -> "_Response":
+        return cls(status.value, [("Content-Type", "text/plain; charset=utf-8"), *headers], text.encode())
+
+    @property
+    def asks_for_retry(self) -> bool:
+        return any(name == RETRY_HEADER for name, _value in self.headers)
+
+
+class Gateway:
+    def __init__(self, wsgi_application: Callable[..., Any]) -> None:
+        self._application = wsgi_application
+        self._threads, self._poll_thread = ThreadPoolExecutor(_THREADS), ThreadPoolExecutor(1)
+        self._poll_turn = asyncio.Lock()
+        # For each request other than a poll that is running or queued: until when polls yield to it.
+        self._running: dict[asyncio.Future[_Response], float] = {}
+
+    async def __call__(self, scope: Event, receive: Receive, send: Send) -> None:
+        with suppress(ConnectionAbortedError), SpooledTemporaryFile(_BODY_BYTES_IN_MEMORY) as body:
+            response = await self._respond(scope, receive, body)
+            headers = [(name.encode("latin-1"), value.encode("latin-1")) for name, value in response.headers]
+            await send({"type": "http.response.start", "status": response.status, "headers": headers})
+            await send({"type": "http.response.body", "body": response.body})
+
+    async def _respond(self, scope: Event, receive: Receive, body: IO[bytes]) -> _Response:
+        close = "Connection", "close"
+        try:
+            size = await _receive_body(receive, body)
+            environ = _build_environ(scope, body, size)
+        except ConnectionAbortedError:
+            raise
+        except TimeoutError:
+            return _Response.refusal(HTTPStatus.REQUEST_TIMEOUT, "The request did not arrive in time.", close)
+        except OSError as error:
+            text = f"The server could not store the upload: {error.strerror}."
+            return _Response.refusal(HTTPStatus.INSUFFICIENT_STORAGE, text, close)
+        except ValueError:
+            return _Response.refusal(HTTPStatus.BAD_REQUEST, "The request is malformed.", close)
+        is_poll = environ["REQUEST_METHOD"] == "GET" and "version" in parse_qs(environ["QUERY_STRING"])
+        response = await (self._run_poll(environ) if is_poll else self._run_first(environ))
+        return await self._wait_for_answer(environ, receive) if response.asks_for_retry else response
+
+    async def _run_first(self, environ: dict[str, Any]) -> _Response:
+        running = self._run(self._threads, environ)
+        self._running[running] = time.monotonic() + _YIELD_SECONDS
+        running.add_done_callback(self._running.pop)
+        return await running
+
+    async def _run_poll(self, environ: dict[str, Any]) -> _Response:
+        deadline = time.monotonic() + _POLL_QUEUE_SECONDS
+        async with self._poll_turn:
+            while (now := time.monotonic()) < deadline:
+                if (pause := max(self._running.values(), default=now) - now) <= 0:
+                    return await self._run(self._poll_thread, environ)
+                await asyncio.wait(self._running, timeout=pause, return_when=asyncio.FIRST_COMPLETED)
+        return _Response.refusal(HTTPStatus.SERVICE_UNAVAILABLE, "The server is busy.", ("Retry-After", "10"))
+
+    async def _wait_for_answer(self, environ: dict[str, Any], receive: Receive) -> _Response:
+        """Run a request again until its view has an answer, or the client leaves. See `core.waiting`."""
+        deadline, has_left = time.monotonic() + _LONGEST_WAIT_SECONDS, asyncio.ensure_future(receive())
+        try:
+            while not (await asyncio.wait([has_left], timeout=_RETRY_SECONDS))[0]:
+                response = await self._run(self._threads, environ)
+                if not response.asks_for_retry or time.monotonic() > deadline:
+                    return response
+        finally:
+            has_left.cancel()
+        raise ConnectionAbortedError
+
+    def _run(self, threads: Executor, environ: dict[str, Any]) -> "asyncio.Future[_Response]":
+        return asyncio.get_running_loop().run_in_executor(threads, self._call_django, dict(environ))
+
+    def _call_django(self, environ: dict[str, Any]) -> _Response:
+        response = _Response(0)
+
+        def start_response(status: str, headers: Iterable[tuple[str, str]]) -> None:
+            response.status = int(status.split()[0])
+            response.headers = [(name, value.strip()) for name, value in headers]
+
+        chunks = self._application(environ, start_response)
+        try:
+            response.body = b"".join(chunks)
+        finally:
+            # Django releases this thread's database connection here.
+            chunks.close()
+        return response
+
+
+async def _receive_body(receive: Receive, body: IO[bytes]) -> int:
+    """Store the request's body and return its size. Raise TimeoutError if it stalls.
+
+    What exceeds the limit is read and dropped, because a browser shows no answer until it has sent it all.
+    """
+    size, began = 0, time.monotonic()
+    while True:
+        time_left = began + CLIENT_SECONDS + size / _SLOWEST_BYTES_A_SECOND - time.monotonic()
+        async with asyncio.timeout(min(CLIENT_SECONDS, time_left)):
+            event = await receive()
+        if event["type"] != "http.request":
+            raise ConnectionAbortedError
+        size += len(chunk := event.get("body", b""))
+        if size <= settings.LARGEST_REQUEST:
+            body.write(chunk)
+        if not event.get("more_body"):
+            body.seek(0)
+            return size
+
+
+def _build_environ(scope: Event, body: IO[bytes], size: int) -> dict[str, Any]:
+    adapter = WsgiToAsgiInstance(None)
+    # In WSGI, X_Forwarded_For could not be told from the proxy's own X-Forwarded-For.
+    adapter.scope = {**scope, "headers": [each for each in scope["headers"] if b"_" not in each[0]]}
+    environ: dict[str, Any] = adapter.build_environ(scope, body)
+    if size < int(environ.get("CONTENT_LENGTH") or 0):
+        raise ConnectionAbortedError
+    return environ | {"CONTENT_LENGTH": str(size), CAN_WAIT: True}
