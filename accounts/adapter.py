@@ -1,3 +1,5 @@
+"""Rookery's changes to how allauth signs people up, sets passwords and sends mail."""
+
 import logging
 from typing import Any
 
@@ -13,19 +15,20 @@ from accounts.tokens import revoke_all_tokens
 
 logger = logging.getLogger(__name__)
 
-_NEEDLESS_MESSAGES = {"account/messages/logged_in.txt", "account/messages/logged_out.txt"}
+_SUPPRESSED_MESSAGES = {"account/messages/logged_in.txt", "account/messages/logged_out.txt"}
 
 
 class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
     @transaction.atomic
     def save_user(self, request: HttpRequest, user: User, form: Any, commit: bool = True) -> User:
+        """Create the login and its player in one transaction."""
         super().save_user(request, user, form)
         Player.objects.create(user=user, name=form.cleaned_data["name"])
         return user
 
     @transaction.atomic
     def set_password(self, user: User, password: str) -> None:
-        """Every reset and change of a password comes here, from the pages and from the API."""
+        """Set the password and revoke the login's API tokens. Every reset and change comes through here."""
         super().set_password(user, password)
         revoke_all_tokens(user=user)
 
@@ -36,10 +39,11 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
         self, request: HttpRequest, level: int, template: str = "", *args: Any, **kwargs: Any
     ) -> None:
         template = kwargs.pop("message_template", template)
-        if template not in _NEEDLESS_MESSAGES:
+        if template not in _SUPPRESSED_MESSAGES:
             super().add_message(request, level, template, *args, **kwargs)
 
     def send_mail(self, template_prefix: str, email: str, context: dict[str, Any]) -> None:
+        """Send the mail. If that fails, show an error message instead of failing the request."""
         try:
             super().send_mail(template_prefix, email, context)
         except OSError as error:

@@ -9,6 +9,8 @@ from accounts.names import LONGEST_NAME, clean_name
 
 
 class NameField(forms.CharField):
+    """A text field whose value goes through `clean_name`."""
+
     def __init__(self, **kwargs: Any) -> None:
         super().__init__(max_length=LONGEST_NAME, **kwargs)
 
@@ -70,7 +72,7 @@ class FirstPasswordForm(forms.Form):
 
 
 class DeviceCodeForm(forms.Form):
-    """Its template draws the field, since the welcome page shows it without a form."""
+    """Validation only. A template writes the field's HTML, because the welcome page has no form object."""
 
     code = forms.CharField(max_length=40)
 

@@ -1,4 +1,4 @@
-"""Guests: logins with no password, which live in the one browser that made them."""
+"""Guests: logins with no password, which exist only in the browser that made them."""
 
 import secrets
 
@@ -15,24 +15,34 @@ from accounts.recovery import require_not_newly_recovered
 
 
 def create_guest_login() -> User:
+    """Create a login with a random username, no password and no player. The caller attaches the player."""
     return User.objects.create_user(f"guest-{secrets.token_hex(6)}")
 
 
 @transaction.atomic
 def create_guest(name: str) -> User:
+    """Create a guest login and its player. Anyone may. Raise ValidationError for a bad name."""
     user = create_guest_login()
     Player.objects.create(name=clean_name(name), user=user)
     return user
 
 
 def is_guest(user: User) -> bool:
-    """Whether they have no way to sign in again. An unconfirmed address is none: it may be mistyped."""
+    """Return whether the login has no way to sign in again: no password, and no code by e-mail.
+
+    An unconfirmed address does not count, because it may be mistyped.
+    """
     return not user.has_usable_password() and not (
         settings.EMAIL_URL and EmailAddress.objects.filter(user=user, verified=True).exists()
     )
 
 
 def add_password(*, user: User, username: str, password: str) -> None:
+    """Give a login its first password, and a username. Only its owner may: pass the signed-in user.
+
+    Raise PermissionDenied during the wait after a recovery. Raise ValidationError if it has a password
+    already, or for a bad username or password.
+    """
     if user.has_usable_password():
         raise ValidationError(_("You have a password already."), code="has_password")
     require_not_newly_recovered(user.player)

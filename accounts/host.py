@@ -1,4 +1,4 @@
-"""The host: whoever runs the installation."""
+"""The host, who runs the installation: the setup link that creates them, and their access to logins."""
 
 from datetime import timedelta
 
@@ -14,7 +14,7 @@ from django.utils.translation import gettext as _
 from accounts.models import Player, User
 from accounts.names import normalize_for_search
 
-_SETUP_LINK_LASTS = timedelta(hours=24)
+_SETUP_LINK_LIFETIME = timedelta(hours=24)
 
 
 def has_host() -> bool:
@@ -22,13 +22,14 @@ def has_host() -> bool:
 
 
 def make_setup_path() -> str:
-    return reverse("setup", args=[_signer().sign("host")])
+    """Return the path of a signed link whose first user becomes the host."""
+    return reverse("setup", args=[_make_signer().sign("host")])
 
 
 def is_valid_setup_token(token: str) -> bool:
-    """A link works until it expires or someone has become the host."""
+    """Return whether a setup link still works. It does until it expires or there is a host."""
     try:
-        _signer().unsign(token, max_age=_SETUP_LINK_LASTS)
+        _make_signer().unsign(token, max_age=_SETUP_LINK_LIFETIME)
     except signing.BadSignature:
         return False
     return not has_host()
@@ -40,24 +41,27 @@ def require_host(actor: Player) -> None:
 
 
 def search_logins(host: Player, search: str = "") -> QuerySet[Player]:
-    """The players who have one."""
+    """Return the players with a login whose name or username matches. Only the host may ask."""
     require_host(host)
     players = Player.objects.filter(user__isnull=False)
-    if wanted := normalize_for_search(search):
-        players = players.filter(Q(user__username__icontains=wanted) | Q(search_name__contains=wanted))
+    if search_text := normalize_for_search(search):
+        players = players.filter(
+            Q(user__username__icontains=search_text) | Q(search_name__contains=search_text)
+        )
     return players.select_related("user").order_by("search_name", "pk")
 
 
 def get_login(host: Player, player_id: int) -> User:
+    """Return a player's login. Raise PermissionDenied for anyone but the host, and Http404 if none."""
     require_host(host)
     return get_object_or_404(User, player=player_id)
 
 
 def make_password_reset_path(user: User) -> str:
-    """The link dies when it is used, or after Django's PASSWORD_RESET_TIMEOUT."""
+    """Return the path of a reset link. It works once, within Django's PASSWORD_RESET_TIMEOUT."""
     token = {"uidb36": user_pk_to_url_str(user), "key": default_token_generator.make_token(user)}
     return reverse("account_reset_password_from_key", kwargs=token)
 
 
-def _signer() -> signing.TimestampSigner:
+def _make_signer() -> signing.TimestampSigner:
     return signing.TimestampSigner(salt="rookery.setup", sep=".")

@@ -11,12 +11,13 @@ from django.utils.translation import gettext_lazy as _
 from accounts.fields import PlayerNameField
 from accounts.names import LONGEST_NAME, add_player_number, normalize_for_search
 
-RECOVERY_ON_TRIAL = timedelta(days=7)
+# How long a recovery or a change of guardian can be cancelled. See `accounts/recovery.py`.
+RECOVERY_WAIT = timedelta(days=7)
 
 
 class UserManager(auth.UserManager["User"]):
     def create_superuser(self, *args: Any, **kwargs: Any) -> "User":
-        """Every login has a player, even one made by Django's own command."""
+        """Create the login with a player, so that Django's `createsuperuser` makes a usable account."""
         user = super().create_superuser(*args, **kwargs)
         Player.objects.create(user=user, name=user.username[:LONGEST_NAME])
         return user
@@ -25,7 +26,7 @@ class UserManager(auth.UserManager["User"]):
 class User(auth.AbstractUser):
     """A way to sign in. The superuser is the installation's host."""
 
-    # The host's leave, where not everyone may found a Castle.
+    # Granted by the host. It matters only while `Installation.anyone_may_found` is off.
     may_found = models.BooleanField(default=False)
 
     objects: ClassVar[UserManager] = UserManager()
@@ -43,9 +44,11 @@ def pick_stricter_privacy(*settings: str) -> str:
 
 
 class Gone(models.TextChoices):
-    # Their games stay, under no name.
+    """Why a player's row no longer stands for a person. The row stays, because others refer to it."""
+
+    # The name and login are removed, and the games stay.
     ERASED = "erased"
-    # Everything of theirs is another player's now.
+    # The games and everything else belong to `merged_into`.
     MERGED = "merged"
 
 
@@ -61,9 +64,9 @@ class Player(models.Model):
     handicaps_from_rating = models.BooleanField(default=False)
     gone = models.CharField(max_length=10, choices=Gone, blank=True)
     merged_into = models.ForeignKey("self", models.PROTECT, null=True, blank=True, related_name="duplicates")
-    # Someone in one of their Castles has the same name. `mark_namesakes` keeps it true.
+    # Someone in one of their Castles has the same name. `mark_namesakes` keeps it up to date.
     has_namesake = models.BooleanField(default=False, editable=False)
-    # When an organizer's link last let in a new phone of theirs, or a new guardian.
+    # When an organizer's link last gave a new device or a new guardian access to this player.
     recovered_at = models.DateTimeField(null=True, blank=True)
     created_at = models.DateTimeField(default=timezone.now)
 
@@ -78,12 +81,12 @@ class Player(models.Model):
         return add_player_number(self.name, self.pk) if self.has_namesake else self.name
 
     def save(self, *args: Any, **kwargs: Any) -> None:
-        old_name = self.search_name
+        old_search_name = self.search_name
         self.search_name = "" if self.gone == Gone.ERASED else normalize_for_search(self.name)
         super().save(*args, **kwargs)
-        # A new player is in no Castle yet.
-        if old_name:
-            self.has_namesake = self.pk in mark_namesakes(old_name, self.search_name)
+        # A new player has no old name, and is in no Castle where they could have a namesake.
+        if old_search_name:
+            self.has_namesake = self.pk in mark_namesakes(old_search_name, self.search_name)
 
     def get_absolute_url(self) -> str:
         return reverse("player", args=[self.pk])
@@ -94,15 +97,16 @@ class Player(models.Model):
 
     @property
     def has_voice(self) -> bool:
-        """Whether someone can sign in and answer for this player."""
+        """Return whether someone can sign in and answer for this player."""
         return self.has_login or self.guardian_id is not None
 
     @property
     def is_newly_recovered(self) -> bool:
-        """An organizer let a new phone in, and the old one may yet say that it was not the owner's."""
-        return self.recovered_at is not None and timezone.now() - self.recovered_at < RECOVERY_ON_TRIAL
+        """Return whether an organizer's link gave access to this player less than RECOVERY_WAIT ago."""
+        return self.recovered_at is not None and timezone.now() - self.recovered_at < RECOVERY_WAIT
 
     def acts_for(self, player: "Player") -> bool:
+        """Return whether this is that player, or their guardian."""
         return self.pk in (player.pk, player.guardian_id)
 
 
@@ -110,20 +114,22 @@ def mark_namesakes(*search_names: str) -> set[int]:
     """Set `has_namesake` for the players with these names, and return the ids of those who have one."""
     players = Player.objects.filter(search_name__in=search_names)
     has_joined = models.Q(memberships__joined_at__isnull=False)
-    places = players.filter(has_joined | models.Q(memberships__status="asked"), gone="")
-    sharing: defaultdict[object, list[int]] = defaultdict(list)
-    for player_id, name, castle_id, joined_at in places.values_list(
+    in_castles = players.filter(has_joined | models.Q(memberships__status="asked"), gone="")
+    ids_by_name: defaultdict[object, list[int]] = defaultdict(list)
+    for player_id, name, castle_id, joined_at in in_castles.values_list(
         "pk", "name", "memberships__castle", "memberships__joined_at"
     ):
-        # Applicants are compared only with each other, or applying would tell who is a member.
-        sharing[castle_id, joined_at is None, name.casefold()].append(player_id)
-    namesakes = {player_id for ids in sharing.values() if len(ids) > 1 for player_id in ids}
+        # Applicants are compared only with each other, or applying would reveal who is a member.
+        ids_by_name[castle_id, joined_at is None, name.casefold()].append(player_id)
+    namesakes = {player_id for ids in ids_by_name.values() if len(ids) > 1 for player_id in ids}
     players.filter(has_namesake=True).exclude(pk__in=namesakes).update(has_namesake=False)
     players.filter(has_namesake=False, pk__in=namesakes).update(has_namesake=True)
     return namesakes
 
 
 class ApiToken(models.Model):
+    """A bearer token for the API. Only a digest of its secret is stored."""
+
     user = models.ForeignKey(User, models.CASCADE, related_name="tokens")
     name = models.CharField(max_length=LONGEST_NAME)
     digest = models.CharField(max_length=64, unique=True)

@@ -11,6 +11,10 @@ _TEXT_DIRECTION_CONTROLS = frozenset("\u202a\u202b\u202c\u202d\u202e\u2066\u2067
 
 
 def clean_name(typed: str) -> str:
+    """Return the name in NFC with single spaces.
+
+    Raise ValidationError if it is blank, too long or has control characters.
+    """
     name = " ".join(unicodedata.normalize("NFC", typed).split())
     if all(unicodedata.category(letter) in ("Cf", "Zs") for letter in name):
         raise ValidationError(_("A name cannot be empty."), code="bad_name")
@@ -24,11 +28,11 @@ def clean_name(typed: str) -> str:
 
 
 def normalize_for_search(text: str) -> str:
-    """Łukasz becomes lukasz."""
+    """Return the text in lower-case ASCII with single spaces: "Łukasz" becomes "lukasz"."""
     return " ".join(anyascii(text.replace("\0", "")).lower().split())
 
 
 def add_player_number(name: str, player_id: int) -> str:
-    """Tells namesakes apart, by the number in their page's address. It still fits where a name does."""
+    """Return "Name #id", which tells namesakes apart. The name is cut so that it all fits LONGEST_NAME."""
     suffix = f" #{player_id}"
     return name[: LONGEST_NAME - len(suffix)].rstrip() + suffix

@@ -1,3 +1,5 @@
+"""A player's own settings: name, privacy, mail and handicaps."""
+
 from django.core.exceptions import PermissionDenied
 from django.utils.translation import gettext as _
 
@@ -15,10 +17,15 @@ def update_profile(
     wants_mail: bool | None = None,
     handicaps_from_rating: bool | None = None,
 ) -> None:
+    """Change the settings that are not None. The player or their guardian may.
+
+    Raise PermissionDenied for anyone else, and for a change that would reveal more of the rating during the
+    wait after a recovery. Raise ValidationError for a bad name.
+    """
     if not actor.acts_for(player):
         raise PermissionDenied(_("Only the player or their guardian can change this."))
     if privacy and pick_stricter_privacy(privacy, player.privacy) != privacy:
-        _require_settled_access(actor, player)
+        _require_no_recovery_wait(actor, player)
     if name is not None:
         player.name = clean_name(name)
     if privacy is not None:
@@ -27,12 +34,12 @@ def update_profile(
         player.wants_mail = wants_mail
     if handicaps_from_rating is not None:
         if handicaps_from_rating and not player.handicaps_from_rating:
-            _require_settled_access(actor, player)
+            _require_no_recovery_wait(actor, player)
         player.handicaps_from_rating = handicaps_from_rating
     player.save(update_fields=["name", "search_name", "privacy", "wants_mail", "handicaps_from_rating"])
 
 
-def _require_settled_access(actor: Player, player: Player) -> None:
-    """A new phone, or a new guardian, that an organizer let in may yet be turned out again."""
+def _require_no_recovery_wait(actor: Player, player: Player) -> None:
+    """Check both, since the link may have given access to the actor's login or to their ward."""
     require_not_newly_recovered(actor)
     require_not_newly_recovered(player)

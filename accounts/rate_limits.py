@@ -1,4 +1,4 @@
-"""Rate limits beside allauth's own. Nearly all are by person, since a whole pub shares one address."""
+"""Rate limits in addition to allauth's. Most count by login, because a whole pub shares one IP address."""
 
 from allauth.account.adapter import get_adapter
 from django.http import HttpRequest
@@ -8,7 +8,7 @@ from core.rate_limits import RateLimit
 CHANGES = RateLimit("changes", 300, 60)
 JOINS = RateLimit("joins", 60, 3600)
 UPLOADS = RateLimit("uploads", 60, 3600)
-# By address. Right codes are not counted.
+# Counted by IP address. Correct codes do not count.
 WRONG_CODES = RateLimit("wrong-codes", 100, 300)
 
 

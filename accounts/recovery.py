@@ -1,14 +1,20 @@
+"""The wait after a recovery. `castles/recovery.py` cancels one.
+
+An organizer could use a recovery link to take over an account. So for RECOVERY_WAIT, nobody can reveal its
+hidden rating or lock out its old device, which can cancel the recovery meanwhile.
+"""
+
 from datetime import timedelta
 
 from django.core.exceptions import PermissionDenied
 from django.utils.timesince import timeuntil
 from django.utils.translation import gettext as _
 
-from accounts.models import RECOVERY_ON_TRIAL, Player
+from accounts.models import RECOVERY_WAIT, Player
 
 
 def require_not_newly_recovered(player: Player) -> None:
-    """Whoever used the link must neither uncover a hidden rating, nor lock the old phone out."""
+    """Raise PermissionDenied, saying how long is left, during the player's wait after a recovery."""
     if wait := describe_recovery_wait(player):
         raise PermissionDenied(
             _("This has to wait until 7 days after your recovery link was used. That is in about %(wait)s.")
@@ -24,4 +30,4 @@ def describe_recovery_wait(player: Player) -> str:
     if not (player.recovered_at and player.is_newly_recovered):
         return ""
     # `timeuntil` rounds down, and would say "0 minutes" at the end.
-    return timeuntil(player.recovered_at + RECOVERY_ON_TRIAL + timedelta(minutes=1))
+    return timeuntil(player.recovered_at + RECOVERY_WAIT + timedelta(minutes=1))

@@ -1,4 +1,4 @@
-"""Sessions under a digest of their key, so that a copy of the database signs nobody in."""
+"""The session backend. It stores a digest of each key, so that a copy of the database signs nobody in."""
 
 from datetime import datetime, timedelta
 from typing import Any
@@ -11,9 +11,8 @@ from django.utils import timezone
 from accounts.models import ApiToken
 from core.hashing import make_digest
 
-# When this device got in, where it could otherwise pass for one that was there before a recovery.
-# Stored sessions have it under this name.
-SIGNED_IN_AT = "recovered_at"
+# The session key for `record_signed_in_at`. Its value must not change, because stored sessions use it.
+_SIGNED_IN_AT = "recovered_at"
 _RENEWED_AFTER = timedelta(days=1)
 
 
@@ -29,7 +28,7 @@ class SessionStore(db.SessionStore):
         except ObjectDoesNotExist:
             self._session_key = None
             return None
-        # A guest has nothing but the session, so it runs from its last use. Saving renews the cookie too.
+        # A guest has no other way in, so use extends the session. `modified` renews the row and the cookie.
         if row.expire_date < now + timedelta(seconds=self.get_session_cookie_age()) - _RENEWED_AFTER:
             self.modified = True
         return row
@@ -47,10 +46,21 @@ class SessionStore(db.SessionStore):
             super().delete(hash_session_key(session_key))
 
 
+def record_signed_in_at(request: HttpRequest) -> None:
+    """Record that this session begins now. Call it after signing in by a recovery link or a device code.
+
+    Only a device that was signed in before a recovery may cancel it.
+    """
+    request.session[_SIGNED_IN_AT] = timezone.now().isoformat()
+
+
 def get_signed_in_at(request: HttpRequest) -> datetime | None:
-    """When this device got in, where that could have been through a recovery link."""
+    """Return when the request's API token was made, or what `record_signed_in_at` recorded.
+
+    It is None for a session that began in any other way.
+    """
     token = getattr(request, "auth", None)
     if isinstance(token, ApiToken):
         return token.created_at
-    noted = request.session.get(SIGNED_IN_AT)
-    return datetime.fromisoformat(noted) if noted else None
+    recorded = request.session.get(_SIGNED_IN_AT)
+    return datetime.fromisoformat(recorded) if recorded else None

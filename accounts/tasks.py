@@ -6,10 +6,11 @@ from django.utils import timezone
 from accounts.models import AnsweredRequest
 from accounts.sessions import SessionStore
 
-KEYS_ARE_KEPT = timedelta(days=30)
+IDEMPOTENCY_KEY_LIFETIME = timedelta(days=30)
 
 
 @shared_task
 def forget_old_requests() -> None:
-    AnsweredRequest.objects.filter(created_at__lt=timezone.now() - KEYS_ARE_KEPT).delete()
+    """Delete the stored replies to old API requests, and expired sessions."""
+    AnsweredRequest.objects.filter(created_at__lt=timezone.now() - IDEMPOTENCY_KEY_LIFETIME).delete()
     SessionStore.clear_expired()

@@ -1,3 +1,5 @@
+"""The Settings pages, and the ways to sign in that allauth does not provide."""
+
 from collections.abc import Callable
 from functools import wraps
 from typing import Any
@@ -11,23 +13,23 @@ from django.contrib.auth.decorators import login_not_required
 from django.core.exceptions import PermissionDenied
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
-from accounts import login_codes, tokens
+from accounts import device_codes, tokens
 from accounts.access import get_actor, get_user
 from accounts.forms import DeviceCodeForm, FirstPasswordForm, ProfileForm, TokenForm
 from accounts.guests import add_password, is_guest
 from accounts.profiles import update_profile
 from accounts.rate_limits import get_client_address
 from accounts.recovery import describe_recovery_wait
-from accounts.sessions import SIGNED_IN_AT
+from accounts.sessions import record_signed_in_at
 from core.form_guard import list_initial_facts, require_fresh
 from core.forms import get_posted_data, render_form_page, show_errors_as_messages, show_errors_on
 
 
 def profile(request: HttpRequest, ward_id: int | None = None) -> HttpResponse:
+    """Show and save the settings of the signed-in player, or of one of their wards."""
     actor = get_actor(request)
     player = get_object_or_404(actor.wards, pk=ward_id) if ward_id else actor
     form = ProfileForm(get_posted_data(request), initial=vars(player))
@@ -41,7 +43,7 @@ def profile(request: HttpRequest, ward_id: int | None = None) -> HttpResponse:
                 messages.success(request, _("Saved."))
                 return redirect(request.path)
         except PermissionDenied as refusal:
-            # On the form, so that the rest of what was typed is kept.
+            # Show it on the form and not on a 403 page, so that the other fields keep what was typed.
             form.add_error(None, f"{_('Nothing was saved.')} {refusal}")
             status = 403
         player.refresh_from_db()
@@ -49,8 +51,8 @@ def profile(request: HttpRequest, ward_id: int | None = None) -> HttpResponse:
     if ward_id:
         return render(request, "accounts/ward.html", context, status=status)
     unconfirmed = EmailAddress.objects.filter(user=actor.user, verified=False)
-    mail = {"has_mail": bool(settings.EMAIL_URL), "unconfirmed_addresses": unconfirmed}
-    return render(request, "accounts/settings.html", context | mail, status=status)
+    mail_context = {"has_mail": bool(settings.EMAIL_URL), "unconfirmed_addresses": unconfirmed}
+    return render(request, "accounts/settings.html", context | mail_context, status=status)
 
 
 def set_first_password(request: HttpRequest) -> HttpResponse:
@@ -58,7 +60,7 @@ def set_first_password(request: HttpRequest) -> HttpResponse:
     if user.has_usable_password():
         return redirect("account_change_password")
     if user.player.is_newly_recovered:
-        return _not_yet(request, title)
+        return _render_recovery_wait(request, title)
     form = FirstPasswordForm(get_posted_data(request))
     if form.is_valid():
         with show_errors_on(form):
@@ -74,8 +76,8 @@ def set_first_password(request: HttpRequest) -> HttpResponse:
     return render_form_page(request, form, title=title, button=_("Save"), intro=intro)
 
 
-def _not_yet(request: HttpRequest, title: str) -> HttpResponse:
-    """Say when a page that a recovery has closed will open, and refuse whatever is sent to it."""
+def _render_recovery_wait(request: HttpRequest, title: str) -> HttpResponse:
+    """Return a page that says when the wait after a recovery ends. A POST gets status 403."""
     context = {"title": title, "recovery_wait": describe_recovery_wait(get_actor(request))}
     return render(request, "accounts/not_yet.html", context, status=403 if request.method == "POST" else 200)
 
@@ -84,7 +86,7 @@ def device_code(request: HttpRequest) -> HttpResponse:
     issued = None
     if request.method == "POST":
         with show_errors_as_messages(request):
-            issued = login_codes.issue_device_code(user=get_user(request))
+            issued = device_codes.issue_device_code(user=get_user(request))
     return render(request, "accounts/device_code.html", {"issued": issued})
 
 
@@ -97,11 +99,11 @@ def device_sign_in(request: HttpRequest) -> HttpResponse:
     form = DeviceCodeForm(get_posted_data(request))
     if form.is_valid():
         with show_errors_on(form):
-            user = login_codes.redeem_device_code(
+            user = device_codes.redeem_device_code(
                 form.cleaned_data["code"], address=get_client_address(request)
             )
             login(request, user)
-            request.session[SIGNED_IN_AT] = timezone.now().isoformat()
+            record_signed_in_at(request)
             messages.success(request, _("Welcome, %(name)s.") % {"name": user.player})
             return redirect("home")
     return render(request, "accounts/device_sign_in.html", {"form": form})
@@ -126,6 +128,7 @@ def revoke_token(request: HttpRequest, token_id: int) -> HttpResponse:
 
 @login_not_required
 def forgot_password(request: HttpRequest) -> HttpResponse:
+    """Show allauth's reset form or, if the site sends no mail, a page that says to ask the host."""
     if not settings.EMAIL_URL:
         return render(request, "accounts/ask_the_host.html")
     response: HttpResponse = allauth.password_reset(request)
@@ -133,17 +136,20 @@ def forgot_password(request: HttpRequest) -> HttpResponse:
 
 
 def require_mail(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
+    """Wrap a view so that it is a 404 on a site that sends no mail."""
+
     @wraps(view)
-    def guarded(request: HttpRequest, **kwargs: Any) -> HttpResponse:
+    def guarded_view(request: HttpRequest, **kwargs: Any) -> HttpResponse:
         if not settings.EMAIL_URL:
             raise Http404
         return view(request, **kwargs)
 
-    return guarded
+    return guarded_view
 
 
 def email(request: HttpRequest) -> HttpResponse:
+    """Show allauth's page for e-mail addresses, except during the wait after a recovery."""
     if get_actor(request).is_newly_recovered:
-        return _not_yet(request, _("E-mail address"))
+        return _render_recovery_wait(request, _("E-mail address"))
     response: HttpResponse = allauth.email(request)
     return response

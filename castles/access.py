@@ -9,6 +9,7 @@ from accounts.models import Gone, Player, Privacy
 from accounts.names import normalize_for_search
 from castles.models import Castle, Invitation, Membership
 from core.request_cache import cache_per_request
+from core.typed_codes import normalize_code
 
 
 @cache_per_request
@@ -178,8 +179,7 @@ def get_membership(actor: Player, slug: str, player_id: int) -> Membership:
 
 
 def get_invitation(code: str) -> Invitation:
-    typed = "".join(filter(str.isalnum, code.upper()))
-    return get_object_or_404(Invitation.objects.select_related("castle"), code=typed)
+    return get_object_or_404(Invitation.objects.select_related("castle"), code=normalize_code(code))
 
 
 def get_known_players(viewer: Player | None) -> QuerySet[Player]:

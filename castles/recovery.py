@@ -7,7 +7,7 @@ from django.shortcuts import get_object_or_404
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from accounts.models import RECOVERY_ON_TRIAL, Player, User
+from accounts.models import RECOVERY_WAIT, Player, User
 from castles.access_links import get_unused_links, lock_and_refresh_player
 from castles.audit_log import Action, log_in_player_castles
 from castles.models import AccessLink, Notice
@@ -20,7 +20,7 @@ def find_cancellable_recovery(player: Player, signed_in_at: datetime | None) -> 
     """A link that this device may object to. `get_signed_in_at` is None if it is older than any link."""
     if not player.links.exists():
         return None
-    used_lately = Q(used_at__gt=timezone.now() - RECOVERY_ON_TRIAL)
+    used_lately = Q(used_at__gt=timezone.now() - RECOVERY_WAIT)
     if signed_in_at:
         used_lately &= Q(used_at__gt=signed_in_at)
     return (
@@ -50,7 +50,7 @@ def cancel_recovery(*, user: User, signed_in_at: datetime | None) -> None:
 
 def get_cancellable_guardian_links(former_guardian: Player) -> QuerySet[AccessLink]:
     """Return the links from organizers that have lately given this person's wards another guardian."""
-    lately = timezone.now() - RECOVERY_ON_TRIAL
+    lately = timezone.now() - RECOVERY_WAIT
     links = AccessLink.objects.filter(replaced=former_guardian, used_at__gt=lately)
     return links.select_related("player__guardian", "issued_by").order_by("pk")
 

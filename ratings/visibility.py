@@ -12,7 +12,7 @@ from datetime import datetime
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
-from accounts.models import RECOVERY_ON_TRIAL, Player, Privacy
+from accounts.models import RECOVERY_WAIT, Player, Privacy
 from castles.access import get_castle_ids
 from castles.models import Membership
 from core.bulk import pack_ids
@@ -46,8 +46,8 @@ def get_visible_players(viewer: Player | None) -> QuerySet[Player]:
         )
         own, is_hidden = Q(pk=viewer.pk) | Q(guardian=viewer), Q(privacy=Privacy.ONLY_ME)
         # An organizer can issue a recovery or guardian link, so using one reveals no "Only me" rating until
-        # RECOVERY_ON_TRIAL has passed.
-        is_new_ward = Q(guardian=viewer, recovered_at__gt=timezone.now() - RECOVERY_ON_TRIAL)
+        # RECOVERY_WAIT has passed.
+        is_new_ward = Q(guardian=viewer, recovered_at__gt=timezone.now() - RECOVERY_WAIT)
         shown |= own & ~(is_hidden if viewer.is_newly_recovered else is_hidden & is_new_ward)
         # "Only me" holds even for a player with no voice, because a former guardian may have chosen it.
         shown |= Q(pk__in=fellow_members) & ~is_hidden

@@ -4,14 +4,13 @@ from django.contrib.auth.decorators import login_not_required
 from django.forms import BooleanField, Form
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from accounts import sessions
 from accounts.access import get_actor, get_user
 from accounts.guests import is_guest
-from accounts.sessions import SIGNED_IN_AT
+from accounts.sessions import record_signed_in_at
 from castles import access_links, recovery
 from castles.access import get_player
 from castles.forms import PlayerNameForm
@@ -55,7 +54,7 @@ def redeem(request: HttpRequest, secret: str) -> HttpResponse:
                 claims.redeem_link_as_guest(secret=secret, user=user, name=form.cleaned_data.get("name", "")),
             )
             if link.kind == AccessLink.Kind.RECOVERY:
-                request.session[SIGNED_IN_AT] = timezone.now().isoformat()
+                record_signed_in_at(request)
             done = (
                 _("You look after %(name)s now.")
                 if link.kind == AccessLink.Kind.GUARDIAN

@@ -18,7 +18,7 @@ from rest_framework.permissions import AllowAny
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from accounts import login_codes
+from accounts import device_codes, login_codes
 from accounts.access import get_user
 from accounts.models import User
 from accounts.rate_limits import get_client_address
@@ -155,7 +155,9 @@ class DeviceCode(Endpoint):
         summary="Make a code that signs a guest in on another device",
     )
     def post(self, request: Request) -> Response:
-        return self.reply(NewDeviceCodeSerializer, login_codes.issue_device_code(user=get_user(request)), 201)
+        return self.reply(
+            NewDeviceCodeSerializer, device_codes.issue_device_code(user=get_user(request)), 201
+        )
 
 
 class SignInWithDeviceCode(AnonymousEndpoint):
@@ -167,7 +169,7 @@ class SignInWithDeviceCode(AnonymousEndpoint):
     def post(self, request: Request) -> Response:
         typed = self.read_input(DeviceCodeSerializer)["code"]
         return self.reply_with_new_token(
-            login_codes.redeem_device_code(typed, address=get_client_address(request))
+            device_codes.redeem_device_code(typed, address=get_client_address(request))
         )
 
 

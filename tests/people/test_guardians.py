@@ -89,7 +89,7 @@ def test_a_recovery_link_asks_before_it_signs_out_another_name_only_player(club,
     assert phone.get("/api/v1/me/").json()["name"] == "Parent"
 
 
-def test_a_guardian_on_trial_cannot_widen_privacy_merge_or_shake_off_the_parent(club, parent):
+def test_a_replacing_guardian_cannot_yet_widen_privacy_merge_or_shake_off_the_parent(club, parent):
     Player.objects.filter(pk=club.kid.pk).update(privacy="castles")
     other = browser(club.cat)
     other.post(issue_link(actor=club.olga, player=club.kid, kind="guardian")[1])
