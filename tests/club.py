@@ -1,15 +1,10 @@
 """The Castle and players that most tests use, and shortcuts for clients, games and time."""
 
 import io
-import threading
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
 from datetime import timedelta
-from functools import partial
 
 import time_machine
 from django.core.management import call_command
-from django.db import connection
 from django.test import Client
 from django.utils import timezone
 from rest_framework.test import APIClient
@@ -28,7 +23,6 @@ from nights.night_settings import change_night
 from nights.open_and_close import open_night
 from ratings.engine.disciplines.base import Level
 from ratings.imported_levels import set_imported_levels
-from ratings.locks import lock_pool
 from ratings.models import Rating
 from ratings.starting_levels import choose_level
 from ratings.worker import apply_pending_changes
@@ -73,49 +67,6 @@ def command(*arguments):
     out = io.StringIO()
     call_command(*map(str, arguments), stdout=out)
     return out.getvalue()
-
-
-def in_thread(work):
-    """Start `work` in a thread with its own database connection, and return its Future."""
-
-    def run():
-        try:
-            return work()
-        finally:
-            connection.close()
-
-    return ThreadPoolExecutor(1).submit(run)
-
-
-def at_once(*works):
-    """Start the functions at the same moment, each in its own thread, and return their results."""
-    start = threading.Barrier(len(works))
-
-    def wait_and_run(work):
-        start.wait()
-        return work()
-
-    running = [in_thread(partial(wait_and_run, work)) for work in works]
-    return [each.result(timeout=60) for each in running]
-
-
-@contextmanager
-def worker_away(discipline="chess"):
-    """Hold the pool's lock in another thread, so that changes stay pending during the block."""
-    held, done = threading.Event(), threading.Event()
-
-    def hold():
-        with lock_pool(discipline, wait=True):
-            held.set()
-            done.wait()
-
-    holder = in_thread(hold)
-    assert held.wait(30)
-    try:
-        yield
-    finally:
-        done.set()
-        holder.result()
 
 
 def standing(player):

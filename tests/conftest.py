@@ -1,4 +1,4 @@
-"""Fixtures for every test, and the choice of tests that `--quick` runs."""
+"""Fixtures for every test."""
 
 from datetime import UTC, datetime
 

@@ -1,4 +1,4 @@
-"""The real settings, in a folder of their own. ROOKERY_TEST_DATABASE_URL moves the tests to PostgreSQL."""
+"""The real settings, with a temporary data folder. Set ROOKERY_TEST_DATABASE_URL to test on PostgreSQL."""
 
 import atexit
 import os
@@ -7,6 +7,7 @@ import tempfile
 
 from tests.services import NO_OUTSIDE_SITES
 
+# Ignore the settings of any real installation in the developer's shell.
 for name in [
     name for name in os.environ if name.startswith("ROOKERY_") and not name.startswith("ROOKERY_TEST_")
 ]:
@@ -20,7 +21,7 @@ from rookery.settings import *  # noqa: E402, F403
 from rookery.settings import DATA_DIR, DATABASE_URL, DATABASES  # noqa: E402
 
 if not DATABASE_URL:
-    # In a file, as in real life: threads then lock it as they would there.
+    # Use a file and not memory, so that threads lock the database as they do in production.
     DATABASES["default"]["TEST"] = {"NAME": DATA_DIR / "test.sqlite3"}
     DATABASES["default"]["OPTIONS"]["init_command"] += "; PRAGMA synchronous=OFF"
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]

@@ -8,7 +8,8 @@ from accounts import rate_limits
 from accounts.guests import create_guest
 from accounts.models import Player
 from castles.access_links import issue_link
-from tests.club import PASSWORD, api, at_once, browser, later
+from tests.club import PASSWORD, api, browser, later
+from tests.threads import at_once
 
 
 @pytest.fixture

@@ -1,7 +1,8 @@
 import openpyxl
 
 from accounts.models import Player
-from tests.club import counted, in_thread
+from tests.club import counted
+from tests.threads import in_thread
 from transfers.tasks import run_imports
 
 

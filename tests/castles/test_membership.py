@@ -8,8 +8,9 @@ from castles.membership import end_membership
 from castles.models import Castle
 from ratings.level_names import get_level_name
 from ratings.models import StartingLevel
-from tests.club import at_once, browser, counted, person
+from tests.club import browser, counted, person
 from tests.forms import form_at, form_in
+from tests.threads import at_once
 
 pytestmark = pytest.mark.both_databases
 

@@ -15,8 +15,9 @@ from castles.models import Castle
 from games.reports import report_result
 from games.terms import Changes
 from people.merges import propose_merge
-from tests.club import ago, at_once, browser, later
+from tests.club import ago, browser, later
 from tests.forms import form_at, form_in
+from tests.threads import at_once
 
 pytestmark = pytest.mark.both_databases
 

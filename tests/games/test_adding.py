@@ -11,7 +11,8 @@ from games.models import Game, Statement
 from games.rematches import SameGameOrRematchError
 from games.reports import report_result
 from games.terms import Changes
-from tests.club import ago, at_once, browser, counted, later
+from tests.club import ago, browser, counted, later
+from tests.threads import at_once
 
 pytestmark = pytest.mark.both_databases
 

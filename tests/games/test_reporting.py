@@ -13,7 +13,8 @@ from games.lapsed_games import revive_game
 from games.reports import confirm_result, report_result, withdraw_report
 from games.rulings import uphold_claim
 from games.terms import Changes
-from tests.club import ago, at_once, browser, counted, standing
+from tests.club import ago, browser, counted, standing
+from tests.threads import at_once
 
 pytestmark = pytest.mark.both_databases
 

@@ -8,7 +8,8 @@ from games import rating_inputs
 from games.models import Game
 from ratings import rebuild, verification
 from ratings.models import Entry, Rating, StartingLevel
-from tests.club import ago, command, counted, in_thread
+from tests.club import ago, command, counted
+from tests.threads import in_thread
 
 pytestmark = pytest.mark.both_databases
 

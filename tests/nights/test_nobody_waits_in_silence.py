@@ -16,8 +16,9 @@ from nights.open_and_close import close_night, open_night
 from nights.results import get_unfinished_games
 from nights.room import Room
 from nights.wait_reasons import explain_wait
-from tests.club import ago, api, at_once, browser
+from tests.club import ago, api, browser
 from tests.nights.steps import choose, finish, open_go_night, seat, tables, told, waiting
+from tests.threads import at_once
 
 
 def lobby(player, night):

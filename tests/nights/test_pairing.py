@@ -10,8 +10,9 @@ from games.terms import Changes
 from nights import attendance, pairing, tasks
 from nights.keep_apart import keep_apart
 from nights.room import Room
-from tests.club import ago, at_once, browser, person
+from tests.club import ago, browser, person
 from tests.nights.steps import choose, finish, tables, waiting
+from tests.threads import at_once
 
 pytestmark = pytest.mark.both_databases
 

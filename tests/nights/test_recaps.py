@@ -12,8 +12,9 @@ from nights import recaps
 from nights.open_and_close import close_night
 from nights.recaps import build_recap
 from ratings.visibility import get_shown_ratings
-from tests.club import ago, api, browser, person, worker_away
+from tests.club import ago, api, browser, person
 from tests.nights.steps import choose, give_guardian, open_go_night, seat
+from tests.threads import worker_away
 
 
 def number(player):

@@ -8,8 +8,9 @@ from castles.models import Castle
 from nights.night_settings import change_night
 from nights.pairing import pair_waiting
 from nights.room import Room
-from tests.club import at_once, browser
+from tests.club import browser
 from tests.nights.steps import choose, finish, seat, shown_on
+from tests.threads import at_once
 
 
 def test_pair_asks_if_another_organizer_has_paired_that_round(club):

@@ -5,7 +5,8 @@ from accounts.guests import create_guest
 from accounts.models import Player
 from castles.access_links import issue_link
 from castles.membership import end_membership
-from tests.club import PASSWORD, api, at_once, browser, counted, later, person
+from tests.club import PASSWORD, api, browser, counted, later, person
+from tests.threads import at_once
 
 pytestmark = pytest.mark.both_databases
 

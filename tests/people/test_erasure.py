@@ -17,8 +17,9 @@ from games.terms import Changes
 from nights.pairing import pair_by_hand
 from nights.room import Room
 from people.erasure import erase_player
-from tests.club import ago, api, at_once, browser, command, standing
+from tests.club import ago, api, browser, command, standing
 from tests.forms import form_at
+from tests.threads import at_once
 from transfers.uploads import start_upload
 
 pytestmark = pytest.mark.both_databases

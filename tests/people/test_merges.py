@@ -22,8 +22,9 @@ from people.duplicate_games import find_duplicates_before_merge
 from people.merges import answer_merge, propose_merge, undo_merge
 from people.player_references import REFERENCES, list_player_columns
 from ratings.starting_levels import choose_level
-from tests.club import ago, at_once, browser, command, counted
+from tests.club import ago, browser, command, counted
 from tests.forms import form_at, form_in
+from tests.threads import at_once
 
 pytestmark = pytest.mark.both_databases
 

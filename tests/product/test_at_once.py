@@ -6,11 +6,11 @@ from random import Random
 
 import pytest
 
-from tests.club import at_once
 from tests.product.invariants import check_all
 from tests.product.steps import STEPS, NothingToDoError
 from tests.product.walk import new_world, take_step
 from tests.product.world import stored_rows
+from tests.threads import at_once
 
 pytestmark = [pytest.mark.both_databases, pytest.mark.django_db(transaction=True)]
 

@@ -17,9 +17,10 @@ from games.tasks import run_queued_rebuilds
 from games.terms import Changes
 from ratings import worker
 from ratings.visibility import get_chart_points, get_rating_effects, get_shown_ratings
-from tests.club import ago, api, browser, command, worker_away
+from tests.club import ago, api, browser, command
 from tests.ratings.pages import links_of, words
 from tests.ratings.test_replay_property import Evenings, GoEvenings
+from tests.threads import worker_away
 
 pytestmark = pytest.mark.both_databases
 

@@ -13,8 +13,9 @@ from ratings.level_names import describe_declared_level, get_level_name, prefetc
 from ratings.level_requests import answer_level_request, declare_rank
 from ratings.starting_levels import choose_level, list_missing_ranks, propose_level
 from ratings.templatetags.disciplines import declared_ranks
-from tests.club import browser, standing, worker_away
+from tests.club import browser, standing
 from tests.ratings.pages import fields_of, told, words
+from tests.threads import worker_away
 
 pytestmark = pytest.mark.both_databases
 

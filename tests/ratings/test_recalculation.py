@@ -11,7 +11,8 @@ from games.terms import Changes
 from ratings import worker
 from ratings.models import Adjustment, Entry, PendingChange, Pool
 from ratings.visibility import get_rating_effects, get_shown_ratings
-from tests.club import Club, ago, api, browser, command, counted, in_thread, standing, worker_away
+from tests.club import Club, ago, api, browser, command, counted, standing
+from tests.threads import in_thread, worker_away
 
 pytestmark = pytest.mark.both_databases
 
@@ -196,7 +197,7 @@ def test_a_request_does_not_wait_for_the_pool(club):
 def test_a_change_that_arrives_during_a_batch_is_not_lost(club, monkeypatch):
     with worker_away():
         game = club.play(club.ana, club.ben)
-    real_run = worker.Ripple.run
+    real_run = worker.PartialReplay.run
 
     def run_and_be_overtaken(self, **change):
         monkeypatch.undo()
@@ -206,7 +207,7 @@ def test_a_change_that_arrives_during_a_batch_is_not_lost(club, monkeypatch):
                 lambda player=player: report_result(actor=player, game=game, changes=Changes("0-1"))
             ).result()
 
-    monkeypatch.setattr(worker.Ripple, "run", run_and_be_overtaken)
+    monkeypatch.setattr(worker.PartialReplay, "run", run_and_be_overtaken)
     worker.apply_pending_changes(bulk=False)
 
     assert standing(club.ana)[0] < 1500

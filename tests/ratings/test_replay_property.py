@@ -13,8 +13,9 @@ from games.terms import Changes
 from ratings import level_requests, starting_levels, worker
 from ratings.models import PendingChange
 from ratings.rank_resets import cancel_reset
-from tests.club import ago, command, standing, worker_away
+from tests.club import ago, command, standing
 from tests.plain_replay import from_gor, replay
+from tests.threads import worker_away
 
 pytestmark = pytest.mark.both_databases
 

@@ -15,7 +15,8 @@ from games.models import Game
 from games.reports import report_result
 from games.terms import Changes
 from ratings.models import Adjustment
-from tests.club import ago, browser, command, counted, in_thread
+from tests.club import ago, browser, command, counted
+from tests.threads import in_thread
 from tests.transfers.import_page import HEADER, Page, undo_last
 from transfers.import_undo import queue_undo
 from transfers.tasks import run_imports

@@ -3,7 +3,8 @@ from drf_spectacular.validation import validate_schema
 
 from accounts.models import AnsweredRequest, ApiToken
 from games.models import Game
-from tests.club import api, at_once, command, person
+from tests.club import api, command, person
+from tests.threads import at_once
 
 GAMES = "/api/v1/games/"
 

@@ -8,7 +8,8 @@ from games.tasks import run_queued_rebuilds, verify_ratings_nightly
 from ratings import ledger, worker
 from ratings.models import Entry, PendingChange, Verification
 from ratings.starting_levels import choose_level
-from tests.club import ago, api, browser, command, counted, later, person, standing, worker_away
+from tests.club import ago, api, browser, command, counted, later, person, standing
+from tests.threads import worker_away
 
 SUSPENSION = "/host/castles/rooks/suspension/"
 

@@ -9,7 +9,8 @@ from nights.night_settings import change_night
 from nights.open_and_close import close_night
 from nights.pairing import pair_automatically
 from ratings.worker import apply_pending_changes
-from tests.club import browser, later, worker_away
+from tests.club import browser, later
+from tests.threads import worker_away
 
 
 class Poller:
