@@ -1,3 +1,5 @@
+"""Writing the audit log. `castles/audit_texts.py` has its wording."""
+
 from accounts.models import Player
 from castles import change_stamps
 from castles.models import AuditEntry, Castle, Membership
@@ -8,14 +10,15 @@ Action = AuditEntry.Action
 def log_action(
     castle: Castle | None, actor: Player | None, action: Action, player: Player | None = None
 ) -> None:
+    """Add an entry to the Castle's log or, with no Castle, to the host's. `player` is whom it was done to."""
     AuditEntry.objects.create(castle=castle, actor=actor, action=action, player=player)
     if castle:
         change_stamps.mark_castle_changed(castle.pk)
 
 
 def log_in_player_castles(about: Player, actor: Player, action: Action, player: Player | None = None) -> None:
-    """Log it in every Castle of this player's or, for a guardian who is no member, of their wards'."""
+    """Log the action in each Castle of `about` or, if they are a member of none, in their wards' Castles."""
     admitted = Membership.objects.admitted()
-    places = admitted.filter(player=about) or admitted.filter(player__guardian=about)
-    for castle in {each.castle for each in places}:
+    memberships = admitted.filter(player=about) or admitted.filter(player__guardian=about)
+    for castle in {each.castle for each in memberships}:
         log_action(castle, actor, action, player)

@@ -29,12 +29,15 @@ def list_time_zones() -> list[str]:
 
 @transaction.atomic
 def change_castle(*, actor: Player, castle: Castle, **changes: Unpack[CastleSettings]) -> None:
-    """The games and ratings of a discipline that is dropped stay."""
+    """Change the given settings. Dropping a discipline keeps its games and ratings.
+
+    Raise PermissionDenied unless the actor is an organizer, and ValidationError for a bad name or time zone.
+    """
     require_organizer(actor, castle)
     if "name" in changes:
         changes["name"] = clean_name(changes["name"])
     if "time_zone" in changes:
-        check_time_zone(changes["time_zone"])
+        clean_time_zone(changes["time_zone"])
     if "disciplines" in changes:
         changes["disciplines"] = list(dict.fromkeys(changes["disciplines"]))
     for name, value in changes.items():
@@ -43,7 +46,8 @@ def change_castle(*, actor: Player, castle: Castle, **changes: Unpack[CastleSett
     log_action(castle, actor, Action.CHANGED)
 
 
-def check_time_zone(name: str) -> str:
+def clean_time_zone(name: str) -> str:
+    """Return the name. Raise ValidationError unless it is a known time zone."""
     if name not in list_time_zones():
         raise ValidationError(
             _("Unknown time zone. Use a name such as Europe/London."), code="unknown_time_zone"

@@ -1,3 +1,5 @@
+"""Closing and reopening a Castle. `people/castle_deletion.py` deletes one."""
+
 from django.db import transaction
 from django.utils import timezone
 
@@ -11,7 +13,11 @@ from castles.notices import get_readers, notify_readers
 
 @transaction.atomic
 def set_closed(*, actor: Player, castle: Castle, closed: bool) -> None:
-    """For an organizer. A closed Castle keeps its members and history, and takes nothing new."""
+    """Close or reopen the Castle, and notify its members. Closing also ends its open nights.
+
+    A closed Castle keeps its members and history, and accepts nothing new. Raise PermissionDenied unless the
+    actor is an organizer.
+    """
     lock_castle(castle)
     require_organizer(actor, castle)
     if Castle.objects.filter(pk=castle.pk, is_closed=not closed).update(is_closed=closed):

@@ -1,3 +1,5 @@
+"""Which disciplines a Castle or a player plays."""
+
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
@@ -7,11 +9,12 @@ from castles.models import Castle, only_chess
 
 
 def pick_discipline(castle: Castle, wanted: str | None) -> str:
-    """For a page's tabs: the one asked for, if the Castle plays it."""
+    """Return `wanted` if the Castle plays it, and otherwise its main discipline."""
     return wanted if wanted and wanted in castle.disciplines else castle.main_discipline
 
 
 def require_played_at(castle: Castle, discipline: str | None) -> str:
+    """Return the discipline, by default the main one. Raise ValidationError if it is not played here."""
     if discipline and discipline not in castle.disciplines:
         message = _("%(castle)s does not play %(game)s.") % {"castle": castle, "game": discipline}
         raise ValidationError(message, code="wrong_discipline")
@@ -19,22 +22,22 @@ def require_played_at(castle: Castle, discipline: str | None) -> str:
 
 
 def list_player_disciplines(viewer: Player | None, player: Player) -> list[str]:
-    """Those of the Castles that the two share or, failing that, of all the player's.
+    """Return the disciplines of the Castles that the two share or, if none, of all the player's Castles.
 
-    One that a Castle has dropped stays for as long as the player has games of it there.
+    A discipline that a Castle has dropped is included if the player has games of it there.
     """
     castles = Castle.objects.filter(pk__in=player.memberships.values("castle")).order_by("pk")
-    shared = (
+    shared_castles = (
         []
         if viewer is None or viewer.acts_for(player)
         else list(castles.filter(pk__in=get_family_castle_ids(viewer)))
     )
-    places = shared or list(castles)
+    relevant_castles = shared_castles or list(castles)
     as_first, as_second = (
-        Castle.objects.filter(pk__in=[each.pk for each in places], **{f"games__{side}": player}).values_list(
-            "games__discipline", flat=True
-        )
+        Castle.objects.filter(
+            pk__in=[each.pk for each in relevant_castles], **{f"games__{side}": player}
+        ).values_list("games__discipline", flat=True)
         for side in ("first", "second")
     )
-    offered = [name for castle in places for name in castle.disciplines]
+    offered = [name for castle in relevant_castles for name in castle.disciplines]
     return list(dict.fromkeys([*offered, *sorted(as_first.union(as_second))])) or only_chess()

@@ -12,7 +12,7 @@ from castles.models import Castle, Discipline, only_chess
 from core.widgets import LongSelect
 
 
-def _zone_choices() -> list[tuple[str, str]]:
+def _list_time_zone_choices() -> list[tuple[str, str]]:
     return [(zone, zone.replace("_", " ")) for zone in list_time_zones()]
 
 
@@ -27,7 +27,7 @@ class CastleForm(forms.Form):
     time_zone = forms.ChoiceField(
         label=_("Time zone"),
         help_text=_("A club day ends at 05:00 there."),
-        choices=_zone_choices,
+        choices=_list_time_zone_choices,
         widget=LongSelect,
         initial="UTC",
     )
@@ -45,7 +45,7 @@ class PlayerNameForm(forms.Form):
 
 
 class NewPlayerForm(PlayerNameForm):
-    """The name of someone who was removed brings them back, so it asks whether that is who this is."""
+    """Asks for confirmation if the name is a removed player's, because adding it brings that player back."""
 
     def __init__(self, data: Any, castle: Castle) -> None:
         super().__init__(data)
@@ -60,13 +60,14 @@ class NewPlayerForm(PlayerNameForm):
                     % names
                 },
             )
-            # Changing the name is an answer too, so the browser must not insist on the tick.
+            # The user may change the name instead, so the browser must not require the checkbox.
             self.use_required_attribute = False
 
 
 def make_player_field(label: Any, players: QuerySet[Player] | None = None, **options: Any) -> forms.Field:
-    usual: dict[str, Any] = {"empty_label": _("Choose…"), "widget": LongSelect}
-    return forms.ModelChoiceField(players, label=label, **usual | options)
+    """Return a select of these players. `options` go to ModelChoiceField."""
+    defaults: dict[str, Any] = {"empty_label": _("Choose…"), "widget": LongSelect}
+    return forms.ModelChoiceField(players, label=label, **defaults | options)
 
 
 class TwoPlayersForm(forms.Form):

@@ -1,4 +1,4 @@
-"""Making a Castle, and its settings."""
+"""Founding a Castle, and who may."""
 
 from collections.abc import Sequence
 from itertools import count
@@ -12,7 +12,7 @@ from django.utils.translation import gettext as _
 from accounts.models import Player
 from accounts.names import clean_name, normalize_for_search
 from castles.audit_log import Action, log_action
-from castles.castle_settings import check_time_zone
+from castles.castle_settings import clean_time_zone
 from castles.models import Castle, Installation, Invitation, Membership, only_chess
 
 
@@ -38,15 +38,24 @@ def found_castle(
     disciplines: Sequence[str] = (),
     slug: str = "",
 ) -> Castle:
-    """With no actor the Castle has no organizer until `adopt_castles_without_organizer` gives it one."""
+    """Create a Castle with one invitation and the actor as its organizer. A taken slug gets a number.
+
+    A command passes no actor, and the Castle then has no organizer until `adopt_castles_without_organizer`
+    runs. Raise PermissionDenied unless `may_found` allows the actor, and ValidationError for a bad name or
+    time zone.
+    """
     if actor:
         require_may_found(actor)
-    played = list(dict.fromkeys(disciplines)) or only_chess()
-    details = {"name": clean_name(name), "time_zone": check_time_zone(time_zone), "disciplines": played}
-    stem = slug or slugify(normalize_for_search(name))[:40].strip("-") or "castle"
+    unique_disciplines = list(dict.fromkeys(disciplines)) or only_chess()
+    fields = {
+        "name": clean_name(name),
+        "time_zone": clean_time_zone(time_zone),
+        "disciplines": unique_disciplines,
+    }
+    base_slug = slug or slugify(normalize_for_search(name))[:40].strip("-") or "castle"
     for attempt in count(1):
         castle, created = Castle.objects.get_or_create(
-            slug=stem if attempt == 1 else f"{stem}-{attempt}", defaults=details
+            slug=base_slug if attempt == 1 else f"{base_slug}-{attempt}", defaults=fields
         )
         if created:
             break
@@ -59,14 +68,15 @@ def found_castle(
 
 @transaction.atomic
 def adopt_castles_without_organizer(*, host: Player) -> None:
+    """Make the host the organizer of every open Castle that has none. The caller checks permission."""
     for castle in list_castles_without_organizer():
         _make_organizer(castle, host)
         log_action(castle, None, Action.PROMOTED, host)
 
 
 def list_castles_without_organizer() -> list[Castle]:
-    run = Membership.objects.organizers().values("castle")
-    return list(Castle.objects.filter(is_closed=False).exclude(pk__in=run))
+    with_organizer = Membership.objects.organizers().values("castle")
+    return list(Castle.objects.filter(is_closed=False).exclude(pk__in=with_organizer))
 
 
 def _make_organizer(castle: Castle, player: Player) -> None:

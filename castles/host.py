@@ -1,4 +1,4 @@
-"""The host's acts that touch Castles or their log."""
+"""The changes that only the host can make. `accounts/host.py` has the permission check."""
 
 from django.db import transaction
 from django.db.models import QuerySet
@@ -12,19 +12,27 @@ from castles.models import Castle, Installation
 
 @transaction.atomic
 def make_host(user: User) -> None:
+    """Make this login the host, and the organizer of Castles that have none. The caller checks permission."""
     user.is_superuser = True
     user.save(update_fields=["is_superuser"])
     adopt_castles_without_organizer(host=user.player)
 
 
 def issue_reset_link(*, actor: Player, player_id: int) -> tuple[User, str]:
+    """Return the player's login and the path of a link that resets its password.
+
+    Raise PermissionDenied unless the actor is the host, and Http404 if the player has no login.
+    """
     user = get_login(actor, player_id)
     log_action(None, actor, Action.RESET_LINK, user.player)
     return user, make_password_reset_path(user)
 
 
 def search_castles(host: Player, search: str = "") -> QuerySet[Castle]:
-    """Their names, and no more: being the host opens no Castle."""
+    """Return the Castles whose name matches, suspended ones first. Only the host may ask.
+
+    Show only their names: being the host gives no access to what is inside a Castle.
+    """
     require_host(host)
     return Castle.objects.filter(name__icontains=search.replace("\0", "").strip()).order_by(
         "-is_suspended", "name", "pk"
@@ -33,6 +41,10 @@ def search_castles(host: Player, search: str = "") -> QuerySet[Castle]:
 
 @transaction.atomic
 def set_who_may_found(*, actor: Player, anyone: bool) -> None:
+    """Let anyone found a Castle, or only the logins with `may_found`.
+
+    Raise PermissionDenied unless the actor is the host.
+    """
     require_host(actor)
     Installation(pk=1, anyone_may_found=anyone).save()
     log_action(None, actor, Action.FOUNDING)
@@ -40,6 +52,10 @@ def set_who_may_found(*, actor: Player, anyone: bool) -> None:
 
 @transaction.atomic
 def set_may_found(*, actor: Player, player_id: int, may: bool) -> None:
+    """Give or withdraw one login's permission to found Castles.
+
+    Raise PermissionDenied unless the actor is the host, and Http404 if the player has no login.
+    """
     user = get_login(actor, player_id)
     user.may_found = may
     user.save(update_fields=["may_found"])

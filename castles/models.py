@@ -22,6 +22,7 @@ class Discipline(models.TextChoices):
 
 
 def only_chess() -> list[str]:
+    """Return the default for `Castle.disciplines`. Migrations refer to it by this name."""
     return [Discipline.CHESS.value]
 
 
@@ -36,9 +37,9 @@ class Castle(models.Model):
     handicap_reduction = models.PositiveSmallIntegerField(default=0)
     rates_small_boards = models.BooleanField(default=False)
     has_ladder = models.BooleanField(default=False)
-    # By the host. Its games are kept, and count for nothing until it is restored.
+    # Set by the host. The Castle's games are kept, but are not rated until it is restored.
     is_suspended = models.BooleanField(default=False)
-    # By an organizer. Its history stays, and it takes no new members, nights, games or imports.
+    # Set by an organizer. The Castle keeps its history, and takes no new members, nights, games or imports.
     is_closed = models.BooleanField(default=False)
     created_at = models.DateTimeField(default=timezone.now)
 
@@ -57,10 +58,11 @@ class Castle(models.Model):
         return str(self.disciplines[0])
 
     def day_of(self, moment: datetime) -> date:
-        """The club day: it ends at 05:00 by the wall clock, so 00:20 belongs to the evening before."""
+        """Return the club day of a moment. It ends at 05:00 local time, so 00:20 is the day before."""
         return (moment.astimezone(self.zone) - DAY_ENDS_AT).date()
 
     def end_of(self, day: date) -> datetime:
+        """Return the moment at which this club day ends."""
         return datetime.combine(day, time(), self.zone) + timedelta(days=1) + DAY_ENDS_AT
 
 
@@ -69,7 +71,7 @@ def get_suspended_castle_ids() -> set[int]:
 
 
 class Installation(models.Model):
-    """The host's choices. There is one row at most."""
+    """The settings that the host can change on the site. There is one row at most."""
 
     anyone_may_found = models.BooleanField(default=True)
 
@@ -89,6 +91,8 @@ class MembershipQuerySet(models.QuerySet["Membership"]):
 
 
 class Membership(models.Model):
+    """A player's place in a Castle. One row is reused through applying, leaving and coming back."""
+
     class Status(models.TextChoices):
         ASKED = "asked", _("Waiting to be admitted")
         ADMITTED = "admitted", _("Admitted")
@@ -129,7 +133,7 @@ class Membership(models.Model):
         return self.role == self.Role.ORGANIZER
 
     def covers(self, moment: datetime) -> bool:
-        """Whether the player belonged to the Castle on that club day, in their latest spell there."""
+        """Return whether the moment's club day is within the player's latest period of membership."""
         day_of = self.castle.day_of
         if self.joined_at is None or day_of(moment) < day_of(self.joined_at):
             return False
@@ -137,12 +141,13 @@ class Membership(models.Model):
 
 
 def new_code() -> str:
+    """Return a random code for an invitation or a TV link. Migrations refer to it by this name."""
     # No 0, O, 1, I or L: people read it off a poster, or type it into a TV.
     return "".join(secrets.choice("23456789ABCDEFGHJKMNPQRSTUVWXYZ") for _ in range(10))
 
 
 class Invitation(models.Model):
-    """Lets its holder ask to join, and nothing more: an organizer still admits them."""
+    """A code that lets its holder ask to join. An organizer still has to admit them."""
 
     castle = models.ForeignKey(Castle, models.CASCADE, related_name="invitations")
     code = models.CharField(max_length=20, unique=True, default=new_code)
@@ -163,7 +168,7 @@ class Invitation(models.Model):
 
 
 class AccessLink(models.Model):
-    """A single-use link that hands a player to whoever opens it. Only a digest of its secret is stored."""
+    """A single-use link that gives access to a player. Only a digest of its secret is stored."""
 
     class Kind(models.TextChoices):
         CLAIM = "claim"
@@ -173,7 +178,7 @@ class AccessLink(models.Model):
     kind = models.CharField(max_length=10, choices=Kind)
     player = models.ForeignKey(Player, models.CASCADE, related_name="links")
     issued_by = models.ForeignKey(Player, models.PROTECT, related_name="+")
-    # The guardian whom a used guardian link replaced. For a while they can cancel that.
+    # The guardian whom a used guardian link replaced. They can cancel it within RECOVERY_WAIT.
     replaced = models.ForeignKey(Player, models.SET_NULL, null=True, blank=True, related_name="+")
     digest = models.CharField(max_length=64, unique=True)
     expires_at = models.DateTimeField()
@@ -249,7 +254,7 @@ class AuditEntry(models.Model):
 
 
 class Notice(models.Model):
-    """Tells a person of something. The words are made when it is shown, and hold no rating.
+    """A message to one person. It is worded when it is shown, and never includes a rating.
 
     It may be about a game, a Castle, a player and a discipline, in any combination.
     """
@@ -289,7 +294,7 @@ class Notice(models.Model):
 
     @property
     def owes_mail(self) -> bool:
-        """Whether the notice has still to be sent by email."""
+        """Return whether the notice has still to be sent by email."""
         return self.deliveries.filter(channel="mail").exists()
 
     @property
@@ -298,14 +303,14 @@ class Notice(models.Model):
 
     @property
     def subject(self) -> str:
-        """The game or, where it is not the reader, the player."""
+        """Return the game, or else the player unless that is the reader, or else ""."""
         return str(self.game or ("" if self.player_id in (None, self.to_id) else self.player))
 
     @property
     def place(self) -> str:
-        """The Castle, and the discipline where that alone would not say it."""
-        is_obvious = self.castle and self.castle.disciplines == [self.discipline]
-        parts = self.castle, "" if is_obvious else self.get_discipline_display()
+        """Return the Castle's name, with the discipline unless it is the only one that the Castle plays."""
+        is_only_discipline = self.castle and self.castle.disciplines == [self.discipline]
+        parts = self.castle, "" if is_only_discipline else self.get_discipline_display()
         return " · ".join(str(part) for part in parts if part)
 
 

@@ -1,4 +1,4 @@
-"""Which member a typed name means. Only whole words decide it; anything less is a question."""
+"""Finding the member whom a typed name means."""
 
 import re
 from collections.abc import Sequence
@@ -9,29 +9,34 @@ from accounts.names import add_player_number, normalize_for_search
 
 
 class Match(NamedTuple):
-    """`player` is None unless it is certain. `candidates` are then those to ask about."""
+    """`player` is set only if the match is certain. Otherwise `candidates` are the members to ask about."""
 
     player: Player | None
     candidates: list[Player]
 
 
 def match_name(typed: str, members: Sequence[Player]) -> Match:
-    """Letter case, accents and the order of words do not matter."""
-    words = _words(typed)
-    fitting = [each for each in members if set(words) <= set(_words(each.name))] if words else []
+    """Return the member whom the name means, or the candidates. Case, accents and word order are ignored.
+
+    The first of these that fits anyone decides: "Name #id", the exact spelling, all of a member's words, some
+    of their words. The mere beginnings of words give only candidates.
+    """
+    words = _split_words(typed)
+    by_some_words = [each for each in members if set(words) <= set(_split_words(each.name))] if words else []
     by_number = [each for each in members if typed == add_player_number(each.name, each.pk)]
-    # "Ana" beside "Ana Silva" is a member's whole name, and means that member.
-    whole = [each for each in fitting if len(_words(each.name)) == len(words)]
-    as_spelt = [each for each in members if each.name == typed]
-    if found := by_number or as_spelt or whole or fitting:
-        return Match(found[0], []) if len(found) == 1 else Match(None, found)
-    begun = [
+    # With members "Ana" and "Ana Silva", typing "Ana" means the first.
+    by_all_words = [each for each in by_some_words if len(_split_words(each.name)) == len(words)]
+    by_spelling = [each for each in members if each.name == typed]
+    if matches := by_number or by_spelling or by_all_words or by_some_words:
+        return Match(matches[0], []) if len(matches) == 1 else Match(None, matches)
+    by_prefix = [
         each
         for each in members
-        if words and all(any(own.startswith(word) for own in _words(each.name)) for word in words)
+        if words
+        and all(any(name_word.startswith(word) for name_word in _split_words(each.name)) for word in words)
     ]
-    return Match(None, begun)
+    return Match(None, by_prefix)
 
 
-def _words(name: str) -> list[str]:
+def _split_words(name: str) -> list[str]:
     return re.findall(r"\w+", normalize_for_search(name))

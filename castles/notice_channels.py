@@ -1,4 +1,4 @@
-"""The ways in which a notice reaches someone who is not looking at the site. One class a channel."""
+"""The ways to send a notice to someone who is not looking at the site. Each channel is one class."""
 
 from datetime import timedelta
 from typing import Protocol
@@ -15,13 +15,13 @@ from castles.models import Notice
 class Channel(Protocol):
     # A notice that is seen within this time is not sent.
     delay: timedelta
-    # An older notice is not sent either.
+    # A notice older than this is not sent.
     time_to_live: timedelta
 
     def is_wanted_by(self, person: Player) -> bool: ...
 
     def send(self, notice: Notice) -> None:
-        """Raise OSError to be tried again."""
+        """Send the notice. Raise OSError to have it retried later."""
 
 
 class Mail:

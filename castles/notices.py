@@ -1,4 +1,4 @@
-"""Telling people what has happened. A notice is listed on the site, and each wanted channel sends it too."""
+"""Creating, reading and sending notices. Each is listed on the site, and sent on the wanted channels."""
 
 import logging
 from collections.abc import Iterable
@@ -13,11 +13,11 @@ from castles.notice_texts import NOTICE_TEXTS
 
 logger = logging.getLogger(__name__)
 
-_WITH_SUBJECTS = "to", "castle", "player", "game__first", "game__second"
+_RELATED_FIELDS = "to", "castle", "player", "game__first", "game__second"
 
 
 def get_readers(players: Iterable[Player]) -> set[Player]:
-    """Return those who read these players' notices: each who has a login, and the guardians."""
+    """Return who reads these players' notices: those of them and of their guardians who have a login."""
     return {each for player in players for each in (player, player.guardian) if each and each.has_login}
 
 
@@ -32,7 +32,10 @@ def notify_readers(
     discipline: str = "",
     game_id: int | None = None,
 ) -> None:
-    """Tell the readers, apart from whoever caused it. Call it inside the change's transaction."""
+    """Create a notice for each reader except `apart_from`, who is usually the actor.
+
+    Call it inside the change's transaction. Raise ValueError if the kind has no text for this outcome.
+    """
     if outcome not in NOTICE_TEXTS[kind]:
         raise ValueError(f"A {kind} notice has no text for {outcome!r}.")
     subject = {"castle": castle, "player": player, "discipline": discipline, "game_id": game_id}
@@ -56,7 +59,7 @@ def notify_player(
     castle: Castle | None = None,
     discipline: str = "",
 ) -> None:
-    """Tell a player, or their guardian, of something that is about that player."""
+    """Notify a player and their guardian of something that is about that player."""
     notify_readers(
         get_readers([player]),
         kind,
@@ -69,18 +72,22 @@ def notify_player(
 
 
 def get_notices(person: Player) -> QuerySet[Notice]:
-    return person.notices.select_related(*_WITH_SUBJECTS)
+    return person.notices.select_related(*_RELATED_FIELDS)
 
 
 def mark_notices_seen(person: Player, *, up_to: int) -> None:
+    """Mark the person's own notices as seen, up to and including the id `up_to`."""
     person.notices.filter(pk__lte=up_to, is_seen=False).update(is_seen=True)
 
 
 def send_due_deliveries() -> None:
-    """Only one caller at a time, or a notice could be sent twice. One that fails stays owed."""
+    """Send and delete the deliveries that are due. One that fails is kept for the next call.
+
+    Only one caller may run at a time, or a notice could be sent twice.
+    """
     now = timezone.now()
     due = Delivery.objects.filter(due_at__lte=now).order_by("pk")
-    for delivery in due.select_related(*(f"notice__{name}" for name in _WITH_SUBJECTS)):
+    for delivery in due.select_related(*(f"notice__{name}" for name in _RELATED_FIELDS)):
         notice, channel = delivery.notice, CHANNELS[delivery.channel]
         try:
             if (

@@ -1,3 +1,5 @@
+"""Cancelling a recovery or a change of guardian that an organizer's link made."""
+
 from datetime import datetime
 
 from django.core.exceptions import ValidationError
@@ -8,8 +10,9 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from accounts.models import RECOVERY_WAIT, Player, User
-from castles.access_links import get_unused_links, lock_and_refresh_player
+from castles.access_links import get_unused_links
 from castles.audit_log import Action, log_in_player_castles
+from castles.locks import lock_player
 from castles.models import AccessLink, Notice
 from castles.notices import get_readers, notify_readers
 
@@ -17,14 +20,18 @@ Kind = AccessLink.Kind
 
 
 def find_cancellable_recovery(player: Player, signed_in_at: datetime | None) -> AccessLink | None:
-    """A link that this device may object to. `get_signed_in_at` is None if it is older than any link."""
+    """Return a recovery link that this device may cancel, or None.
+
+    That is an unused one, or one used within RECOVERY_WAIT and after the device signed in. `signed_in_at`
+    comes from `get_signed_in_at`, and None counts as earlier than any link.
+    """
     if not player.links.exists():
         return None
-    used_lately = Q(used_at__gt=timezone.now() - RECOVERY_WAIT)
+    is_recently_used = Q(used_at__gt=timezone.now() - RECOVERY_WAIT)
     if signed_in_at:
-        used_lately &= Q(used_at__gt=signed_in_at)
+        is_recently_used &= Q(used_at__gt=signed_in_at)
     return (
-        player.links.filter(used_lately | Q(pk__in=get_unused_links()), kind=Kind.RECOVERY)
+        player.links.filter(is_recently_used | Q(pk__in=get_unused_links()), kind=Kind.RECOVERY)
         .select_related("issued_by")
         .first()
     )
@@ -32,8 +39,13 @@ def find_cancellable_recovery(player: Player, signed_in_at: datetime | None) -> 
 
 @transaction.atomic
 def cancel_recovery(*, user: User, signed_in_at: datetime | None) -> None:
-    """If the link was used, every session is signed out. The caller keeps its own alive."""
-    player = lock_and_refresh_player(user.player)
+    """Delete the user's recovery link. Raise ValidationError unless `find_cancellable_recovery` finds one.
+
+    If it was used, this revokes the tokens made since and signs out every session. A view keeps its own
+    session with `update_session_auth_hash`.
+    """
+    player = user.player
+    lock_player(player, allow_gone=True)
     link = find_cancellable_recovery(player, signed_in_at)
     if link is None:
         raise ValidationError(_("There is no recovery link for this device to cancel."), code="no_recovery")
@@ -49,18 +61,21 @@ def cancel_recovery(*, user: User, signed_in_at: datetime | None) -> None:
 
 
 def get_cancellable_guardian_links(former_guardian: Player) -> QuerySet[AccessLink]:
-    """Return the links from organizers that have lately given this person's wards another guardian."""
-    lately = timezone.now() - RECOVERY_WAIT
-    links = AccessLink.objects.filter(replaced=former_guardian, used_at__gt=lately)
+    """Return the organizers' links that replaced this guardian within RECOVERY_WAIT."""
+    cutoff = timezone.now() - RECOVERY_WAIT
+    links = AccessLink.objects.filter(replaced=former_guardian, used_at__gt=cutoff)
     return links.select_related("player__guardian", "issued_by").order_by("pk")
 
 
 @transaction.atomic
 def take_back_ward(*, actor: Player, ward_id: int) -> Player:
-    """For a guardian whom an organizer's link replaced, within 7 days. Raises Http404 for anyone else."""
-    ward = lock_and_refresh_player(
-        get_object_or_404(get_cancellable_guardian_links(actor), player=ward_id).player
-    )
+    """Make the actor the ward's guardian again, and return the ward.
+
+    A guardian whom an organizer's link replaced may, within RECOVERY_WAIT. Raise Http404 for anyone else.
+    """
+    ward = get_object_or_404(get_cancellable_guardian_links(actor), player=ward_id).player
+    lock_player(ward, allow_gone=True)
+    # Fetch the link again, since another request may have cancelled it while this one waited for the lock.
     get_object_or_404(get_cancellable_guardian_links(actor), player=ward_id).delete()
     notify_readers(get_readers([ward]), Notice.Kind.GUARDIAN, "restored", player=ward)
     ward.guardian, ward.recovered_at = actor, None
