@@ -2,9 +2,10 @@
 
 from accounts.models import Player
 from castles import change_stamps
+from castles.audit_texts import AuditAction
 from castles.models import AuditEntry, Castle, Membership
 
-Action = AuditEntry.Action
+Action = AuditAction
 
 
 def log_action(

@@ -10,6 +10,7 @@ from django.utils.translation import gettext_lazy as _
 
 from accounts.models import Player, mark_namesakes
 from accounts.names import LONGEST_NAME
+from castles.audit_texts import AUDIT_TEXTS, AuditAction
 from castles.notice_texts import NOTICE_TEXTS, NoticeKind
 
 DAY_ENDS_AT = timedelta(hours=5)
@@ -189,60 +190,15 @@ class AccessLink(models.Model):
 
 
 class AuditEntry(models.Model):
-    """Who did what outside a game. A game keeps its own record."""
+    """Who did what, stored as a code and worded when it is read. Games keep their own record instead."""
 
-    class Action(models.TextChoices):
-        FOUNDED = "founded", _("founded the Castle")
-        CHANGED = "changed", _("changed the Castle's settings")
-        CLOSED = "closed", _("closed the Castle")
-        REOPENED = "reopened", _("reopened the Castle")
-        INVITED = "invited", _("made an invitation")
-        REVOKED = "revoked", _("revoked an invitation")
-        ASKED = "asked", _("asked to join")
-        ADMITTED = "admitted", _("admitted")
-        ADDED = "added", _("added")
-        RENAMED = "renamed", _("renamed")
-        LEFT = "left", _("left")
-        REMOVED = "removed", _("removed")
-        TURNED_AWAY = "turned_away", _("turned away")
-        PROMOTED = "promoted", _("made an organizer of")
-        DEMOTED = "demoted", _("took the organizer's role from")
-        LEVEL_SET = "level_set", _("set the starting level of")
-        LEVEL_DECLINED = "level_declined", _("declined a new level for")
-        RESET = "reset", _("approved a rank reset for")
-        RESET_CANCELLED = "reset_cancelled", _("cancelled a rank reset of")
-        CERTIFIED = "certified", _("awarded or upheld a certificate for")
-        NOT_CERTIFIED = "not_certified", _("declined or withdrew a certificate for")
-        MERGED = "merged", _("merged a duplicate into")
-        MERGE_DECLINED = "merge_declined", _("said no to a merge of")
-        UNMERGED = "unmerged", _("undid a merge into")
-        IMPORT_UNDONE = "import_undone", _("undid an import")
-        IMPORTED = "imported", _("imported games")
-        CLAIM_LINK = "claim_link", _("issued a claim link for")
-        GUARDIAN_LINK = "guardian_link", _("issued a guardian link for")
-        RECOVERY_LINK = "recovery_link", _("issued a recovery link for")
-        CLAIMED = "claimed", _("claimed their player")
-        GUARDS = "guards", _("became the guardian of")
-        TOOK_BACK = "took_back", _("cancelled a change of guardian, and took back")
-        RECOVERED = "recovered", _("got back in with a recovery link")
-        RECOVERY_CANCELLED = "recovery_cancelled", _("cancelled a recovery link")
-        NIGHT_OPENED = "night_opened", _("opened a club night")
-        NIGHT_CLOSED = "night_closed", _("closed a club night")
-        SCREEN_MADE = "screen_made", _("made a link for the TV")
-        SCREEN_REVOKED = "screen_revoked", _("revoked the TV's link")
-        RESET_LINK = "reset_link", _("issued a password-reset link for")
-        CALIBRATED = "calibrated", _("adopted a calibration")
-        UNCALIBRATED = "uncalibrated", _("undid a calibration")
-        SUSPENDED = "suspended", _("suspended the Castle")
-        RESTORED = "restored", _("restored the Castle")
-        FOUNDING = "founding", _("changed who may found a Castle")
-        MAY_FOUND = "may_found", _("gave leave to found Castles to")
-        MAY_NOT_FOUND = "may_not_found", _("took the leave to found Castles from")
+    Action = AuditAction
 
+    # No Castle means the host's log.
     castle = models.ForeignKey(Castle, models.CASCADE, null=True, blank=True, related_name="log")
     # No actor means the host, on the command line.
     actor = models.ForeignKey(Player, models.PROTECT, null=True, blank=True, related_name="+")
-    action = models.CharField(max_length=30, choices=Action)
+    action = models.CharField(max_length=30, choices=AuditAction)
     player = models.ForeignKey(Player, models.PROTECT, null=True, blank=True, related_name="+")
     at = models.DateTimeField(default=timezone.now)
 
@@ -251,6 +207,11 @@ class AuditEntry(models.Model):
 
     def __str__(self) -> str:
         return f"{self.actor} {self.action}"
+
+    @property
+    def text(self) -> str:
+        """Return the entry as a sentence in the reader's language."""
+        return AUDIT_TEXTS[self.action] % {"actor": self.actor or _("The host"), "player": self.player}
 
 
 class Notice(models.Model):

@@ -3,7 +3,7 @@
 import json
 
 from accounts.models import Player
-from castles.models import Castle, Delivery, Notice
+from castles.models import AuditEntry, Castle, Delivery, Notice
 from games.models import Game
 from games.tasks import run_queued_rebuilds
 from people.merges import undo_merge
@@ -24,6 +24,7 @@ found = {
     "gone": dict(Player.objects.exclude(gone="").values_list("name", "gone")),
     "namesakes": list(Player.objects.filter(has_namesake=True).values_list("name", flat=True)),
     "merged": count_games(),
+    "log": {entry.action: entry.text for entry in AuditEntry.objects.order_by("pk")},
 }
 for merge in castle.merges.all():
     undo_merge(actor=castle.memberships.organizers().first().player, castle=castle, merge_id=merge.pk)
