@@ -1,3 +1,5 @@
+"""Removing a player's personal data, for an erasure or the deletion of a Castle."""
+
 from django.utils import timezone
 
 from accounts.models import Gone, Player, Privacy, pick_stricter_privacy
@@ -9,7 +11,11 @@ from people.player_references import CLEAR, DELETE, REFERENCES
 
 
 def anonymize_player(player: Player) -> None:
-    """Take away the name, the login and whatever else is not needed for the ratings."""
+    """Remove the player's name, login and everything else that the ratings do not need.
+
+    Duplicates that were merged into them go too. The caller has checked permission, and holds
+    `lock_players_and_castles`.
+    """
     aliases = list(player.duplicates.all())
     for attendance in player.attendance.filter(night__closed_at=None).select_related("night__castle"):
         attendance.state = State.LEFT
@@ -18,16 +24,16 @@ def anonymize_player(player: Player) -> None:
     player.memberships.exclude(status=Membership.Status.LEFT).update(
         status=Membership.Status.LEFT, left_at=timezone.now()
     )
-    # With nobody to answer for it, a ward's rating is never public.
+    # The wards lose their guardian, and a player with no voice cannot have a public rating.
     player.wards.filter(privacy=Privacy.PUBLIC).update(privacy=Privacy.CASTLES)
     AuditEntry.objects.filter(castle=None, player=player).delete()
     remove_mentions(player, aliases)
     for each in [player, *aliases]:
         for reference in REFERENCES:
             if reference.on_erasure is DELETE:
-                reference.rows_of(each).delete()
+                reference.get_rows(each).delete()
             elif reference.on_erasure is CLEAR:
-                reference.rows_of(each).update(**{reference.field: None})
+                reference.get_rows(each).update(**{reference.field: None})
         user = each.user
         each.name, each.user, each.guardian, each.gone = "", None, None, each.gone or Gone.ERASED
         each.privacy = pick_stricter_privacy(each.privacy, Privacy.CASTLES)

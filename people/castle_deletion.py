@@ -12,15 +12,15 @@ from people.anonymization import anonymize_player
 
 
 def has_games(castle: Castle) -> bool:
-    """A pairing that nobody has reported is no game yet."""
+    """Return whether any game here has a statement. An unreported pairing does not count."""
     return Statement.objects.filter(game__castle=castle).exists()
 
 
 @transaction.atomic
 def delete_castle(*, actor: Player, castle: Castle) -> None:
-    """For an organizer. Its players with no login, who are nowhere else, are erased with it.
+    """Delete a Castle that has no games, and erase its players who have no voice and no other Castle.
 
-    Raises ValidationError if it has games.
+    Raise PermissionDenied unless the actor is an organizer, and ValidationError if it has games.
     """
     lock_players_and_castles(also=[castle])
     require_organizer(actor, castle)
@@ -28,14 +28,14 @@ def delete_castle(*, actor: Player, castle: Castle) -> None:
         raise ValidationError(
             _("A Castle that has games cannot be deleted. Close it instead."), code="has_games"
         )
-    people = Player.objects.filter(memberships__castle=castle)
+    players = Player.objects.filter(memberships__castle=castle)
     for membership in get_current_memberships(castle):
         notify_player(membership.player, Notice.Kind.MEMBERSHIP, "deleted", apart_from=actor)
-    elsewhere = Membership.objects.exclude(castle=castle).values("player")
-    for player in people.filter(user=None, guardian=None, gone="").exclude(pk__in=elsewhere):
+    in_other_castles = Membership.objects.exclude(castle=castle).values("player")
+    for player in players.filter(user=None, guardian=None, gone="").exclude(pk__in=in_other_castles):
         anonymize_player(player)
-    names = set(people.values_list("search_name", flat=True))
+    search_names = set(players.values_list("search_name", flat=True))
     castle.games.all().delete()
     castle.imports.all().delete()
     castle.delete()
-    mark_namesakes(*names)
+    mark_namesakes(*search_names)

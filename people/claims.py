@@ -8,7 +8,6 @@ from django.utils.translation import gettext as _
 from accounts.guests import create_guest, create_guest_login
 from accounts.models import Player, Privacy, User, pick_stricter_privacy
 from accounts.recovery import require_not_newly_recovered
-from castles import access_links
 from castles.access_links import find_link_obstacle, get_link
 from castles.audit_log import Action, log_in_player_castles
 from castles.locks import lock_players_and_castles
@@ -17,7 +16,7 @@ from castles.notices import notify_readers
 from games.models import PLAYED, Game
 from games.reasons import StandardReason
 from games.terms import Result
-from people.duplicate_games import correct_or_ask, find_duplicates_before_merge
+from people.duplicate_games import find_duplicates_before_merge, rule_or_request
 from people.merge_rows import combine_players
 from ratings import pending_changes, starting_levels
 
@@ -26,17 +25,22 @@ Kind = AccessLink.Kind
 
 @transaction.atomic
 def redeem_link(*, secret: str, user: User | None) -> User:
-    """Return the login that now holds the player, or looks after them. Without one, a claim makes a guest's.
+    """Use up a link, and return the login that has the player afterwards or is their guardian.
 
-    Raises Http404 for a spent link, PermissionDenied for its issuer, and ValidationError for a stale one.
+    Anyone who has the secret may, except its issuer. `user` is the signed-in login, if any; a claim without
+    one creates a guest login.
+
+    Raise Http404 for an unknown, used or expired link. Raise PermissionDenied for its issuer, and for a claim
+    by the player's guardian or by a newly recovered login. Raise ValidationError if the link could not be
+    issued any more, a guardian has no login, or the claimant has played the claimed player.
     """
-    holder = user.player if user else None
-    lock_players_and_castles(get_link(secret).player, *filter(None, [holder]))
+    redeemer = user.player if user else None
+    lock_players_and_castles(get_link(secret).player, *filter(None, [redeemer]))
     link = get_link(secret)
     player = link.player
-    if holder == link.issued_by:
+    if redeemer == link.issued_by:
         raise PermissionDenied(_("Nobody uses a link that they issued themselves."))
-    if find_link_obstacle(link.issued_by, player, link.kind) or (holder and holder.gone):
+    if find_link_obstacle(link.issued_by, player, link.kind) or (redeemer and redeemer.gone):
         raise ValidationError(
             _("Things have changed since this link was made. Ask for a new one."), code="stale_link"
         )
@@ -46,7 +50,7 @@ def redeem_link(*, secret: str, user: User | None) -> User:
         player.save()
         log_in_player_castles(player, player, Action.RECOVERED)
     elif link.kind == Kind.CLAIM:
-        user = _claim(link, user)
+        user = _claim_player(link, user)
     elif user is None:
         raise ValidationError(_("A guardian needs an account, or at least a name."), code="no_guardian")
     else:
@@ -56,22 +60,24 @@ def redeem_link(*, secret: str, user: User | None) -> User:
 
 
 def _become_guardian(link: AccessLink, guardian: Player) -> None:
-    ward, before = link.player, link.player.guardian
-    if before == guardian:
+    """Set the ward's guardian. One whom an organizer's link replaces can cancel that for a while."""
+    ward, old_guardian = link.player, link.player.guardian
+    if old_guardian == guardian:
         return
-    _hand_over(link, "replaced")
-    if before and before != link.issued_by:
-        link.replaced, ward.recovered_at = before, link.used_at
+    _prepare_handover(link, "replaced")
+    if old_guardian and old_guardian != link.issued_by:
+        link.replaced, ward.recovered_at = old_guardian, link.used_at
     ward.guardian = guardian
     ward.save()
     log_in_player_castles(ward, guardian, Action.GUARDS, ward)
 
 
-def _claim(link: AccessLink, user: User | None) -> User:
+def _claim_player(link: AccessLink, user: User | None) -> User:
+    """Give the link's player to this login, or to a new guest login, and return the login."""
     claimed = link.player
     if user and claimed.guardian == user.player:
         raise PermissionDenied(_("This link is for the player you look after. Open it on their phone."))
-    _hand_over(link, "handed_over")
+    _prepare_handover(link, "handed_over")
     claimed.guardian = None
     claimed.save()
     if user:
@@ -83,51 +89,59 @@ def _claim(link: AccessLink, user: User | None) -> User:
     return user
 
 
-def _hand_over(link: AccessLink, outcome: str) -> None:
-    """Tell the guardian who loses the player, and see that the change makes no rating more visible."""
+def _prepare_handover(link: AccessLink, outcome: str) -> None:
+    """Notify the guardian who loses the player, and keep the handover from revealing a rating.
+
+    The caller saves the player.
+    """
     player = link.player
     if player.guardian:
         notify_readers([player.guardian], Notice.Kind.GUARDIAN, outcome, player=player)
     elif player.privacy == Privacy.ONLY_ME:
-        # A guardian who has gone chose it, so an organizer's link opens it only after a while.
+        # A former guardian hid the rating, so an organizer's link reveals it only after RECOVERY_WAIT.
         player.recovered_at = link.used_at
     else:
         player.privacy = pick_stricter_privacy(player.privacy, Privacy.CASTLES)
 
 
 def _move_login(user: User, claimed: Player) -> None:
-    """The login's own player is merged into the claimed one, for good."""
-    own = user.player
-    require_not_newly_recovered(own)
-    if Game.objects.between(own, claimed).filter(status__in=PLAYED).exists():
+    """Merge the login's own player into the claimed one, and move the login. It cannot be undone."""
+    own_player = user.player
+    require_not_newly_recovered(own_player)
+    if Game.objects.between(own_player, claimed).filter(status__in=PLAYED).exists():
         message = _("Your account has games of its own against this player, so you are two people.")
         raise ValidationError(message, code="has_games")
-    doubles = find_duplicates_before_merge(claimed, own)
-    _ask_before_changing_levels(own, claimed)
-    combine_players(kept=claimed, duplicate=own)
-    own.user = None
-    own.save()
-    claimed.user, claimed.wants_mail = user, own.wants_mail
+    duplicate_games = find_duplicates_before_merge(claimed, own_player)
+    _turn_levels_into_requests(own_player, claimed)
+    combine_players(kept=claimed, duplicate=own_player)
+    own_player.user = None
+    own_player.save()
+    claimed.user, claimed.wants_mail = user, own_player.wants_mail
     claimed.save()
-    for game in doubles:
+    for game in duplicate_games:
         game.refresh_from_db()
-        correct_or_ask(claimed, game, Result.VOID, StandardReason.MAYBE_BOTH_NAMES)
+        rule_or_request(claimed, game, Result.VOID, StandardReason.MAYBE_BOTH_NAMES)
 
 
-def _ask_before_changing_levels(own: Player, claimed: Player) -> None:
-    """A level under games that are rated already takes an organizer, so it becomes a request."""
-    for level in own.levels.exclude(discipline__in=claimed.levels.values("discipline")):
+def _turn_levels_into_requests(own_player: Player, claimed: Player) -> None:
+    """Replace each level that the claim would give to a player who has played with a level request.
+
+    Changing the starting level under rated games needs an organizer's approval.
+    """
+    for level in own_player.levels.exclude(discipline__in=claimed.levels.values("discipline")):
         if starting_levels.has_played(claimed, level.discipline):
-            asked = {"rating": level.rating, "rank": level.rank, "source": level.source}
-            own.level_requests.get_or_create(discipline=level.discipline, is_reset=False, defaults=asked)
-            pending_changes.queue_levels(level.discipline, {own.pk: None})
+            fields = {"rating": level.rating, "rank": level.rank, "source": level.source}
+            own_player.level_requests.get_or_create(
+                discipline=level.discipline, is_reset=False, defaults=fields
+            )
+            pending_changes.queue_levels(level.discipline, {own_player.pk: None})
             level.delete()
 
 
 @transaction.atomic
 def redeem_link_as_guest(*, secret: str, user: User | None, name: str = "") -> User:
-    """`name` makes a guest's account for a guardian who has none."""
-    kind = access_links.get_link(secret).kind
-    if kind == AccessLink.Kind.GUARDIAN and user is None and name:
+    """Call `redeem_link`, first creating a guest called `name` for a guardian who has no login."""
+    kind = get_link(secret).kind
+    if kind == Kind.GUARDIAN and user is None and name:
         user = create_guest(name)
     return redeem_link(secret=secret, user=user)

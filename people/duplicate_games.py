@@ -18,40 +18,50 @@ from transfers.models import Merge
 
 
 def find_duplicates_before_merge(kept: Player, duplicate: Player) -> list[Game]:
-    """Return one game of each pair of twins, as a rule the duplicate's."""
-    return _doubles(kept, duplicate, set(Game.objects.of(duplicate).values_list("pk", flat=True)))
+    """Return the games that merging these two would double: one of each pair, usually the duplicate's."""
+    return _find_duplicate_games(
+        kept, duplicate, set(Game.objects.of(duplicate).values_list("pk", flat=True))
+    )
 
 
 def find_duplicates_after_merge(merges: Iterable[Merge]) -> list[Game]:
-    """Return the games that came with these merges, have a twin, and still stand."""
-    done = (each for each in merges if each.moved)
+    """Return the games that these merges doubled, and that have not been voided: one of each pair."""
+    completed = (each for each in merges if each.moved)
     return [
-        game for each in done for game in _doubles(each.kept, each.kept, {*Journal(**each.moved or {}).games})
+        game
+        for each in completed
+        for game in _find_duplicate_games(each.kept, each.kept, {*Journal(**each.moved or {}).games})
     ]
 
 
-def _doubles(kept: Player, duplicate: Player, copies: Collection[int]) -> list[Game]:
-    """Twins share their Castle, day, discipline, opponent and result. A game has one twin at most."""
+def _find_duplicate_games(kept: Player, duplicate: Player, copy_ids: Collection[int]) -> list[Game]:
+    """Pair games in `copy_ids` with the players' other games, and return the one of each pair to void.
+
+    A pair shares its Castle, day, discipline, opponent and result. A game is in one pair at most.
+    """
     ids = kept.pk, duplicate.pk
     games = Game.objects.filter(
         Q(first__in=ids) | Q(second__in=ids), status__in=[Status.CONFIRMED, Status.WAITING]
     )
-    alike: defaultdict[object, dict[bool, list[Game]]] = defaultdict(lambda: {True: [], False: []})
+    groups: defaultdict[object, dict[bool, list[Game]]] = defaultdict(lambda: {True: [], False: []})
     for game in games.with_claims().newest_first():
         terms = game.latest_terms
         if not terms.is_void:
             opponent = terms.second if terms.first.pk in ids else terms.first
-            outcome = terms.winner and terms.winner == opponent
-            alike[opponent, outcome, game.castle_id, game.day, game.discipline][game.pk in copies].append(
-                game
-            )
-    twins = (pair for each in alike.values() for pair in zip(each[True], each[False], strict=False))
+            # None for a draw.
+            opponent_won = terms.winner and terms.winner == opponent
+            key = opponent, opponent_won, game.castle_id, game.day, game.discipline
+            groups[key][game.pk in copy_ids].append(game)
+    pairs = (pair for each in groups.values() for pair in zip(each[True], each[False], strict=False))
     # Where only one of the two is confirmed, that one stays.
-    return [original if copy.is_decided and not original.is_decided else copy for copy, original in twins]
+    return [original if copy.is_decided and not original.is_decided else copy for copy, original in pairs]
 
 
-def correct_or_ask(actor: Player, game: Game, result: str, reason: str) -> None:
-    """Rule if the actor may. From one of the players it is a request, for the opponent or an organizer."""
+def rule_or_request(actor: Player, game: Game, result: str, reason: str) -> None:
+    """Rule on the game if the actor may. Otherwise report the result, for someone else to accept.
+
+    Do nothing if the actor may do neither.
+    """
     # An organizer who has stepped down since proposing a merge can do neither. The merge page lists the game.
     with suppress(PermissionDenied):
         (rule_on_game if may_rule(actor, game) else report_result)(

@@ -1,7 +1,4 @@
-"""Erasing a player, and deleting a Castle with the players that only it knew.
-
-An erased player's games and levels stay, under no name, so that nobody else's rating moves.
-"""
+"""Erasing a player. Their games and levels stay, without a name, so that no other rating changes."""
 
 from contextlib import suppress
 
@@ -28,14 +25,17 @@ from people.castle_deletion import delete_castle, has_games
 
 @transaction.atomic
 def erase_player(*, actor: Player, player: Player) -> None:
-    """For the player, their guardian or, if they have neither, an organizer. It cannot be undone.
+    """End the player's memberships and remove their personal data. It cannot be undone.
 
-    Raises ValidationError for the host, and for the only organizer of a Castle that is open.
+    A Castle that has no games and nobody but them is deleted too. The player or their guardian may or, if
+    they have no voice, an organizer. Raise PermissionDenied for anyone else, and during the wait after a
+    recovery. Raise ValidationError for the host, and for a last organizer whom `end_membership` refuses.
     """
     require_may_decide_for(actor, player)
     lock_players_and_castles(player)
     if player.gone:
         return
+    # Check again: the player may have been claimed while this request waited for the lock.
     require_may_decide_for(actor, player)
     require_not_newly_recovered(actor)
     require_not_newly_recovered(player)
@@ -43,19 +43,23 @@ def erase_player(*, actor: Player, player: Player) -> None:
         raise ValidationError(_("The host's account cannot be erased."), code="is_host")
     _decline_awaited_games(actor, player)
     for membership in player.memberships.exclude(status=Membership.Status.LEFT).select_related("castle"):
-        if membership.is_organizer and _is_only_theirs(membership.castle):
+        if membership.is_organizer and _is_unused(membership.castle):
             delete_castle(actor=actor, castle=membership.castle)
         elif actor.acts_for(player) or membership.castle in get_castles_with_authority(actor, player):
             end_membership(actor=actor, membership=membership)
     anonymize_player(player)
 
 
-def _is_only_theirs(castle: Castle) -> bool:
+def _is_unused(castle: Castle) -> bool:
+    """Return whether the Castle has no games, and only ever had one member."""
     return castle.memberships.count() == 1 and not has_games(castle)
 
 
 def _decline_awaited_games(actor: Player, player: Player) -> None:
-    """Nobody could accept them afterwards. One that had a result before keeps it."""
+    """Decline the rulings that wait for the player to accept them, since nobody could afterwards.
+
+    A game that had a result before the ruling keeps it.
+    """
     awaits = Q(awaits_first=True, first=player) | Q(awaits_second=True, second=player)
     rulings = Statement.objects.filter(awaits, is_open=True).select_related("game__castle")
     for ruling in rulings if actor.acts_for(player) else ():

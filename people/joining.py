@@ -1,4 +1,4 @@
-"""Ways in that span the apps: a newcomer at the door, and a link that hands over a player."""
+"""What scanning a Castle's poster does: apply, choose starting levels, and check in."""
 
 from collections.abc import Mapping
 
@@ -23,7 +23,12 @@ def join_and_check_in(
     discipline: str | None = None,
     chosen_levels: Mapping[str, str] | None = None,
 ) -> tuple[Membership, Night | None]:
-    """Ask to join if need be, and check in if a night is open. Nothing is open to them until admitted."""
+    """Apply to the Castle if need be, and check in to an open night. Return the membership and the night.
+
+    `player` is the actor by default. `chosen_levels` are by discipline, and are ignored for one that the
+    player has played. An applicant can check in, but sees nothing of the Castle until admitted. Permissions
+    and errors are those of `ask_to_join`, `choose_level` and `set_attendance`.
+    """
     membership = ask_to_join(actor=actor, invitation=invitation, player=player)
     castle, player = membership.castle, membership.player
     for name, level in (chosen_levels or {}).items():

@@ -1,4 +1,4 @@
-"""Takes an erased player's name out of the text that people typed or uploaded."""
+"""Removing an erased player's name from text that people typed or uploaded."""
 
 import json
 import re
@@ -23,35 +23,40 @@ _TEXT_FIELDS = "reason", "text", "detail", "event"
 
 
 def remove_mentions(player: Player, aliases: Sequence[Player]) -> None:
-    """`aliases` are the duplicates that were merged into the player. Their names go too."""
+    """Remove the player's name from reasons, event titles, uploads and stored JSON.
+
+    `aliases` are the duplicates that were merged into the player. Their names are removed too.
+    """
     names = sorted({each.name for each in (player, *aliases)}, key=len, reverse=True)
-    mention = _any_of(f"(?i:{re.escape(name)})" for name in names)
-    # "May" is also a word. Outside the player's own games, a name of one word counts only as it is spelt.
-    elsewhere = _any_of(f"(?i:{re.escape(name)})" if " " in name else re.escape(name) for name in names)
-    # Only where they were admitted, or anyone could blank a Castle's words by applying under that name.
-    places = Membership.objects.filter(player__in=[player, *player.wards.all()], joined_at__isnull=False)
-    castles = list(Castle.objects.filter(pk__in=places.values("castle")))
+    mention = _compile_whole_words(f"(?i:{re.escape(name)})" for name in names)
+    # Outside the player's own games, a one-word name must match in case too: "May" is also a common word.
+    strict_mention = _compile_whole_words(
+        f"(?i:{re.escape(name)})" if " " in name else re.escape(name) for name in names
+    )
+    # Only Castles that admitted them. Otherwise anyone could delete a word by applying with it as a name.
+    memberships = Membership.objects.filter(player__in=[player, *player.wards.all()], joined_at__isnull=False)
+    castles = list(Castle.objects.filter(pk__in=memberships.values("castle")))
 
     Statement.objects.filter(by=player).exclude(reason="").update(reason="")
     with_reasons = Statement.objects.filter(game__castle__in=castles).exclude(reason="")
     for statement in with_reasons.select_related("first", "second"):
-        cleaned = elsewhere.sub("…", statement.reason)
+        cleaned = strict_mention.sub("…", statement.reason)
         if player in statement.players:
             opponent = statement.second if statement.first == player else statement.first
-            cleaned = _remove_words(mention.sub("…", cleaned), names, apart_from=opponent.name)
+            cleaned = _remove_name_parts(mention.sub("…", cleaned), names, apart_from=opponent.name)
         if cleaned != statement.reason:
             Statement.objects.filter(pk=statement.pk).update(reason=cleaned)
-    _remove_from_events(castles, elsewhere)
-    _discard_uploads(castles, names, mention, player)
+    _remove_from_events(castles, strict_mention)
+    _delete_uploads(castles, names, mention, player)
     _remove_from_json(castles, {each.pk for each in (player, *aliases)}, mention)
 
 
-def _any_of(patterns: Iterable[str]) -> re.Pattern[str]:
+def _compile_whole_words(patterns: Iterable[str]) -> re.Pattern[str]:
     return re.compile(rf"(?<!\w)(?:{'|'.join(patterns)})(?!\w)")
 
 
-def _remove_words(text: str, names: list[str], *, apart_from: str) -> str:
-    """In the player's own games, a first name or surname means them, unless the opponent shares it."""
+def _remove_name_parts(text: str, names: list[str], *, apart_from: str) -> str:
+    """Return the text without single words of these names, except those that are also in `apart_from`."""
     words = set(_LONG_WORD.findall(" ".join(names))) - set(_LONG_WORD.findall(apart_from))
     return _LONG_WORD.sub(lambda word: "…" if word[0] in words else word[0], text)
 
@@ -68,10 +73,10 @@ def _remove_from_events(castles: list[Castle], mention: re.Pattern[str]) -> None
                 pending_changes.queue_game(game.discipline, game.as_played(), Cause.CORRECTED)
 
 
-def _discard_uploads(
+def _delete_uploads(
     castles: list[Castle], names: list[str], mention: re.Pattern[str], player: Player
 ) -> None:
-    """A file cannot be edited, so one that may name the player is deleted, and its uploader is told."""
+    """Delete each upload that may name the player, and notify its uploader. A file cannot be edited."""
     words = {
         word
         for name in names
@@ -83,8 +88,8 @@ def _discard_uploads(
         except BadFileError:
             text = None
         # The preview names the members that the file's own spellings were matched to.
-        is_shown = mention.search(json.dumps([upload.answers, upload.preview], ensure_ascii=False))
-        if text is None or is_shown or words & set(re.findall(r"\w+", text)):
+        is_in_preview = mention.search(json.dumps([upload.answers, upload.preview], ensure_ascii=False))
+        if text is None or is_in_preview or words & set(re.findall(r"\w+", text)):
             notify_readers(
                 [upload.by], Notice.Kind.IMPORT, "discarded", apart_from=player, castle=upload.castle
             )
@@ -92,23 +97,23 @@ def _discard_uploads(
 
 
 def _remove_from_json(castles: list[Castle], ids: set[int], mention: re.Pattern[str]) -> None:
-    """The API's replies are kept for retries, and a merge keeps the rows that it deleted."""
+    """Remove the name from the API replies kept for retries, and from the rows kept to undo merges."""
 
-    def cleaned(fields: dict[str, Any]) -> dict[str, Any]:
+    def clean_object(fields: dict[str, Any]) -> dict[str, Any]:
         author = fields.get("by")
-        is_theirs = (author.get("id") if isinstance(author, dict) else author) in ids
+        is_by_player = (author.get("id") if isinstance(author, dict) else author) in ids
         for key, value in fields.items():
             if key == "name" and fields.get("id") in ids:
                 fields[key] = ERASED_NAME
             elif key in _TEXT_FIELDS and isinstance(value, str):
-                fields[key] = "" if is_theirs and key == "reason" else mention.sub("…", value)
+                fields[key] = "" if is_by_player and key == "reason" else mention.sub("…", value)
         return fields
 
     # Deleting a reply would let its request run twice.
     for reply in AnsweredRequest.objects.exclude(body="").iterator():
-        before, after = json.loads(reply.body), json.loads(reply.body, object_hook=cleaned)
+        before, after = json.loads(reply.body), json.loads(reply.body, object_hook=clean_object)
         if after != before:
             AnsweredRequest.objects.filter(pk=reply.pk).update(body=json.dumps(after))
     for merge in Merge.objects.filter(castle__in=castles, moved__isnull=False):
-        merge.moved = json.loads(json.dumps(merge.moved), object_hook=cleaned)
+        merge.moved = json.loads(json.dumps(merge.moved), object_hook=clean_object)
         merge.save(update_fields=["moved"])

@@ -13,12 +13,12 @@ from django.db.models import Model
 from accounts.models import Player
 from core.bulk import pack_ids
 from nights.models import KeepApart
-from people.player_references import BY_LABEL, Reference
+from people.player_references import REFERENCES_BY_LABEL, Reference
 
 
 @dataclass
 class Journal:
-    """It is stored as `Merge.moved`."""
+    """What a merge changed. It is stored as `Merge.moved`, so its field names must not change."""
 
     # The ids of the rows that went to the kept player, by the label of their column.
     rows: dict[str, list[int]] = field(default_factory=dict)
@@ -26,69 +26,75 @@ class Journal:
     deleted: list[dict[str, Any]] = field(default_factory=list)
     # The disciplines in which the kept player had no starting level, and got the duplicate's.
     levels: list[str] = field(default_factory=list)
-    # The duplicate's, who has none while merged.
+    # The id of the duplicate's guardian, which the merge clears.
     guardian: int | None = None
-    # The result of each confirmed game that was voided as a double, by its id.
+    # The result of each confirmed game that was voided as a duplicate, by the game's id.
     voided: dict[str, str] = field(default_factory=dict)
 
     @property
     def games(self) -> list[int]:
+        """Return the ids of the games that went to the kept player."""
         return [*self.rows.get("games.Game.first", []), *self.rows.get("games.Game.second", [])]
 
     def move(self, reference: Reference, old: Player, new: Player) -> None:
-        """A row that would break a constraint, because `new` has one like it, is deleted instead."""
-        ids = list(reference.rows_of(old).values_list("pk", flat=True))
-        clashing = _repoint(reference, ids, old, new)
+        """Point the column's rows from `old` to `new`. A row that would break a constraint is deleted."""
+        ids = list(reference.get_rows(old).values_list("pk", flat=True))
+        clashing = _reassign_rows(reference, ids, old, new)
         if moved := sorted(set(ids) - set(clashing)):
             self.rows[reference.label] = moved
-        self.delete(reference.rows_of(old).filter(pk__in=clashing))
+        self.delete(reference.get_rows(old).filter(pk__in=clashing))
 
     def delete(self, rows: Iterable[Model]) -> None:
+        """Delete the rows, recording them and the rows that depend on them."""
         for row in rows:
-            self._record(row)
+            self._record_deletion(row)
             row.delete()
 
-    def _record(self, row: Model) -> None:
+    def _record_deletion(self, row: Model) -> None:
         self.deleted += json.loads(serializers.serialize("json", [row]))
         for relation in row._meta.related_objects:
             for dependant in relation.related_model._base_manager.filter(**{relation.field.name: row}):
-                self._record(dependant)
+                self._record_deletion(dependant)
 
     def undo(self, kept: Player, duplicate: Player) -> None:
         """Give back the rows that are still the kept player's, and restore the deleted ones that fit."""
         for label, ids in self.rows.items():
-            _repoint(BY_LABEL[label], ids, kept, duplicate)
+            _reassign_rows(REFERENCES_BY_LABEL[label], ids, kept, duplicate)
         for row in serializers.deserialize("python", self.deleted, ignorenonexistent=True):
-            if _follow_references(row.object):
+            if _update_foreign_keys(row.object):
                 with suppress(IntegrityError), transaction.atomic():
                     row.save(force_insert=True)
 
 
-def _repoint(reference: Reference, ids: list[int], old: Player, new: Player) -> list[int]:
-    """Return the ids of the rows that a constraint kept as they were."""
+def _reassign_rows(reference: Reference, ids: list[int], old: Player, new: Player) -> list[int]:
+    """Point these rows from `old` to `new`, and return the ids of those that a constraint refused."""
     if not ids:
         return []
     try:
         with transaction.atomic():
             if reference.model is KeepApart:
-                _repoint_pairs(KeepApart.objects.filter(pk__in=ids), old, new)
+                _reassign_pairs(KeepApart.objects.filter(pk__in=ids), old, new)
             else:
-                reference.rows_of(old).filter(pk__in=pack_ids(ids)).update(**{reference.field: new})
+                reference.get_rows(old).filter(pk__in=pack_ids(ids)).update(**{reference.field: new})
     except IntegrityError:
-        return ids if len(ids) == 1 else [pk for each in ids for pk in _repoint(reference, [each], old, new)]
+        return (
+            ids
+            if len(ids) == 1
+            else [pk for each in ids for pk in _reassign_rows(reference, [each], old, new)]
+        )
     return []
 
 
-def _repoint_pairs(pairs: Iterable[KeepApart], old: Player, new: Player) -> None:
-    """A pair is stored with the lower id first."""
+def _reassign_pairs(pairs: Iterable[KeepApart], old: Player, new: Player) -> None:
+    """Replace `old` with `new` in each pair, keeping the lower id first as its constraint requires."""
     for pair in pairs:
         ids = (new.pk if each == old.pk else each for each in (pair.one_id, pair.other_id))
         pair.one_id, pair.other_id = sorted(ids)
         pair.save()
 
 
-def _follow_references(row: Model) -> bool:
-    """Point a restored row past players who were merged since. Return whether all it refers to is there."""
+def _update_foreign_keys(row: Model) -> bool:
+    """Replace each merged player in the row with the kept one. Return whether all it refers to exists."""
     for column in row._meta.concrete_fields:
         target_id = getattr(row, column.attname)
         if not isinstance(column.related_model, type) or target_id is None:

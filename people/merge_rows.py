@@ -1,4 +1,4 @@
-"""Makes one player of two, and two again. A merge and a claim both come here."""
+"""The row changes that combine two players, and that separate them again. Merges and claims share them."""
 
 from django.core.exceptions import ValidationError
 from django.db.models import Q
@@ -25,7 +25,10 @@ _STRONGEST_STATUS_FIRST: list[str] = [Status.ADMITTED, Status.ASKED, Status.LEFT
 
 
 def require_one_person(kept: Player, duplicate: Player) -> None:
-    """A void game between them, or a pairing with no result, does not show that they are two."""
+    """Raise ValidationError if the two are the same row, or have played each other.
+
+    A void game between them, or a pairing with no result, does not count.
+    """
     if kept == duplicate:
         raise ValidationError(_("Choose two different players."), code="same_player")
     if Game.objects.between(kept, duplicate).filter(status__in=PLAYED).exists():
@@ -37,16 +40,16 @@ def require_one_person(kept: Player, duplicate: Player) -> None:
 def combine_players(*, kept: Player, duplicate: Player) -> Journal:
     """Give everything of the duplicate's to the kept player, and return what an undo needs.
 
-    The caller has checked permission and holds `lock_players_and_castles` both. It also sees to their logins.
-    Raises ValidationError if the two have played each other.
+    The caller has checked permission, holds `lock_players_and_castles` for both, and deals with their logins.
+    Raise ValidationError if the two have played each other.
     """
     require_one_person(kept, duplicate)
     journal = Journal(guardian=duplicate.guardian_id)
     Merge.objects.filter(Q(kept=duplicate) | Q(duplicate=duplicate), moved__isnull=True).delete()
-    _leave_one_board(kept, duplicate)
+    _call_off_extra_boards(kept, duplicate)
     # What is left between the two is void, or was never played.
     journal.delete(Game.objects.between(kept, duplicate))
-    _close_words_of_outsiders(kept, duplicate)
+    _close_conflicting_claims(kept, duplicate)
     _combine_memberships(kept, duplicate)
     _combine_attendance(kept, duplicate)
     _copy_levels(journal, kept, duplicate)
@@ -55,7 +58,7 @@ def combine_players(*, kept: Player, duplicate: Player) -> Journal:
         if reference.on_merge is MOVE:
             journal.move(reference, duplicate, kept)
         elif reference.on_merge is DELETE:
-            reference.rows_of(duplicate).delete()
+            reference.get_rows(duplicate).delete()
     for side in "first_nominee", "second_nominee":
         Game.objects.of(kept).filter(**{side: kept}).update(**{side: None})
 
@@ -65,45 +68,49 @@ def combine_players(*, kept: Player, duplicate: Player) -> Journal:
     duplicate.gone, duplicate.merged_into, duplicate.guardian = Gone.MERGED, kept, None
     duplicate.save()
     mark_namesakes(kept.search_name)
-    _rate_again(journal, journal.games, kept, duplicate)
+    _queue_rating_changes(journal, journal.games, kept, duplicate)
     return journal
 
 
 def separate_players(*, kept: Player, duplicate: Player, journal: Journal) -> None:
-    """Undo `combine_players`. Games since stay with the kept player, unless a file named the duplicate.
+    """Undo `combine_players`. The caller has checked permission, and holds the same locks.
 
-    The kept player's privacy stays as strict as it has become.
+    Games added since the merge stay with the kept player, unless an imported file named the duplicate. The
+    kept player's privacy is not loosened again.
     """
     duplicate.gone, duplicate.merged_into = "", None
     duplicate.guardian = Player.objects.filter(pk=journal.guardian or 0, gone="").first()
     duplicate.save()
-    games = [*journal.games, *_imported_as(duplicate, kept, journal)]
+    games = [*journal.games, *_list_games_imported_as(duplicate, kept, journal)]
     _move_games(games, kept, duplicate)
     journal.undo(kept, duplicate)
-    _take_back_levels(journal, kept, duplicate)
+    _delete_copied_levels(journal, kept, duplicate)
     mark_namesakes(kept.search_name, duplicate.search_name)
     for player in kept, duplicate:
-        _leave_one_board(player)
-    _rate_again(journal, games, kept, duplicate)
+        _call_off_extra_boards(player)
+    _queue_rating_changes(journal, games, kept, duplicate)
 
 
-def _leave_one_board(*players: Player) -> None:
-    """Call off all but the newest of these players' boards. A late result for one is still taken."""
-    theirs = Board.objects.filter(Q(game__first__in=players) | Q(game__second__in=players))
-    in_play = theirs.filter(night__closed_at=None, game__is_called_off=False, game__record=None)
+def _call_off_extra_boards(*players: Player) -> None:
+    """Call off the players' boards against each other or, if there are none, all but the newest.
+
+    A late result for such a board is still accepted.
+    """
+    all_boards = Board.objects.filter(Q(game__first__in=players) | Q(game__second__in=players))
+    in_play = all_boards.filter(night__closed_at=None, game__is_called_off=False, game__record=None)
     boards = list(in_play.select_related("game", "night"))
     against_each_other = [each for each in boards if {*each.game.players} == {*players}]
     for board in against_each_other or boards[:-1]:
         call_offs.call_off_board(board, Board.Reason.REARRANGED)
 
 
-def _close_words_of_outsiders(kept: Player, duplicate: Player) -> None:
-    """Close open claims that would make one person both players of a game, or give both of its words."""
-    for insider, outsider in (kept, duplicate), (duplicate, kept):
-        theirs = Game.objects.of(insider).filter(record__is_open=True).distinct()
-        for game in theirs.select_related("castle"):
+def _close_conflicting_claims(kept: Player, duplicate: Player) -> None:
+    """Close the claims that would have one person play both sides of a game, or report for both."""
+    for player, other in (kept, duplicate), (duplicate, kept):
+        games = Game.objects.of(player).filter(record__is_open=True).distinct()
+        for game in games.select_related("castle"):
             for claim in game.claims:
-                speaks_for_opponent = claim.by_id == outsider.pk and claim.player_id != insider.pk
+                speaks_for_opponent = claim.by_id == other.pk and claim.player_id != player.pk
                 if speaks_for_opponent or {claim.first_id, claim.second_id} == {kept.pk, duplicate.pk}:
                     lock_game(game)
                     close_statements(game, pk=claim.pk)
@@ -111,7 +118,7 @@ def _close_words_of_outsiders(kept: Player, duplicate: Player) -> None:
 
 
 def _combine_memberships(kept: Player, duplicate: Player) -> None:
-    """Where both have a membership, the kept player's takes on what the other has more of."""
+    """Where both have a membership, give the kept player's the stronger status, role and junior mark."""
     for other in duplicate.memberships.all():
         if own := kept.memberships.filter(castle=other.castle_id).first():
             if _STRONGEST_STATUS_FIRST.index(other.status) < _STRONGEST_STATUS_FIRST.index(own.status):
@@ -124,19 +131,19 @@ def _combine_memberships(kept: Player, duplicate: Player) -> None:
 
 
 def _combine_attendance(kept: Player, duplicate: Player) -> None:
-    """Where both checked in to one night, the kept player takes the state of whichever is more present."""
+    """Where both are at an open night, keep one state: playing, or else not left, or else the newer."""
 
-    def presence(attendance: Attendance) -> tuple[object, ...]:
+    def rank_presence(attendance: Attendance) -> tuple[object, ...]:
         return attendance.state == State.PLAYING, attendance.state != State.LEFT, attendance.since
 
     for other in duplicate.attendance.filter(night__closed_at=None):
         own = kept.attendance.filter(night=other.night_id).first()
-        if own and presence(other) > presence(own):
+        if own and rank_presence(other) > rank_presence(own):
             own.state, own.since = other.state, other.since
             own.save()
 
 
-def _imported_as(duplicate: Player, kept: Player, journal: Journal) -> list[int]:
+def _list_games_imported_as(duplicate: Player, kept: Player, journal: Journal) -> list[int]:
     """Return the ids of the kept player's games that a file gave under one of the duplicate's names."""
     names = ImportedName.objects.filter(pk__in=journal.rows.get("games.ImportedName.player", []))
     keys = set(names.values_list("key", flat=True)) - {make_name_key(kept.name)}
@@ -146,7 +153,10 @@ def _imported_as(duplicate: Player, kept: Player, journal: Journal) -> list[int]
 
 
 def _move_games(game_ids: list[int], old: Player, new: Player) -> None:
-    """By game and not by row, since a correction may have swapped the sides or added statements."""
+    """Replace `old` with `new` in these games and their statements.
+
+    The journal's row ids are not enough, because a correction may have swapped the sides or added statements.
+    """
     for side in "first", "second":
         Game.objects.filter(pk__in=pack_ids(game_ids), **{side: old}).update(**{side: new})
     for column in "first", "second", "player":
@@ -154,7 +164,10 @@ def _move_games(game_ids: list[int], old: Player, new: Player) -> None:
 
 
 def _copy_levels(journal: Journal, kept: Player, duplicate: Player) -> None:
-    """Copied and not moved, so that an undo can tell whether the kept player has changed one since."""
+    """Give the kept player the duplicate's starting levels, in the disciplines where they have none.
+
+    They are copied and not moved, so that an undo can tell whether the kept player has changed one since.
+    """
     for level in duplicate.levels.exclude(discipline__in=kept.levels.values("discipline")):
         kept.levels.create(
             discipline=level.discipline, rating=level.rating, rank=level.rank, source=level.source
@@ -163,12 +176,14 @@ def _copy_levels(journal: Journal, kept: Player, duplicate: Player) -> None:
     journal.delete(duplicate.levels.all())
 
 
-def _take_back_levels(journal: Journal, kept: Player, duplicate: Player) -> None:
+def _delete_copied_levels(journal: Journal, kept: Player, duplicate: Player) -> None:
+    """Delete the levels that `_copy_levels` gave the kept player, unless they have changed since."""
     for level in duplicate.levels.filter(discipline__in=journal.levels):
         kept.levels.filter(discipline=level.discipline, rating=level.rating).delete()
 
 
-def _rate_again(journal: Journal, game_ids: list[int], *players: Player) -> None:
+def _queue_rating_changes(journal: Journal, game_ids: list[int], *players: Player) -> None:
+    """Queue these games, the moved rank resets and the players' starting levels for the rating worker."""
     for game in Game.objects.filter(pk__in=pack_ids(game_ids)).for_rating().iterator():
         pending_changes.queue_game(game.discipline, game.as_played(), Cause.MERGED)
     for reset in RankReset.objects.filter(pk__in=journal.rows.get("ratings.RankReset.player", [])):

@@ -19,7 +19,7 @@ from games.access import require_members
 from games.models import Game, Status
 from games.reasons import StandardReason
 from games.terms import Result
-from people.duplicate_games import correct_or_ask, find_duplicates_before_merge
+from people.duplicate_games import find_duplicates_before_merge, rule_or_request
 from people.merge_journal import Journal
 from people.merge_rows import combine_players, require_one_person, separate_players
 from transfers.models import Merge
@@ -30,10 +30,10 @@ from transfers.player_names import make_name_key
 def propose_merge(
     *, actor: Player, castle: Castle, kept: Player, duplicate: Player, same_games: Collection[int] = ()
 ) -> Merge:
-    """For an organizer. It happens at once, unless someone with a login or a guardian has to agree.
+    """Propose a merge and return it. It happens at once, unless a player with a voice has to agree.
 
-    `same_games` are the ids of those among `find_duplicates_before_merge` to void.
-    Raises what `check_merge` does.
+    `same_games` are the ids of the games to void, from `find_duplicates_before_merge`. An organizer may.
+    Raise what `check_merge` raises.
     """
     lock_players_and_castles(kept, duplicate, also=[castle])
     check_merge(actor, castle, kept, duplicate)
@@ -49,24 +49,28 @@ def propose_merge(
 
 
 def get_merges_to_answer(person: Player) -> QuerySet[Merge]:
-    """A proposal is not put to anyone while one of its two players is out of the Castle."""
+    """Return the proposals that wait for this person or their wards, while both players are members."""
     members = Membership.objects.admitted().filter(castle=OuterRef("castle"))
-    both_are_in = (Exists(members.filter(player=OuterRef(side))) for side in ("kept", "duplicate"))
-    proposals = Merge.objects.filter(*both_are_in, awaited__in=get_family_ids(person))
+    both_are_members = (Exists(members.filter(player=OuterRef(side))) for side in ("kept", "duplicate"))
+    proposals = Merge.objects.filter(*both_are_members, awaited__in=get_family_ids(person))
     return proposals.distinct().select_related("kept", "duplicate", "castle")
 
 
 @transaction.atomic
 def answer_merge(*, actor: Player, merge_id: int, agree: bool) -> Merge:
-    """For one of the two players, or their guardian. A no deletes the proposal."""
-    merge = _locked(get_merges_to_answer(actor), merge_id)
+    """Agree to a proposal, or decline and delete it. The last agreement carries out the merge.
+
+    An awaited player or their guardian may; raise Http404 for anyone else. Raise ValidationError if the two
+    cannot be merged any more.
+    """
+    merge = _lock_merge(get_merges_to_answer(actor), merge_id)
     if not agree:
         log_action(merge.castle, actor, Action.MERGE_DECLINED, merge.duplicate)
-        told = [merge.proposed_by] if merge.proposed_by else []
-        notify_readers(told, Notice.Kind.MERGE, "declined", castle=merge.castle, player=merge.duplicate)
+        proposers = [merge.proposed_by] if merge.proposed_by else []
+        notify_readers(proposers, Notice.Kind.MERGE, "declined", castle=merge.castle, player=merge.duplicate)
         merge.delete()
         return merge
-    _check(merge.castle, merge.kept, merge.duplicate, actor)
+    _require_mergeable(merge.castle, merge.kept, merge.duplicate, actor)
     merge.awaited.remove(*get_family_ids(actor))
     _merge_if_agreed(actor, merge)
     return merge
@@ -74,8 +78,12 @@ def answer_merge(*, actor: Player, merge_id: int, agree: bool) -> Merge:
 
 @transaction.atomic
 def undo_merge(*, actor: Player, castle: Castle, merge_id: int) -> None:
-    """For an organizer. It withdraws a proposal too. Raises ValidationError if a later merge blocks it."""
-    merge = _locked(castle.merges.all(), merge_id)
+    """Undo a merge, or withdraw a proposal.
+
+    Raise PermissionDenied unless the actor is an organizer, Http404 if the Castle has no such merge, and
+    ValidationError if a later merge has to be undone first.
+    """
+    merge = _lock_merge(castle.merges.all(), merge_id)
     if not is_organizer(actor, castle):
         raise PermissionDenied(_("Only an organizer can undo a merge."))
     if merge.moved:
@@ -87,14 +95,15 @@ def undo_merge(*, actor: Player, castle: Castle, merge_id: int) -> None:
         separate_players(kept=kept, duplicate=duplicate, journal=journal)
         User.objects.filter(player=duplicate).update(is_active=True)
         for game in Game.objects.filter(pk__in=journal.voided, status=Status.VOID):
-            correct_or_ask(actor, game, journal.voided[str(game.pk)], StandardReason.MERGE_UNDONE)
+            rule_or_request(actor, game, journal.voided[str(game.pk)], StandardReason.MERGE_UNDONE)
         log_action(castle, actor, Action.UNMERGED, kept)
         for player in kept, duplicate:
             notify_player(player, Notice.Kind.MERGE, "undone", apart_from=actor, castle=castle)
     merge.delete()
 
 
-def _locked(merges: QuerySet[Merge], merge_id: int) -> Merge:
+def _lock_merge(merges: QuerySet[Merge], merge_id: int) -> Merge:
+    """Lock the merge's players and Castles, and return it. Raise Http404 unless it is in `merges`."""
     merge = get_object_or_404(merges, pk=merge_id)
     lock_players_and_castles(merge.kept, merge.duplicate, also=[merge.castle])
     # Another request may have answered or undone it while this one waited.
@@ -104,12 +113,13 @@ def _locked(merges: QuerySet[Merge], merge_id: int) -> Merge:
 def check_merge(actor: Player, castle: Castle, kept: Player, duplicate: Player) -> None:
     """Raise PermissionDenied or ValidationError unless the actor may propose this merge."""
     require_organizer(actor, castle)
-    _check(castle, kept, duplicate, actor)
+    _require_mergeable(castle, kept, duplicate, actor)
     if actor.acts_for(kept) and not duplicate.has_voice:
-        _require_no_unasked_opponent(duplicate)
+        _require_no_opponent_with_voice(duplicate)
 
 
-def _check(castle: Castle, kept: Player, duplicate: Player, actor: Player) -> None:
+def _require_mergeable(castle: Castle, kept: Player, duplicate: Player, actor: Player) -> None:
+    """Raise ValidationError unless the two can be merged. It runs on proposing and on each agreement."""
     require_members(castle, [kept, duplicate])
     require_one_person(kept, duplicate)
     if duplicate.has_voice and not kept.has_voice:
@@ -122,16 +132,20 @@ def _check(castle: Castle, kept: Player, duplicate: Player, actor: Player) -> No
     if duplicate.privacy == Privacy.ONLY_ME and kept.has_voice and not duplicate.has_voice:
         message = _("The rating of %s is hidden, and nobody can agree for them. Give them a guardian first.")
         raise ValidationError(message % duplicate, code="hidden_rating")
-    has_more = duplicate.memberships.exclude(castle=castle).exists() or duplicate.wards.exists()
-    if has_more or is_organizer(duplicate, castle) or (duplicate.user and duplicate.user.is_superuser):
+    has_other_ties = duplicate.memberships.exclude(castle=castle).exists() or duplicate.wards.exists()
+    if has_other_ties or is_organizer(duplicate, castle) or (duplicate.user and duplicate.user.is_superuser):
         raise ValidationError(
             _("The duplicate must have no other Castle, ward or role. Keep them instead."),
             code="keep_the_other",
         )
 
 
-def _require_no_unasked_opponent(duplicate: Player) -> None:
-    """Or an organizer could give themselves games that the opponent never confirmed."""
+def _require_no_opponent_with_voice(duplicate: Player) -> None:
+    """Raise ValidationError if the duplicate has a game against a player with a voice.
+
+    An organizer could otherwise enter games under another name and merge it into their own, without the
+    opponents ever confirming them.
+    """
     for game in (
         Game.objects.of(duplicate).exclude(status=Status.UNREPORTED).select_related("first", "second")
     ):
@@ -146,25 +160,28 @@ def _require_no_unasked_opponent(duplicate: Player) -> None:
 
 
 def _merge_if_agreed(actor: Player, merge: Merge) -> None:
+    """Carry out the merge, unless someone still has to agree."""
     if merge.awaited.exists():
         return
     castle, kept, duplicate = merge.castle, merge.kept, merge.duplicate
-    doubles = [game for game in find_duplicates_before_merge(kept, duplicate) if game.pk in merge.same_games]
-    # So that a file which names the duplicate finds the kept player, and an undo can give its rows back.
+    duplicate_games = [
+        game for game in find_duplicates_before_merge(kept, duplicate) if game.pk in merge.same_games
+    ]
+    # Record the name, so that later imports of it go to the kept player and an undo can give them back.
     castle.imported_names.get_or_create(key=make_name_key(duplicate.name), defaults={"player": duplicate})
     readers = get_readers([kept, duplicate]) - {duplicate}
-    # No longer a proposal: `combine_players` deletes those of the duplicate.
+    # Mark it as carried out first, because `combine_players` deletes the duplicate's open proposals.
     Merge.objects.filter(pk=merge.pk).update(moved=asdict(Journal()))
     journal = combine_players(kept=kept, duplicate=duplicate)
     User.objects.filter(player=duplicate).update(is_active=False)
-    # The duplicate may be the last to agree, and nothing new may name them.
+    # The duplicate may be the last to agree, and new rows must not refer to a merged player.
     actor = kept if actor == duplicate else actor
     merge.refresh_from_db(fields=["proposed_by"])
-    for game in doubles:
+    for game in duplicate_games:
         if game.result:
             journal.voided[str(game.pk)] = game.result
         game.refresh_from_db()
-        correct_or_ask(merge.proposed_by or actor, game, Result.VOID, StandardReason.BOTH_NAMES)
+        rule_or_request(merge.proposed_by or actor, game, Result.VOID, StandardReason.BOTH_NAMES)
     merge.moved = asdict(journal)
     merge.save()
     log_action(castle, actor, Action.MERGED, kept)

@@ -12,9 +12,12 @@ from ratings import level_names, visibility
 
 
 def export_personal_data(*, actor: Player, player: Player) -> dict[str, Any]:
-    """Ratings are as the actor may see them: no number before the fifth game, and nobody else's."""
+    """Return the player's data for a JSON download. Raise PermissionDenied unless `may_decide_for`.
+
+    Ratings appear as the actor may see them: no number before the fifth game, and nobody else's.
+    """
     require_may_decide_for(actor, player)
-    terms = (f"{name}__name" if name in ("first", "second") else name for name in TERM_NAMES)
+    term_fields = (f"{name}__name" if name in ("first", "second") else name for name in TERM_NAMES)
     return {
         "name": player.name,
         "privacy": player.privacy,
@@ -25,7 +28,9 @@ def export_personal_data(*, actor: Player, player: Player) -> dict[str, Any]:
         "castles": list(player.memberships.values("castle__name", "status", "role", "joined_at", "left_at")),
         "online_accounts": list(player.lookups.values("site", "username", "is_verified")),
         "games": list(
-            Game.objects.of(player).order_by("played_at", "pk").values("id", "castle__name", "status", *terms)
+            Game.objects.of(player)
+            .order_by("played_at", "pk")
+            .values("id", "castle__name", "status", *term_fields)
         ),
         "statements": [
             {

@@ -13,23 +13,26 @@ from django.db.models import Model, QuerySet
 from accounts.models import Player
 
 
-class Action(Enum):
-    # The row goes to the kept player. Where they have one like it already, theirs stays.
+class Treatment(Enum):
+    """What a merge or an erasure does with the rows that refer to the player."""
+
+    # The row goes to the kept player. If that would break a constraint, it is deleted instead.
     MOVE = auto()
     DELETE = auto()
+    # The column is set to null.
     CLEAR = auto()
     # After an erasure the row names "Former player". After a merge the rating worker brings it up to date.
     KEEP = auto()
 
 
-MOVE, DELETE, CLEAR, KEEP = Action
+MOVE, DELETE, CLEAR, KEEP = Treatment
 
 
 class Reference(NamedTuple):
     # "app.Model.field"
     label: str
-    on_merge: Action
-    on_erasure: Action
+    on_merge: Treatment
+    on_erasure: Treatment
 
     @property
     def model(self) -> type[Model]:
@@ -39,7 +42,8 @@ class Reference(NamedTuple):
     def field(self) -> str:
         return self.label.rpartition(".")[2]
 
-    def rows_of(self, player: Player) -> QuerySet[Any]:
+    def get_rows(self, player: Player) -> QuerySet[Any]:
+        """Return the rows in which this column refers to the player."""
         return self.model._base_manager.filter(**{self.field: player})
 
 
@@ -83,7 +87,7 @@ REFERENCES = [
     Reference("transfers.Merge.proposed_by", MOVE, CLEAR),
     Reference("transfers.Merge_awaited.player", DELETE, DELETE),
 ]
-BY_LABEL = {each.label: each for each in REFERENCES}
+REFERENCES_BY_LABEL = {each.label: each for each in REFERENCES}
 
 
 def list_player_columns() -> Iterator[str]:

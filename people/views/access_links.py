@@ -1,7 +1,8 @@
+"""Issuing, using and cancelling access links."""
+
 from django.contrib import messages
 from django.contrib.auth import login, update_session_auth_hash
 from django.contrib.auth.decorators import login_not_required
-from django.forms import BooleanField, Form
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
@@ -9,17 +10,16 @@ from django.views.decorators.http import require_POST
 
 from accounts import sessions
 from accounts.access import get_actor, get_user
-from accounts.guests import is_guest
 from accounts.sessions import record_signed_in_at
 from castles import access_links, recovery
 from castles.access import get_player
-from castles.forms import PlayerNameForm
 from castles.models import AccessLink
 from core.forms import get_posted_data, show_errors_as_messages, show_errors_on
 from core.http import build_shareable_url
 from games.models import PLAYED, Game
 from people import claims
 from people.duplicate_games import find_duplicates_before_merge
+from people.forms import RedeemLinkForm
 
 
 @require_POST
@@ -33,20 +33,13 @@ def issue(request: HttpRequest, player_id: int, kind: str) -> HttpResponse:
 
 @login_not_required
 def redeem(request: HttpRequest, secret: str) -> HttpResponse:
-    """Opening the link uses nothing up, so a messenger's preview cannot."""
+    """Show what the link does, and use it on POST. A GET leaves it unused, as chat apps fetch previews."""
     try:
         link = access_links.get_link(secret)
     except Http404:
         return render(request, "rookery/link_closed.html", status=404)
     user = get_user(request) if request.user.is_authenticated else None
-    form = Form(get_posted_data(request))
-    if link.kind == AccessLink.Kind.GUARDIAN and user is None:
-        form = PlayerNameForm(get_posted_data(request))
-        form.fields["name"].label = _("Your own name")
-    signs_out = link.kind == AccessLink.Kind.RECOVERY and user and user.player != link.player
-    if user and signs_out and is_guest(user):
-        label = _("Sign out %(name)s, who has no way to sign in again") % {"name": user.player}
-        form.fields["sign_out"] = BooleanField(label=label)
+    form = RedeemLinkForm(get_posted_data(request), link, user)
     if form.is_valid():
         with show_errors_on(form):
             login(
@@ -55,17 +48,17 @@ def redeem(request: HttpRequest, secret: str) -> HttpResponse:
             )
             if link.kind == AccessLink.Kind.RECOVERY:
                 record_signed_in_at(request)
-            done = (
+            message = (
                 _("You look after %(name)s now.")
                 if link.kind == AccessLink.Kind.GUARDIAN
                 else _("Welcome, %(name)s.")
             )
-            messages.success(request, done % {"name": link.player})
+            messages.success(request, message % {"name": link.player})
             return redirect("home")
-    context: dict[str, object] = {"link": link, "form": form, "signs_out": signs_out}
+    context: dict[str, object] = {"link": link, "form": form, "signs_out": form.signs_out}
     if user and link.kind == AccessLink.Kind.CLAIM:
         context["own_games"] = Game.objects.of(user.player).filter(status__in=PLAYED).count()
-        context["doubles"] = find_duplicates_before_merge(link.player, user.player)
+        context["duplicate_games"] = find_duplicates_before_merge(link.player, user.player)
     return render(request, "rookery/redeem_link.html", context)
 
 

@@ -1,64 +1,56 @@
-from collections import Counter
+"""The pages for proposing, answering and undoing a merge."""
 
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
-from django.utils.translation import ngettext
 from django.views.decorators.http import require_POST
 
 from accounts.access import get_actor
-from accounts.models import Player
-from accounts.names import add_player_number
-from castles.access import get_castle_as_organizer, get_members
-from castles.forms import TwoPlayersForm
-from castles.models import Castle
+from castles.access import get_castle_as_organizer
 from core.form_guard import list_sent_fields
 from core.forms import get_posted_data, show_errors_as_messages, show_errors_on
 from people.duplicate_games import find_duplicates_after_merge, find_duplicates_before_merge
+from people.forms import MergeForm
 from people.merges import answer_merge, check_merge, propose_merge, undo_merge
 
+# The page looks for duplicate games in this many of the newest merges.
 _MERGES_CHECKED = 5
 
 
 def merges(request: HttpRequest, slug: str) -> HttpResponse:
+    """List the Castle's merges, and propose one. If it would double any games, ask about those first."""
     actor = get_actor(request)
     castle = get_castle_as_organizer(actor, slug)
-    form = TwoPlayersForm(get_posted_data(request), get_members(castle), (_("Keep"), _("The duplicate")))
+    form = MergeForm(get_posted_data(request), castle)
     if form.is_valid():
         with show_errors_on(form):
             kept, duplicate = form.cleaned_data["first"], form.cleaned_data["second"]
             check_merge(actor, castle, kept, duplicate)
-            doubles = find_duplicates_before_merge(kept, duplicate)
-            # One that has turned up since the question was put is asked about again.
-            if {str(game.pk) for game in doubles} - set(request.POST.getlist("asked")):
+            duplicate_games = find_duplicates_before_merge(kept, duplicate)
+            # Ask again if there is a duplicate game that the last question did not list.
+            if {str(game.pk) for game in duplicate_games} - set(request.POST.getlist("asked")):
                 sent = list_sent_fields(request, "asked", "same")
-                question = {"castle": castle, "kept": kept, "duplicate": duplicate, "doubles": doubles}
-                return render(request, "transfers/doubles.html", {**question, "sent": sent})
-            same = [game.pk for game in doubles if str(game.pk) in request.POST.getlist("same")]
-            merge = propose_merge(actor=actor, castle=castle, kept=kept, duplicate=duplicate, same_games=same)
+                question = {
+                    "castle": castle,
+                    "kept": kept,
+                    "duplicate": duplicate,
+                    "duplicate_games": duplicate_games,
+                }
+                return render(request, "transfers/duplicate_games.html", {**question, "sent": sent})
+            same_ids = [game.pk for game in duplicate_games if str(game.pk) in request.POST.getlist("same")]
+            merge = propose_merge(
+                actor=actor, castle=castle, kept=kept, duplicate=duplicate, same_games=same_ids
+            )
             messages.success(
                 request,
                 _("Merged.") if merge.moved else _("It happens when they agree, on their home screen."),
             )
             return redirect(request.path)
-    _label_with_games(form, castle)
-    latest = list(castle.merges.select_related("kept", "duplicate")[:100])
-    doubles = find_duplicates_after_merge(latest[:_MERGES_CHECKED])
-    context = {"castle": castle, "form": form, "merges": latest, "doubles": doubles}
+    latest_merges = list(castle.merges.select_related("kept", "duplicate")[:100])
+    duplicate_games = find_duplicates_after_merge(latest_merges[:_MERGES_CHECKED])
+    context = {"castle": castle, "form": form, "merges": latest_merges, "duplicate_games": duplicate_games}
     return render(request, "transfers/merges.html", context)
-
-
-def _label_with_games(form: TwoPlayersForm, castle: Castle) -> None:
-    games = Counter(player for pair in castle.games.values_list("first", "second") for player in pair)
-
-    def label(player: Player) -> str:
-        played = ngettext("%d game", "%d games", games[player.pk]) % games[player.pk]
-        parts = [add_player_number(player.name, player.pk), played]
-        return " · ".join([*parts, _("login")] if player.has_login else parts)
-
-    for field in form.fields.values():
-        field.label_from_instance = label  # type: ignore[attr-defined]
 
 
 @require_POST

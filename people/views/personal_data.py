@@ -1,4 +1,5 @@
-from django import forms
+"""Downloading a player's data, and erasing a player."""
+
 from django.contrib import messages
 from django.contrib.auth import logout
 from django.http import HttpRequest, HttpResponse, JsonResponse
@@ -10,13 +11,14 @@ from accounts.recovery import describe_recovery_wait
 from castles.access import get_player, require_may_decide_for
 from core.forms import get_posted_data, render_form_page, show_errors_on
 from people import erasure, personal_data
+from people.forms import EraseForm
 
 
 def download(request: HttpRequest, player_id: int) -> HttpResponse:
     actor = get_actor(request)
     data = personal_data.export_personal_data(actor=actor, player=get_player(actor, player_id))
-    as_file = {"Content-Disposition": 'attachment; filename="rookery.json"'}
-    return JsonResponse(data, headers=as_file, json_dumps_params={"indent": 1, "ensure_ascii": False})
+    headers = {"Content-Disposition": 'attachment; filename="rookery.json"'}
+    return JsonResponse(data, headers=headers, json_dumps_params={"indent": 1, "ensure_ascii": False})
 
 
 def erase(request: HttpRequest, player_id: int) -> HttpResponse:
@@ -27,8 +29,7 @@ def erase(request: HttpRequest, player_id: int) -> HttpResponse:
         return render(
             request, "accounts/not_yet.html", {"title": _("Erase %s?") % player, "recovery_wait": wait}
         )
-    form = forms.Form(get_posted_data(request))
-    form.fields["sure"] = forms.BooleanField(label=_("I understand that this cannot be undone"))
+    form = EraseForm(get_posted_data(request))
     if form.is_valid():
         with show_errors_on(form):
             erasure.erase_player(actor=actor, player=player)

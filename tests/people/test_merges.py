@@ -1,4 +1,4 @@
-"""Two players become one in one way, by a merge or a claim."""
+"""Two players become one, by a merge or by a claim."""
 
 from contextlib import suppress
 from functools import partial
@@ -126,7 +126,7 @@ def test_an_undo_gives_back_what_the_merge_moved_or_dropped(evening, club):
     choose_level(actor=club.olga, player=twin, discipline="chess", level="strong")
 
     def rows():
-        return {each.label: [each.rows_of(p).count() for p in (club.kid, twin)] for each in REFERENCES}
+        return {each.label: [each.get_rows(p).count() for p in (club.kid, twin)] for each in REFERENCES}
 
     before = rows()
     done = merge(club, club.kid, twin)
@@ -178,7 +178,7 @@ def test_merges_in_a_chain_are_undone_last_first(club):
     assert [counted(each) for each in (one, other, club.kid)] == [1, 0, 0]
 
 
-def test_nobody_gives_both_words_through_a_merge(club):
+def test_nobody_reports_for_both_sides_through_a_merge(club):
     twin, nobody = member(club, "Twin"), member(club, "Nobody")
     game = club.add(nobody, twin, by=club.ana)
     answer_merge(actor=club.ana, merge_id=merge(club, club.ana, twin).pk, agree=True)
@@ -248,3 +248,11 @@ def test_a_claim_does_not_turn_on_handicaps_from_the_rating(club):
     Player.objects.filter(pk=club.kid.pk).update(handicaps_from_rating=True)
     claim(club, browser(club.ana), club.kid)
     assert not Player.objects.get(pk=club.kid.pk).handicaps_from_rating
+
+
+def test_the_merge_page_labels_players_with_their_number_games_and_login(club):
+    club.enter(club.ana, club.kid)
+    page = browser(club.olga).get("/c/rooks/merge/").text
+    assert f">Ana #{club.ana.pk} · 1 game · login<" in page
+    assert f">Ben #{club.ben.pk} · 0 games · login<" in page
+    assert f">Kid #{club.kid.pk} · 1 game<" in page
