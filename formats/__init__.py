@@ -1,1 +1,1 @@
-"""Readers of result and level files. Plain Python: no Django and no database."""
+"""Readers and writers of the files that clubs have. Plain Python: no Django and no database."""

@@ -1,10 +1,12 @@
-"""Dates in their usual spellings. Whether 03/04 is March or April is settled for a whole file, or asked."""
+"""Reads dates in their usual spellings. Whether 03/04 is in March or April is decided for a whole file."""
 
 import re
 import unicodedata
 from collections.abc import Iterable
 from datetime import date, datetime, time, timedelta
 
+from core.coded_errors import CodedError
+from formats.errors import FileCode
 from formats.records import Hints, quote_cell
 
 _CLOCK = r"(?:[T ,]+(?P<clock>\d{1,2}:\d\d.*))?"
@@ -27,7 +29,7 @@ _SERIAL = re.compile(r"[2-7]\d{4}(\.\d+)?")
 
 
 class Dates:
-    """Reads the dates of one file, given all of them first."""
+    """Reads the dates of one file. It is given all of them first, to find the order of day and month."""
 
     def __init__(self, cells: Iterable[str], hints: Hints) -> None:
         self._hints = hints
@@ -44,10 +46,10 @@ class Dates:
         self._order = hints.date_order or (orders.pop() if len(orders) == 1 else None)
 
     def read(self, cell: str) -> date | datetime:
-        """An empty cell, or one with a part unknown, gets the date that the user gave."""
+        """Return a cell's date, or `hints.day` if it is empty or has a "?". Raises CodedError."""
         if not cell or "?" in cell:
             if self._hints.day is None:
-                raise ValueError("it has no full date. Add one, or give one for all such games (--date)")
+                raise CodedError(FileCode.NO_DATE)
             return self._hints.day
         if cell not in self._read:
             self._read[cell] = parse_time(cell, self._order, any_spelling=True)
@@ -55,33 +57,37 @@ class Dates:
 
 
 def parse_time(text: str, order: str | None = None, *, any_spelling: bool = False) -> date | datetime:
-    """Without `any_spelling`, only ISO 8601 and the like, with the year first."""
+    """Return the date or time in a text, or raise CodedError.
+
+    Without `any_spelling`, the year has to come first, as in ISO 8601. `order` is "dmy" or "mdy".
+    """
     spelled = unicodedata.normalize("NFKC", text).strip()
-    parts = _parts(spelled, order) if any_spelling else None
+    parts = _split_date(spelled, order) if any_spelling else None
     try:
         if found := _YEAR_FIRST.fullmatch(spelled):
             parts = int(found["year"]), int(found["month"]), int(found["day"]), found["clock"]
         if parts:
-            return datetime.combine(date(*parts[:3]), _clock(parts[3])) if parts[3] else date(*parts[:3])
+            return (
+                datetime.combine(date(*parts[:3]), _parse_clock(parts[3])) if parts[3] else date(*parts[:3])
+            )
         if any_spelling and _SERIAL.fullmatch(spelled):
             moment = datetime.fromisoformat("1899-12-30") + timedelta(seconds=round(float(spelled) * 86400))
             return moment if "." in spelled else moment.date()
         return (date if len(spelled) <= len("2026-03-31") else datetime).fromisoformat(spelled)
     except ValueError:
-        raise ValueError(f"{quote_cell(text)} is not a date like 2026-03-31 or 2026-03-31T19:30") from None
+        raise CodedError(FileCode.BAD_DATE, cell=quote_cell(text)) from None
 
 
-def looks_like_a_date(cell: str) -> bool:
+def is_date_like(cell: str) -> bool:
     return any(pattern.fullmatch(cell) for pattern in (_YEAR_FIRST, _YEAR_LAST, _SERIAL, *_NAMED))
 
 
-def _parts(text: str, order: str | None) -> tuple[int, int, int, str | None] | None:
+def _split_date(text: str, order: str | None) -> tuple[int, int, int, str | None] | None:
+    """Return the year, month, day and clock time of a date whose year comes last, or None."""
     if found := _YEAR_LAST.fullmatch(text):
         one, other = int(found["one"]), int(found["other"])
         if order is None and one != other:
-            raise ValueError(
-                f"{quote_cell(text)} could be day first or month first. Say which (--date-order dmy or mdy)"
-            )
+            raise CodedError(FileCode.AMBIGUOUS_DATE, cell=quote_cell(text))
         month, day = (one, other) if order == "mdy" else (other, one)
         return expand_year(found["year"]), month, day, found["clock"]
     for found in filter(None, (pattern.fullmatch(text) for pattern in _NAMED)):
@@ -92,12 +98,12 @@ def _parts(text: str, order: str | None) -> tuple[int, int, int, str | None] | N
 
 
 def expand_year(digits: str) -> int:
-    """Two digits mean 1969 to 2068, as in POSIX."""
+    """Return the full year. Two digits mean 1969 to 2068, as in POSIX."""
     year = int(digits)
     return year if len(digits) > 2 else year + (1900 if year >= 69 else 2000)
 
 
-def _clock(text: str) -> time:
+def _parse_clock(text: str) -> time:
     found = re.fullmatch(r"(\d\d?)(:\S+?) ?([AP]M)?", re.sub(r" ?UTC$", "Z", text.upper()))
     if not found:
         raise ValueError

@@ -1,4 +1,4 @@
-"""What every reader is given, what it yields, and how it fails."""
+"""What the readers are given (hints, rows), what they return (records), and what they raise."""
 
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -6,6 +6,8 @@ from dataclasses import dataclass, field
 from datetime import date, datetime
 from typing import NamedTuple
 
+from core.coded_errors import Message, MessageCode
+from formats.errors import CodedText, FileCode, get_cause, get_message
 from ratings.engine.disciplines import Odds
 from ratings.engine.disciplines.base import Level
 
@@ -17,19 +19,23 @@ _EVEN = Odds()
 
 @dataclass(frozen=True)
 class Hints:
-    """What the user says, for a file that does not."""
+    """What the user tells the readers, for a file that does not say it itself."""
 
     discipline: str | None = None
+    # The date of the games that have none.
     day: date | datetime | None = None
     # "dmy" or "mdy".
     date_order: str | None = None
-    # Where a table's columns are, by role, and what results that cannot be read stand for.
+    # The index of each of a table's columns, by role.
     columns: Mapping[str, int] = field(default_factory=dict)
+    # What each result that cannot be read stands for, such as {"Jan-00": "1-0"}.
     results: Mapping[str, str] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, slots=True)
 class GameRecord:
+    """One game as a file gives it. The players are still names."""
+
     line: int
     first: str
     second: str
@@ -43,12 +49,14 @@ class GameRecord:
     odds: Odds = _EVEN
     # The sheet, or the file in a zip.
     part: str = ""
-    # The file gave no date, so `played_at` is the user's.
+    # The file gave no date, so `played_at` is `Hints.day`.
     is_undated: bool = False
 
 
 @dataclass(frozen=True, slots=True)
 class LevelRecord:
+    """One member's starting level as a file gives it."""
+
     line: int
     player: str
     discipline: str
@@ -66,54 +74,86 @@ class NotPlayed:
 
 @dataclass(frozen=True, slots=True)
 class Problem:
+    """A line of a file with the reason why it is not imported."""
+
     line: int
-    # It may end with the command's option in brackets, which a page leaves off.
+    # In English. The readers give a CodedText, from which `code` and `message` come.
     cause: str
     part: str = ""
-    # As it was written, if the result is what could not be read.
+    # The result as it was written, if it was not understood. The user can then say what it means.
     result: str = ""
-    # If only the result is at fault: the game, with any result, so that it keeps its place among its like.
+    # If only the result is at fault: the game with a dummy result. An import numbers the rows that share a
+    # date and names, and counts this one so that the others keep their numbers once it is mended.
     stand_in: GameRecord | None = None
 
     def __str__(self) -> str:
-        return f"{self.part}{', ' if self.part else ''}line {self.line}: {self.cause}"
+        return str(self.message)
+
+    @property
+    def code(self) -> MessageCode:
+        """The code of the cause."""
+        return get_message(self.cause).code
+
+    @property
+    def message(self) -> Message:
+        """The cause, after the part and line where it was found."""
+        values = {"line": self.line, "cause": get_message(self.cause)}
+        if self.part:
+            return Message(FileCode.AT_LINE_OF_PART, {"part": self.part, **values})
+        return Message(FileCode.AT_LINE, values)
 
 
 Record = GameRecord | NotPlayed | Problem
 
 
 class Row(NamedTuple):
+    """One row of a CSV file or a sheet, as text, with the number of the line where it begins."""
+
     line: int
     cells: list[str]
 
 
 class BadFileError(Exception):
-    """The file as a whole cannot be read."""
+    """The file as a whole cannot be read. The argument is a CodedText, or any other text."""
+
+    @property
+    def messages(self) -> list[Message]:
+        """What to tell the user, one Message a line."""
+        if self.args and isinstance(self.args[0], CodedText):
+            return [self.args[0].message]
+        return [get_message(self)]
 
 
 class NoResultsError(BadFileError):
-    pass
+    """The file or part holds no table of results. It may still be a list of members."""
 
 
 class BadRowsError(BadFileError):
+    """Some rows cannot be read or imported. `problems` has them in file order."""
+
     def __init__(self, problems: list[Problem]) -> None:
         self.problems = sorted(problems, key=lambda each: (each.part, each.line))
 
     def __str__(self) -> str:
-        shown = [str(each) for each in self.problems[:_MOST_PROBLEMS_SHOWN]]
+        return "\n".join(map(str, self.messages))
+
+    @property
+    def messages(self) -> list[Message]:
+        shown = [each.message for each in self.problems[:_MOST_PROBLEMS_SHOWN]]
         if more := len(self.problems) - len(shown):
-            shown.append(f"and {more} more")
-        return "\n".join(shown)
+            shown.append(Message(FileCode.MORE_PROBLEMS, {"count": more}))
+        return shown
 
 
 @contextmanager
 def collect_problems(records: list[Record], line: int) -> Iterator[None]:
-    """A reader refuses one game by raising ValueError, and goes on to the next."""
+    """Turn a ValueError in the block into a Problem in `records`, so that the reader can go on."""
     try:
         yield
     except ValueError as error:
-        records.append(Problem(line, str(error)))
+        records.append(Problem(line, get_cause(error)))
 
 
 def quote_cell(cell: str) -> str:
+    """Return a cell in quotes, shortened, for use in a message."""
     return repr(cell if len(cell) <= 40 else f"{cell[:40]}…")

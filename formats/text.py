@@ -1,4 +1,4 @@
-"""From bytes to text, and from text to rows of cells, however they were saved."""
+"""Decodes bytes into text, and splits text into rows of cells, guessing the encoding and the separator."""
 
 import codecs
 import csv
@@ -7,11 +7,12 @@ import re
 from collections import Counter
 from contextlib import suppress
 
+from formats.errors import FileCode, make_text
 from formats.records import BadFileError, BadRowsError, Problem, Row
 
 _SEPARATORS = ",;\t|"
 _SWALLOWED_ROW = re.compile(rf"[\r\n].*[{_SEPARATORS}]")
-# As SGF and XML name their own.
+# The encoding that an SGF or XML file declares.
 _DECLARED = re.compile(rb"""(?:CA\[|encoding=["'])([\w-]{3,20})""")
 _MARKED_ENCODINGS = {
     codecs.BOM_UTF32_LE: "utf-32",
@@ -23,11 +24,11 @@ _MARKED_ENCODINGS = {
 
 
 class NotTextError(BadFileError):
-    pass
+    """The bytes are not text in any encoding that is tried."""
 
 
 def decode_text(data: bytes) -> tuple[str, str | None]:
-    """The text, and the name of its encoding if that had to be guessed."""
+    """Return the text, and the name of its encoding if that had to be guessed. Raise NotTextError."""
     encoding = next((name for mark, name in _MARKED_ENCODINGS.items() if data.startswith(mark)), "utf-8")
     if encoding == "utf-8" and data[:8].count(0) == 4:
         encoding = "utf-16-le" if data[0] else "utf-16-be"
@@ -36,15 +37,18 @@ def decode_text(data: bytes) -> tuple[str, str | None]:
         with suppress(UnicodeError, LookupError):
             if "\0" not in (text := data.decode(name)):
                 return text, None
-    guessed = "Shift-JIS" if _looks_japanese(data) else "Windows-1252"
+    guessed = "Shift-JIS" if _is_shift_jis(data) else "Windows-1252"
     text = data.decode("cp932" if guessed == "Shift-JIS" else "cp1252", errors="replace")
     if "\0" in text or "\ufffd" in text:
-        raise NotTextError("it is not text in a known encoding. Save it as CSV in UTF-8")
+        raise NotTextError(make_text(FileCode.NOT_TEXT))
     return text, guessed
 
 
-def _looks_japanese(data: bytes) -> bool:
-    """Misread Western accents come out as half-width kana, or as kanji inside Latin words."""
+def _is_shift_jis(data: bytes) -> bool:
+    """Return whether the bytes decode to Japanese words.
+
+    Western accents can decode too, but they come out as half-width kana, or as kanji inside Latin words.
+    """
     try:
         text = data.decode("cp932")
     except UnicodeDecodeError:
@@ -54,27 +58,25 @@ def _looks_japanese(data: bytes) -> bool:
 
 
 def split_rows(text: str) -> list[Row]:
-    """The rows that are not blank, each with the line where it begins."""
+    """Return the rows that are not blank. Raise BadRowsError if the text is not valid CSV."""
     reader = csv.reader(
-        io.StringIO(text, newline=""), delimiter=_separator(text), skipinitialspace=True, strict=True
+        io.StringIO(text, newline=""), delimiter=_guess_separator(text), skipinitialspace=True, strict=True
     )
     rows, line = [], 1
     try:
         for cells in reader:
             if reader.line_num > line and any(map(_SWALLOWED_ROW.search, cells)):
-                raise BadRowsError([Problem(line, "a quote is left open, and swallows the next row")])
+                raise BadRowsError([Problem(line, make_text(FileCode.OPEN_QUOTE))])
             if any(stripped := [cell.strip() for cell in cells]):
                 rows.append(Row(line, stripped))
             line = reader.line_num + 1
     except csv.Error as error:
-        raise BadRowsError(
-            [Problem(line, f"it is not valid CSV ({error}). Is a quote left open?")]
-        ) from error
+        raise BadRowsError([Problem(line, make_text(FileCode.INVALID_CSV, detail=str(error)))]) from error
     return rows
 
 
-def _separator(text: str) -> str:
-    """The one that splits the most lines alike. A tie goes against the comma, which names can hold."""
+def _guess_separator(text: str) -> str:
+    """Return the separator that splits the most lines alike. The comma loses a tie, as names can hold one."""
     lines = re.sub(r'"[^"\r\n]*"', "", text[:20_000]).splitlines()
 
     def regularity(separator: str) -> int:

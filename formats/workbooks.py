@@ -1,7 +1,7 @@
-"""XLSX, XLS and ODS.
+"""Reads the sheets of XLSX, XLS and ODS workbooks.
 
-A tiny workbook can name a cell billions of places away, and calamine would then take all the memory there
-is. So it runs in a process of its own, with a limit.
+A tiny workbook can name a cell billions of positions away, and calamine would then take all the memory there
+is. So it runs in a process of its own, with limits on memory and time.
 """
 
 import io
@@ -11,6 +11,7 @@ import sys
 from contextlib import suppress
 from datetime import datetime, time
 
+from formats.errors import FileCode, make_text
 from formats.records import BadFileError, Row
 
 _MOST_MEMORY = 2 * 2**30
@@ -18,8 +19,9 @@ _MOST_SECONDS = 120
 
 
 def read_sheets(data: bytes) -> dict[str, list[Row]]:
+    """Return the rows that are not blank, by sheet. Raise BadFileError if the workbook cannot be read."""
     try:
-        done = subprocess.run(
+        process = subprocess.run(
             [sys.executable, "-P", "-m", __name__],
             input=data,
             capture_output=True,
@@ -27,8 +29,8 @@ def read_sheets(data: bytes) -> dict[str, list[Row]]:
             check=True,
         )
     except subprocess.SubprocessError as error:
-        raise BadFileError("the workbook is damaged, locked with a password, or too large") from error
-    return {name: [Row(*row) for row in rows] for name, rows in json.loads(done.stdout).items()}
+        raise BadFileError(make_text(FileCode.DAMAGED_WORKBOOK)) from error
+    return {name: [Row(*row) for row in rows] for name, rows in json.loads(process.stdout).items()}
 
 
 def _as_text(value: object) -> str:
@@ -39,7 +41,7 @@ def _as_text(value: object) -> str:
     return str(value).strip()
 
 
-def _convert() -> None:
+def _print_sheets_as_json() -> None:
     from python_calamine import CalamineWorkbook
 
     # Not every system has this limit.
@@ -57,4 +59,4 @@ def _convert() -> None:
 
 
 if __name__ == "__main__":
-    _convert()
+    _print_sheets_as_json()

@@ -1,4 +1,4 @@
-"""What the commands that read a results file have in common."""
+"""The options of the commands that read a results file, and the reading of that file."""
 
 from argparse import ArgumentParser, ArgumentTypeError
 from collections.abc import Iterable, Mapping
@@ -7,7 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from castles.models import Discipline
-from formats import dates, reading
+from formats import dates, limits, reading
+from formats.errors import Warn
 from formats.records import REVERSED, BadFileError, GameRecord, Hints, Record
 
 
@@ -16,11 +17,11 @@ def add_file_arguments(parser: ArgumentParser) -> None:
     add("file", type=Path, help="a spreadsheet, a tournament file, game records, or a zip of them")
     add("--game", choices=Discipline.values, help="for rows that name none; chess if not given")
     add("--levels", type=Path, metavar="FILE", help="a table of starting levels: player,level")
-    add("--date", type=_date, help="for rows that have none")
+    add("--date", type=_parse_date, help="for rows that have none")
     add("--date-order", choices=["dmy", "mdy"], help="how to read 03/04/2026, if the file does not show")
     add(
         "--result",
-        type=_meaning,
+        type=_parse_result_meaning,
         action="append",
         default=[],
         metavar="WRITTEN=MEANT",
@@ -28,31 +29,34 @@ def add_file_arguments(parser: ArgumentParser) -> None:
     )
 
 
-def read_file(options: Mapping[str, Any], warn: reading.Warn) -> list[Record]:
+def read_file(options: Mapping[str, Any], warn: Warn) -> list[Record]:
+    """Return the records of the command's file, read as its options say. Raises BadFileError."""
     hints = Hints(options["game"], options["date"], options["date_order"], results=dict(options["result"]))
     return reading.read_records(read_bytes(options["file"]), hints, warn)
 
 
 def list_disciplines(records: Iterable[Record]) -> list[str]:
+    """Return the disciplines of the games, in order of first appearance."""
     return list(dict.fromkeys(each.discipline for each in records if isinstance(each, GameRecord)))
 
 
 def read_bytes(path: Path) -> bytes:
+    """Return a file's content, cut one byte past the limit so that the readers refuse a larger one."""
     try:
         with path.open("rb") as file:
-            return file.read(reading.LARGEST_FILE + 1)
+            return file.read(limits.LARGEST_FILE + 1)
     except OSError as error:
         raise BadFileError(error.strerror) from error
 
 
-def _date(text: str) -> date | datetime:
+def _parse_date(text: str) -> date | datetime:
     try:
         return dates.parse_time(text)
     except ValueError as error:
         raise ArgumentTypeError(error) from error
 
 
-def _meaning(text: str) -> tuple[str, str]:
+def _parse_result_meaning(text: str) -> tuple[str, str]:
     written, _equals, meant = text.rpartition("=")
     if meant not in REVERSED:
         raise ArgumentTypeError("it has to end in =1-0, =0-1 or =1/2-1/2")

@@ -23,8 +23,9 @@ Kind = Statement.Kind
 
 
 class Doubt(StrEnum):
-    """Why only the importer can say whether a row is a game that is here. Each is a question of its own."""
+    """Why a row may or may not be a stored game. The importer answers each kind of doubt separately."""
 
+    # A stored game has its players and day.
     SAME_DAY = "lookalikes"
     # It has an imported game's identity, and another result, handicap, board or event.
     DIFFERS = "differing"
@@ -33,6 +34,8 @@ class Doubt(StrEnum):
 
 
 class Lookalike(NamedTuple):
+    """A stored game that a row may be, with the reason to show to the importer."""
+
     doubt: Doubt
     game_id: int
     cause: str
@@ -41,7 +44,7 @@ class Lookalike(NamedTuple):
 
 
 class _Stored(NamedTuple):
-    """A game as it stands, or as a file gave it."""
+    """A stored game's terms: either the current ones, or those that an imported file gave."""
 
     game_id: int
     is_imported: bool
@@ -60,7 +63,7 @@ _TERMS = _Stored._fields[3:]
 
 
 def match_imported_games() -> Exists:
-    """For a query of games: whether an import made the game, or found it in its file."""
+    """Return a condition on games: that an import made the game, or matched a row to it."""
     return Exists(Statement.objects.filter(game=OuterRef("pk"), batch__isnull=False))
 
 
@@ -71,7 +74,7 @@ def find_time_span(rows: list[Row]) -> tuple[datetime, datetime]:
 
 
 class DuplicateFinder:
-    """Pairs rows with a Castle's games, one to one. The surest evidence goes first."""
+    """Pairs rows with a Castle's games, one to one, trying the strongest evidence first."""
 
     def __init__(self, castle: Castle, rows: list[Row]) -> None:
         self.already_here: set[Row] = set()
@@ -99,58 +102,66 @@ class DuplicateFinder:
                 step(rows)
 
     def _pair(self, row: Row, game_id: int, doubt: Doubt | None = None, cause: str = "") -> None:
+        """Record that a row is this game or, with a doubt, that it may be. `cause` has a %d for the id."""
         self._paired_games.add(game_id)
         if doubt:
             self.lookalikes[row] = Lookalike(doubt, game_id, cause % game_id)
         else:
             self.already_here.add(row)
 
-    def _free(self, games: Iterable[_Stored]) -> Iterator[_Stored]:
+    def _skip_paired(self, games: Iterable[_Stored]) -> Iterator[_Stored]:
         return (game for game in games if game.game_id not in self._paired_games)
 
     def _pair_by_identity(self, rows: list[Row]) -> None:
-        for row, game_id, agrees in _with_identity({row.identity: row for row in rows}):
+        """Pair the rows that an earlier import had. A row that clashes takes its detailed identity."""
+        for row, game_id, agrees in _find_by_identity({row.identity: row for row in rows}):
             if agrees:
                 self._pair(row, game_id)
             else:
                 self._clashes[row], row.identity = game_id, row.detailed_identity
         others = {row.detailed_identity: row for row in rows if row not in self.already_here}
-        for row, game_id, _agrees in _with_identity(others):
+        for row, game_id, _agrees in _find_by_identity(others):
             if row in self._clashes or game_id not in self._paired_games:
                 self._pair(row, game_id)
 
     def _pair_by_time(self, rows: list[Row]) -> None:
-        """As in an export of this Castle, or a file whose rows have changed places."""
-        games = _grouped(
+        """Pair by players and exact time, which finds this Castle's own export and reordered rows."""
+        games = _group_by(
             self._stored, lambda game: (game.discipline, game.first, game.second, game.played_at)
         )
         for row in rows:
             terms = row.terms
-            for game in self._free(games[terms.discipline, terms.first.pk, terms.second.pk, terms.played_at]):
-                # A bare date only happens to give the same noon as a game that was reported live.
+            for game in self._skip_paired(
+                games[terms.discipline, terms.first.pk, terms.second.pk, terms.played_at]
+            ):
+                # A bare date is stored as noon, so it matches a live game at noon only by chance.
                 if (row.has_time or game.is_imported) and _agree(row, game):
                     self._pair(row, game.game_id)
                     break
 
     def _pair_undated(self, rows: list[Row]) -> None:
-        """A few rows alike are chance in a club. Most of this file, or most of an earlier one, are not."""
+        """Find undated rows that an earlier import had under another date.
+
+        In a club, a few rows have the same players and result by chance. So rows are paired only if they are
+        most of this file's undated rows, or most of the earlier import's.
+        """
         rows = [row for row in rows if row.record.is_undated]
         if not rows:
             return
-        # A statement with no name key is from before undated rows were marked, so it may be one.
+        # Old statements have no name key and no `is_undated` mark, so any of them may have been undated.
         earlier = Statement.objects.filter(
             Q(is_undated=True) | Q(first_name_key=""), batch__castle=self._castle, kind=Kind.IMPORT
         )
         batch_of = dict(earlier.values_list("game", "batch"))
         batch_sizes, undated = Counter(batch_of.values()), sum(row.record.is_undated for row in self._rows)
-        by_players = _grouped(
+        by_players = _group_by(
             rows, lambda row: (row.terms.discipline, row.terms.first.pk, row.terms.second.pk)
         )
         cause = _("it has no date, and looks like game %d, which an earlier import gave another")
-        filed = (game for game in _as_filed(earlier) if game.game_id in batch_of)
-        for (batch, _date), games in _grouped(filed, lambda g: (batch_of[g.game_id], g.played_at)).items():
+        filed = (game for game in _read_imported_terms(earlier) if game.game_id in batch_of)
+        for (batch, _date), games in _group_by(filed, lambda g: (batch_of[g.game_id], g.played_at)).items():
             pairs: dict[Row, int] = {}
-            for game in self._free(games):
+            for game in self._skip_paired(games):
                 for row in by_players[game.discipline, game.first, game.second]:
                     if row not in pairs and row not in self.lookalikes and _agree(row, game):
                         pairs[row] = game.game_id
@@ -160,8 +171,8 @@ class DuplicateFinder:
                     self._pair(row, game_id, Doubt.UNDATED, cause)
 
     def _pair_with_imported_that_day(self, rows: list[Row]) -> None:
-        """Two files may give one game with and without its time of day, or its colours."""
-        games = _grouped(
+        """Find imported games of the same day. One file may have lacked the time of day or the colours."""
+        games = _group_by(
             (game for game in self._stored if game.is_imported),
             lambda game: (
                 game.discipline,
@@ -173,7 +184,7 @@ class DuplicateFinder:
         for row in rows if games else ():
             terms = row.terms
             players = frozenset((terms.first.pk, terms.second.pk))
-            for game in self._free(games[terms.discipline, self._day_of(terms.played_at), players]):
+            for game in self._skip_paired(games[terms.discipline, self._day_of(terms.played_at), players]):
                 if self._could_be(row, game):
                     self._pair(row, game.game_id, Doubt.SAME_DAY, cause)
                     break
@@ -188,7 +199,7 @@ class DuplicateFinder:
         return not colours_differ and _agree(row, game._replace(result=Result.reversed(game.result)))
 
     def _pair_clashes(self, rows: list[Row]) -> None:
-        """It is a second game of that day, or the same one with its row mended since."""
+        """Raise a doubt for each clash: the row is a second game of that day, or a corrected row."""
         cause = _(
             "game %d was imported with these names and this date, but another result, handicap or event"
         )
@@ -197,6 +208,7 @@ class DuplicateFinder:
                 self._pair(row, self._clashes[row], Doubt.DIFFERS, cause)
 
     def _pair_with_live_that_day(self, rows: list[Row], *, must_agree: bool) -> None:
+        """Find games reported live with the same players and day. `must_agree` asks for the same winner."""
         cause = _("it looks like game %d, which was reported live")
         for row in rows if self._live else ():
             for game in self._live.get(self._day_of(row.terms.played_at), []):
@@ -213,19 +225,22 @@ class DuplicateFinder:
 
     @cached_property
     def _stored(self) -> list[_Stored]:
-        """Both forms of each game, since it may have been corrected or voided since its import."""
+        """The games near the rows' dates, both as they stand and as imported, which may differ."""
         confirmed = self._castle.games.filter(status=Status.CONFIRMED, played_at__range=self._span)
         standing = confirmed.order_by("pk").values_list("pk", match_imported_games(), "event", *_TERMS)
         filed = Statement.objects.filter(batch__castle=self._castle, played_at__range=self._span)
-        return [*map(_Stored._make, standing), *_as_filed(filed)]
+        return [*map(_Stored._make, standing), *_read_imported_terms(filed)]
 
     @cached_property
     def _live(self) -> dict[date, list[Game]]:
+        """The reported games near the rows' dates that no import has made or matched, by day."""
         games = self._castle.games.filter(~match_imported_games(), played_at__range=self._span)
-        return _grouped(games.exclude(status=Status.UNREPORTED).with_claims().order_by("pk"), lambda g: g.day)
+        return _group_by(
+            games.exclude(status=Status.UNREPORTED).with_claims().order_by("pk"), lambda g: g.day
+        )
 
 
-def _with_identity(rows: dict[str, Row]) -> Iterator[tuple[Row, int, bool]]:
+def _find_by_identity(rows: dict[str, Row]) -> Iterator[tuple[Row, int, bool]]:
     """Yield the rows whose identity is stored, each with its game and whether it agrees with that game."""
     for chunk in split_into_chunks(rows):
         for identity, game_id, kind, event, result, handicap, board_size in Statement.objects.filter(
@@ -240,7 +255,7 @@ def _with_identity(rows: dict[str, Row]) -> Iterator[tuple[Row, int, bool]]:
             )
 
 
-def _as_filed(statements: QuerySet[Statement]) -> Iterator[_Stored]:
+def _read_imported_terms(statements: QuerySet[Statement]) -> Iterator[_Stored]:
     for game_id, *rest in statements.values_list("game", "game__event", *_TERMS):
         yield _Stored._make((game_id, True, *rest))
 
@@ -250,7 +265,7 @@ def _agree(row: Row, game: _Stored) -> bool:
 
 
 def _looks_like(row: Row, game: Game, must_agree: bool) -> bool:
-    """By name, since someone who is in the files may have signed up afresh."""
+    """Return whether the players match by name, since a player in a file may have signed up separately."""
 
     def names(*players: Player | None) -> set[str]:
         return {player.name.casefold() for player in players if player}
@@ -260,7 +275,7 @@ def _looks_like(row: Row, game: Game, must_agree: bool) -> bool:
     return not must_agree or names(row.terms.winner) == names(game.latest_terms.winner)
 
 
-def _grouped(items: Iterable[T], key: Callable[[T], K]) -> defaultdict[K, list[T]]:
+def _group_by(items: Iterable[T], key: Callable[[T], K]) -> defaultdict[K, list[T]]:
     groups: defaultdict[K, list[T]] = defaultdict(list)
     for item in items:
         groups[key(item)].append(item)

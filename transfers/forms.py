@@ -1,3 +1,5 @@
+"""The forms of the import pages: the file, and the answers to the preview's questions."""
+
 from datetime import date
 from typing import Any
 
@@ -51,7 +53,7 @@ class FileForm(forms.Form):
 
 
 class AnswersForm(forms.Form):
-    """Every question that the last reading raised, filled in with what has been said so far."""
+    """A field for each question in an upload's preview, filled in with the answers so far."""
 
     discipline = forms.ChoiceField(
         label=gettext_lazy("Game, where the file does not say"), choices=Discipline.choices
@@ -72,24 +74,24 @@ class AnswersForm(forms.Form):
     )
 
     def __init__(self, data: Any, upload: Upload) -> None:
-        said, preview = upload.answers, upload.preview
+        stored, preview = upload.answers, upload.preview
         initial = {
-            "discipline": said.get("discipline") or upload.castle.main_discipline,
-            "day": said.get("day") and date.fromisoformat(said["day"]),
-            "date_order": said.get("date_order"),
+            "discipline": stored.get("discipline") or upload.castle.main_discipline,
+            "day": stored.get("day") and date.fromisoformat(stored["day"]),
+            "date_order": stored.get("date_order"),
         }
         super().__init__(data, initial=initial)
-        self.said = said
-        self.pressing = {*preview.get("to_ask", []), *Doubt}
-        self.odd_results = list(dict.fromkeys([*said.get("results", {}), *preview.get("odd_results", [])]))
+        self.stored_answers = stored
+        self.deciding = {*preview.get("to_ask", []), *Doubt}
+        self.odd_results = list(dict.fromkeys([*stored.get("results", {}), *preview.get("odd_results", [])]))
         for index, written in enumerate(self.odd_results):
             label = _("The result %(written)r means") % {"written": written}
             choices = [("", _("Reject these rows")), *PLAYED_RESULTS]
-            self._ask(f"result_{index}", label, choices, said.get("results", {}).get(written))
+            self._add_question(f"result_{index}", label, choices, stored.get("results", {}).get(written))
         for doubt, answer in get_doubt_answers(upload).items():
             if preview.get(doubt):
                 question, answers = _DOUBTS[doubt]
-                self._ask(doubt.value, str(question), answers, answer)
+                self._add_question(doubt.value, str(question), answers, answer)
         self._ask_about_columns(*preview.get("sample") or ([], {}))
         self._ask_about_names(preview)
 
@@ -99,70 +101,72 @@ class AnswersForm(forms.Form):
         by_index = {index: role for role, index in guessed.items()}
         for index, cells in enumerate(columns):
             label = cells[0] or _("Column %d") % (index + 1)
-            self._ask(f"column_{index}", label, list(_ROLES.items()), by_index.get(index))
+            self._add_question(f"column_{index}", label, list(_ROLES.items()), by_index.get(index))
             self.fields[f"column_{index}"].help_text = ", ".join(filter(None, cells[1:]))
 
     def _ask_about_names(self, preview: dict[str, Any]) -> None:
-        answers = self.said.get("names", {})
+        answers = self.stored_answers.get("names", {})
         self.namesakes = {}
         for key, name, players, meant_before in preview.get("namesakes", []):
             self.namesakes[key] = name, players
             unsaid = [] if meant_before else [("", _("Not said: reject these rows"))]
             label = _("Several members are called %s. This one is") % name
-            self._ask(f"namesake_{key}", label, [*unsaid, *players], answers.get(key, meant_before))
-        asked = [*preview.get("names", []), *self.said.get("asked", [])]
+            self._add_question(f"namesake_{key}", label, [*unsaid, *players], answers.get(key, meant_before))
+        asked = [*preview.get("names", []), *self.stored_answers.get("asked", [])]
         self.names = {key: (name, choices) for key, name, choices in asked if key not in self.namesakes}
         for key, (name, choices) in self.names.items():
             same = [(value, _("The same as %s") % label) for value, label in choices]
-            self._ask(f"name_{key}", name, [("", _("Someone new")), *same], answers.get(key))
+            self._add_question(f"name_{key}", name, [("", _("Someone new")), *same], answers.get(key))
 
-    def _ask(self, name: str, label: str, choices: list[Any], initial: object) -> None:
+    def _add_question(self, name: str, label: str, choices: list[Any], initial: object) -> None:
         # `has_changed` compares the initial value with what a browser sends: text, and one of the choices.
         values = [str(value) for value, _label in choices]
         shown = str(initial) if str(initial) in values else values[0]
         self.fields[name] = forms.ChoiceField(label=label, choices=choices, required=False, initial=shown)
 
-    def changed_questions(self) -> list[str]:
+    def list_changed_questions(self) -> list[str]:
         return [str(self[name].label) for name in self.changed_data]
 
-    def group(self, prefix: str) -> list[forms.BoundField]:
+    def _list_fields(self, prefix: str) -> list[forms.BoundField]:
         return [field for field in self if field.name.startswith(prefix)]
 
     def column_fields(self) -> list[forms.BoundField]:
-        return self.group("column_")
+        return self._list_fields("column_")
 
     def name_fields(self) -> list[forms.BoundField]:
-        return self.group("name_")
+        return self._list_fields("name_")
 
-    def pressing_fields(self) -> list[forms.BoundField]:
-        """Those on which it depends whether rows are taken."""
-        pressing = [field for field in self if field.name in self.pressing]
-        return pressing + self.group("result_") + self.group("namesake_")
+    def deciding_fields(self) -> list[forms.BoundField]:
+        """Return the questions that decide whether rows are imported. The page shows them first."""
+        deciding = [field for field in self if field.name in self.deciding]
+        return deciding + self._list_fields("result_") + self._list_fields("namesake_")
 
     def other_fields(self) -> list[forms.BoundField]:
-        return [self[name] for name in self.base_fields if name not in self.pressing]
+        return [self[name] for name in self.base_fields if name not in self.deciding]
 
-    def answers(self) -> dict[str, Any]:
+    def collect_answers(self) -> dict[str, Any]:
+        """Return the JSON for `Upload.answers`."""
         data = self.cleaned_data
         columns = {
             data[f"column_{index}"]: index for index in range(len(self.columns)) if data[f"column_{index}"]
         }
         results = {written: data[f"result_{index}"] for index, written in enumerate(self.odd_results)}
-        names = self._players_chosen("name_", self.names)
+        names = self._collect_chosen_players("name_", self.names)
         return {
             "discipline": data["discipline"],
             "day": data["day"] and data["day"].isoformat(),
             "date_order": data["date_order"],
-            **{doubt.value: data.get(doubt) or self.said.get(doubt) for doubt in Doubt},
+            **{doubt.value: data.get(doubt) or self.stored_answers.get(doubt) for doubt in Doubt},
             # Only a layout that differs from the guess is forced on the file's other sheets too.
-            "columns": self.said.get("columns", {}) if columns == self.guessed else columns,
+            "columns": self.stored_answers.get("columns", {}) if columns == self.guessed else columns,
             "results": {written: result for written, result in results.items() if result},
-            "names": names | self._players_chosen("namesake_", self.namesakes),
+            "names": names | self._collect_chosen_players("namesake_", self.namesakes),
             # A name that has been answered is no longer new, yet its question must stay on the page.
             "asked": [[key, *self.names[key]] for key in names],
         }
 
-    def _players_chosen(self, prefix: str, questions: dict[str, Any]) -> dict[str, int | str]:
+    def _collect_chosen_players(self, prefix: str, questions: dict[str, Any]) -> dict[str, int | str]:
+        """Return the choice for each name's key, with a member's id as a number and not as text."""
         return {
             key: value
             for key, (_name, choices) in questions.items()

@@ -1,4 +1,4 @@
-"""Finds a file's games that a member has at another Castle. Ratings span Castles, so they count already."""
+"""Finds the rows that a player has as games at another Castle. Ratings span Castles: they count already."""
 
 from collections import defaultdict
 
@@ -16,7 +16,7 @@ from transfers.row_identity import Row
 
 
 def find_games_elsewhere(castle: Castle, importer: Player | None, rows: list[Row]) -> dict[Row, Game]:
-    """Pair rows, one to one, with such games. Only games that the importer can see anyway are looked at."""
+    """Return each such row with its game, one to one. Only games that the importer may see are compared."""
     ids = {player.pk for row in rows for player in row.terms.players} - {None}
     if not ids:
         return {}
@@ -43,13 +43,13 @@ def find_games_elsewhere(castle: Castle, importer: Player | None, rows: list[Row
         near = (
             game for when in times for each in row.terms.players for game in theirs.get((each.pk, when), [])
         )
-        if same := next((game for game in near if game not in paired and _is_same(row, game)), None):
+        if same := next((game for game in near if game not in paired and _is_same_game(row, game)), None):
             found[row] = same
             paired.add(same)
     return found
 
 
-def _is_same(row: Row, game: Game) -> bool:
+def _is_same_game(row: Row, game: Game) -> bool:
     stored = game.latest_terms
     ways = [stored] if stored.colours_known and row.terms.colours_known else [stored, stored.swapped()]
     return any(_has_same_terms(row, each) for each in ways)
@@ -60,12 +60,13 @@ def _has_same_terms(row: Row, stored: Terms) -> bool:
     if (filed.discipline, filed.result) != (stored.discipline, stored.result):
         return False
     sides = list(zip(filed.players, stored.players, strict=True))
-    # Nobody is at two Castles at once, so then the opponent may have been renamed since the export.
+    # Nobody plays at two Castles at the same moment, so with an exact time one player in common is enough.
+    # The opponent may have been renamed since the export.
     if row.has_time and filed.played_at == stored.played_at:
         return any(here == there for here, there in sides)
     return all(here == there or _has_name_of(here, there) for here, there in sides)
 
 
 def _has_name_of(here: Player, there: Player) -> bool:
-    """The opponent is often a new player here, who has only the name in common with the one there."""
+    """Return whether the names match, since the opponent is often a separate, new player here."""
     return here.name.casefold() in (there.name.casefold(), add_player_number(there.name, there.pk).casefold())

@@ -1,4 +1,4 @@
-"""What an import would do with each row. It writes nothing, so a preview holds nobody up."""
+"""Decides what an import would do with each row. It writes nothing and takes no lock, so previews use it."""
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
@@ -11,27 +11,30 @@ from django.utils.translation import gettext as _
 from accounts.models import Player
 from castles.models import Castle
 from core.bulk import pack_ids
+from formats.errors import make_text
 from formats.records import LevelRecord, NotPlayed, Problem, Record
 from games.models import Game
 from ratings.models import Source, StartingLevel
 from transfers.duplicate_rows import Doubt, DuplicateFinder, Lookalike
+from transfers.file_errors import ImportCode
 from transfers.games_at_other_castles import find_games_elsewhere
 from transfers.player_names import Roster
 from transfers.row_identity import Row, build_rows
 
 Answer = Literal["ask", "skip", "add"]
+# What to do with rows that may be stored games: one answer for all, or one for each kind of doubt.
 Lookalikes = Answer | Mapping[Doubt, Answer]
-"""What to do with rows that may be games that are here: one answer for all, or one for each kind of doubt."""
 
 
 @dataclass
 class Plan:
-    """Each record is in just one of these lists and dictionaries."""
+    """The fate of a file's games. Each record is in exactly one of the lists and dictionaries."""
 
     new: list[Row] = field(default_factory=list)
     already_here: list[Row] = field(default_factory=list)
-    # Taken to be games that are here, on the importer's word.
+    # Skipped because the importer says that they are the stored games that they look like.
     lookalikes: dict[Row, Lookalike] = field(default_factory=dict)
+    # Skipped because a player has the game at another Castle.
     elsewhere: dict[Row, Game] = field(default_factory=dict)
     not_played: list[NotPlayed] = field(default_factory=list)
     rejected: list[Problem] = field(default_factory=list)
@@ -44,13 +47,17 @@ class Plan:
 
     @property
     def matches(self) -> dict[Row, Lookalike]:
-        """The lookalikes to remember. An undated row's identity has the date given, which may never recur."""
+        """The lookalikes to store, so that a later import does not ask again.
+
+        Undated rows are left out: their identity includes the date given, which may never be given again.
+        """
         return {row: each for row, each in self.lookalikes.items() if each.doubt != Doubt.UNDATED}
 
 
 def plan_import(
     castle: Castle, importer: Player | None, roster: Roster, records: Sequence[Record], lookalikes: Lookalikes
 ) -> Plan:
+    """Return the plan for a file's games, and tell the roster which names it needs."""
     plan = Plan(
         not_played=[each for each in records if isinstance(each, NotPlayed)],
         rejected=[each for each in records if isinstance(each, Problem)],
@@ -81,17 +88,17 @@ def _follow_answer(plan: Plan, row: Row, lookalike: Lookalike, answers: Lookalik
     elif answer == "skip":
         plan.lookalikes[row] = lookalike
     else:
-        question = _("%s. Say whether it is the same game") % lookalike.cause
-        plan.rejected.append(row.problem(f"{question} (--lookalikes skip or add)"))
+        question = make_text(ImportCode.UNANSWERED_LOOKALIKE, cause=lookalike.cause)
+        plan.rejected.append(row.make_problem(question))
 
 
 @dataclass
 class LevelPlan:
-    """Each record is in just one of these."""
+    """The fate of a member list's levels. Each record is in exactly one of the lists."""
 
     new: list[tuple[Player, LevelRecord]] = field(default_factory=list)
     already_here: list[LevelRecord] = field(default_factory=list)
-    # An import overrides nobody's own choice.
+    # The player has a voice or is gone, or somebody chose their level. An import overrides none of those.
     not_ours_to_set: list[tuple[Player, LevelRecord]] = field(default_factory=list)
     rejected: list[Problem] = field(default_factory=list)
 
@@ -101,12 +108,13 @@ class LevelPlan:
 
 
 def plan_levels(roster: Roster, records: list[LevelRecord]) -> LevelPlan:
+    """Return the plan for a member list, and tell the roster which names it needs."""
     plan = LevelPlan()
     wanted: dict[tuple[str, int], tuple[Player, LevelRecord]] = {}
     for record in records:
         try:
-            player = roster.player(record.player)
-            # A new player has no id yet, and the roster gives the same object each time.
+            player = roster.find_player(record.player)
+            # A new player has no pk yet. The roster returns one object for a name, so its id() stands in.
             earlier = wanted.setdefault((record.discipline, player.pk or -id(player)), (player, record))[1]
             if earlier.level != record.level:
                 raise ValidationError(_("line %d gives this player another level") % earlier.line)

@@ -1,4 +1,4 @@
-"""Who the names in a Castle's files are. An import reaches no player of any other Castle."""
+"""Matches the names in a file to a Castle's players. A player of another Castle is never matched."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
@@ -16,17 +16,17 @@ from core.bulk import pack_ids
 from core.hashing import make_digest
 from games.models import Import, ImportedName
 
+# The importer's answers. For a name's key: the id of the member that it is, or another name in the file.
 SameAs = Mapping[str, int | str]
-"""For a name's key: the member that it is, or another name in the same file."""
 
 
 @lru_cache(maxsize=50_000)
 def make_name_key(typed: str) -> str:
-    """A digest, so that an erased player is still recognised while their name is kept nowhere."""
-    return _key_of(clean_name(typed))
+    """Return a digest of a name. It lets an import recognise an erased player without storing their name."""
+    return _hash_name(clean_name(typed))
 
 
-def _key_of(name: str) -> str:
+def _hash_name(name: str) -> str:
     return make_digest("name", name.casefold())
 
 
@@ -40,55 +40,59 @@ class SharedName(NamedTuple):
 
 
 class Roster:
-    """Call `player` for every name, `keep_names` with those of the rows that are taken, and then `save`."""
+    """A Castle's players by name, and the new players that a file needs.
+
+    Call `find_player` for every name, `keep_names` with the names in the rows to import, and then `save`.
+    """
 
     def __init__(self, castle: Castle, same_as: SameAs | None = None) -> None:
         self.new_players: list[Player] = []
         self.shared_names: dict[str, SharedName] = {}
-        # How often the rows that are taken have each name, by its key.
+        # How often each name occurs in the rows to import, by its key.
         self.uses: Counter[str] = Counter()
         self._castle, self._same_as = castle, dict(same_as or {})
-        self._met: dict[str, Player] = {}
+        self._found: dict[str, Player] = {}
 
         joined = castle.memberships.filter(joined_at__isnull=False).exclude(player__gone=Gone.MERGED)
         self.memberships = {each.player_id: each for each in joined.select_related("player").order_by("pk")}
         names = castle.imported_names.exclude(player__gone=Gone.MERGED).select_related("player")
         self._remembered = {each.key: each.player for each in names}
-        members, others = (
-            [each.player for each in self.memberships.values()],
-            self._players_without_membership(),
-        )
+        members = [each.player for each in self.memberships.values()]
+        others = self._list_players_without_membership()
         self._players = [*members, *others]
-        self._by_name = _by_name_key(others) | _by_name_key(members)
+        self._by_name = _group_by_name_key(others) | _group_by_name_key(members)
         self._by_numbered_name = {
-            _key_of(add_player_number(each.name, each.pk)): each for each in self._players
+            _hash_name(add_player_number(each.name, each.pk)): each for each in self._players
         }
 
-    def _players_without_membership(self) -> list[Player]:
-        """An export names them too, so reading it back has to find them."""
+    def _list_players_without_membership(self) -> list[Player]:
+        """Return those who have games here but no membership. An export names them, and can be read back."""
         games = self._castle.games
         ids = {pk for (pk,) in games.values_list("first").union(games.values_list("second"))}
         return list(
             Player.objects.filter(pk__in=pack_ids(ids - self.memberships.keys())).exclude(gone=Gone.MERGED)
         )
 
-    def ambiguous_ids(self) -> set[int]:
+    def find_ambiguous_ids(self) -> set[int]:
         """Return the players whom a file has to name with their number, or the name could mean another."""
         return {
             player.pk
-            for key, players in _by_name_key(self._players).items()
+            for key, players in _group_by_name_key(self._players).items()
             for player in players
             if len(players) > 1 or self._remembered.get(key, player) != player
         }
 
-    def player(self, typed: str) -> Player:
-        """Return who a name is, or an unsaved player. Raise ValidationError if that takes an answer."""
-        key = make_name_key(typed)
-        if key not in self._met:
-            self._met[key] = self._find(key, clean_name(typed))
-        return self._met[key]
+    def find_player(self, typed: str) -> Player:
+        """Return the player with this name, or a new, unsaved one.
 
-    def _find(self, key: str, name: str) -> Player:
+        Raises ValidationError if the name is not valid, or if the importer has to say whom it means.
+        """
+        key = make_name_key(typed)
+        if key not in self._found:
+            self._found[key] = self._match_name(key, clean_name(typed))
+        return self._found[key]
+
+    def _match_name(self, key: str, name: str) -> Player:
         fitting, known = self._by_name.get(key, []), self._remembered.get(key)
         if known and known not in fitting:
             # Once a player has left under another name, their old name is free for a member who has it.
@@ -99,14 +103,14 @@ class Roster:
             return self._by_numbered_name[key]
         if len(fitting) > 1:
             self.shared_names[key] = SharedName(name, fitting, known)
-            return self._choose(self.shared_names[key], self._same_as.get(key))
+            return self._choose_namesake(self.shared_names[key], self._same_as.get(key))
         if known:
             return known
         if key in self._same_as:
             return self._follow_answer(key, name)
         return fitting[0] if fitting else Player(name=name, search_name=normalize_for_search(name))
 
-    def _choose(self, shared: SharedName, answer: int | str | None) -> Player:
+    def _choose_namesake(self, shared: SharedName, answer: int | str | None) -> Player:
         if chosen := next((each for each in shared.players if each.pk == answer), shared.meant_before):
             return chosen
         message = _("Several members are called %(name)s. Say which: %(choices)s.")
@@ -116,9 +120,9 @@ class Roster:
     def _follow_answer(self, key: str, name: str) -> Player:
         answer = self._same_as[key]
         if isinstance(answer, str):
-            # Taken out as it is used, so that two names which point at each other do not go round.
+            # Deleting the answer stops an endless loop between two names that point at each other.
             del self._same_as[key]
-            return self.player(answer)
+            return self.find_player(answer)
         if answer not in self.memberships:
             raise ValidationError(_("The member chosen for %s is no longer here. Choose again.") % name)
         return self.memberships[answer].player
@@ -128,33 +132,36 @@ class Roster:
         return membership is None or membership.status == Membership.Status.LEFT
 
     def keep_names(self, names: Iterable[str]) -> None:
-        """Only these names make new players: one that is just in rejected or skipped rows makes none."""
+        """Fill in `new_players` and `uses`. A name only in rejected or skipped rows makes no player."""
         spellings = Counter(names)
-        # An unsaved player has no hash.
-        new = {id(player): player for typed in spellings if (player := self.player(typed)).pk is None}
+        # Keyed by id(), because an unsaved model cannot be hashed.
+        new = {id(player): player for typed in spellings if (player := self.find_player(typed)).pk is None}
         self.new_players += new.values()
         for typed, count in spellings.most_common():
-            key, player = make_name_key(typed), self.player(typed)
+            key, player = make_name_key(typed), self.find_player(typed)
             # Among spellings that differ only in case, a new player gets the commonest.
             if player.pk is None and key not in self.uses and key == make_name_key(player.name):
                 player.name = clean_name(typed)
             self.uses[key] += count
 
     def save(self, batch: Import) -> None:
+        """Store the new players as members, and remember whom each name meant for later imports."""
         Player.objects.bulk_create(self.new_players, batch_size=1000)
         admitted = {"castle": self._castle, "status": Membership.Status.ADMITTED, "joined_at": timezone.now()}
         Membership.objects.bulk_create(
             (Membership(player=each, **admitted) for each in self.new_players), 1000
         )
-        learned = ((key, each) for key, each in self._met.items() if each.pk and key not in self._remembered)
+        learned = (
+            (key, each) for key, each in self._found.items() if each.pk and key not in self._remembered
+        )
         ImportedName.objects.bulk_create(
             (ImportedName(castle=self._castle, key=key, player=each, batch=batch) for key, each in learned),
             1000,
         )
 
 
-def _by_name_key(players: Iterable[Player]) -> dict[str, list[Player]]:
+def _group_by_name_key(players: Iterable[Player]) -> dict[str, list[Player]]:
     found: defaultdict[str, list[Player]] = defaultdict(list)
     for player in players:
-        found[_key_of(player.name)].append(player)
+        found[_hash_name(player.name)].append(player)
     return dict(found)

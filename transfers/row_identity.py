@@ -1,4 +1,4 @@
-"""A file's games with their players found, and the identity by which a later import knows each again."""
+"""Turns records into rows to import, each with an identity by which a later import recognises it."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -20,7 +20,7 @@ from transfers.player_names import Roster, make_name_key
 
 
 def build_terms(castle: Castle, record: GameRecord, first: Player, second: Player, moment: datetime) -> Terms:
-    """Of a row in a file."""
+    """Return the terms of a record. Raises ValidationError for one player on both sides, or bad odds."""
     if first == second:
         raise ValidationError(_("A game takes two different players."))
     terms = Terms(
@@ -42,11 +42,14 @@ _ERASED = "…"
 
 @dataclass(eq=False, slots=True)
 class Row:
+    """A record whose players and time are resolved. Rows compare by object identity."""
+
     record: GameRecord
     terms: Terms
-    # From its Castle, discipline, date and names as written, and its number among rows that share those.
+    # A digest of its Castle, discipline, date and names as written, and its number among the rows that
+    # share those. It is stored as `Statement.key`.
     identity: str
-    # The same with its result, odds and event, for when another file's game has that identity already.
+    # The same with its result, odds and event, for when a different game has that identity already.
     details: tuple[object, ...]
 
     @property
@@ -58,7 +61,7 @@ class Row:
         return isinstance(self.record.played_at, datetime)
 
     def agrees_with(self, result: str, handicap: str, board_size: int | None, event: str) -> bool:
-        """Whether a game with these could be this row's. A board or event that either lacks fits any."""
+        """Return whether a game with these values could be this row. A missing board or event fits any."""
         terms, own_event = self.terms, self.record.event
         return (
             (result, handicap) == (terms.result, terms.handicap)
@@ -66,7 +69,7 @@ class Row:
             and (event.casefold() == own_event.casefold() or not (event and own_event) or _ERASED in event)
         )
 
-    def problem(self, cause: str) -> Problem:
+    def make_problem(self, cause: str) -> Problem:
         return Problem(self.record.line, cause, self.record.part)
 
 
@@ -75,21 +78,21 @@ def build_rows(
 ) -> Iterator[Row]:
     """Yield a row for each game that can be entered, and add the others to `rejected`."""
     seen: Counter[object] = Counter()
-    # One moment for each bare date, even today's before noon, so that its games stay in file order.
-    moment_of = cache(partial(resolve_played_at, castle, any_time_back=True))
+    # Cached, because today's bare date resolves to the present moment before noon. With one time for all of
+    # a date's games, they stay in file order.
+    resolve_time = cache(partial(resolve_played_at, castle, any_time_back=True))
     for record in records:
         if isinstance(record, Problem) and record.stand_in:
             with suppress(ValidationError):
-                seen[_key(castle, record.stand_in)] += 1
+                seen[_make_row_key(castle, record.stand_in)] += 1
         if not isinstance(record, GameRecord):
             continue
         try:
-            key = _key(castle, record)
+            key = _make_row_key(castle, record)
             seen[key] += 1
-            moment = moment_of(record.played_at)
-            terms = build_terms(
-                castle, record, roster.player(record.first), roster.player(record.second), moment
-            )
+            moment = resolve_time(record.played_at)
+            first, second = roster.find_player(record.first), roster.find_player(record.second)
+            terms = build_terms(castle, record, first, second, moment)
         except ValidationError as error:
             rejected.append(Problem(record.line, " ".join(error.messages), record.part))
         else:
@@ -98,11 +101,11 @@ def build_rows(
             yield Row(record, terms, make_digest("import", key, seen[key]), (*details, seen[details]))
 
 
-def _key(castle: Castle, record: GameRecord) -> str:
-    """Made from the row alone, so that it survives correction, voiding, merging and a new time zone."""
+def _make_row_key(castle: Castle, record: GameRecord) -> str:
+    """Return a digest of the record alone, which no correction, voiding, merge or new time zone changes."""
     names = make_name_key(record.first), make_name_key(record.second)
-    return make_digest(castle.pk, record.discipline, _as_written(record.played_at), *names)
+    return make_digest(castle.pk, record.discipline, _format_as_written(record.played_at), *names)
 
 
-def _as_written(moment: date | datetime) -> str:
+def _format_as_written(moment: date | datetime) -> str:
     return (moment.astimezone(UTC) if isinstance(moment, datetime) and moment.tzinfo else moment).isoformat()

@@ -14,12 +14,13 @@ from accounts.models import Player
 from castles.access import require_open, require_organizer
 from castles.locks import block_merges, lock_castle
 from castles.models import Castle
-from formats import reading
+from formats import limits, reading
 from formats.records import BadFileError
 from ratings import worker
 from transfers import imports
+from transfers.file_errors import word_for_page
 from transfers.models import Upload
-from transfers.preview import build_preview, get_doubt_answers, get_hints, read_upload, without_options
+from transfers.preview import build_preview, get_doubt_answers, get_hints, read_upload
 
 logger = logging.getLogger(__name__)
 Stage = Upload.Stage
@@ -39,8 +40,8 @@ def start_upload(*, actor: Player, castle: Castle, data: bytes) -> Upload:
     require_open(castle)
     if not data.strip():
         raise ValidationError(_("Choose a file, or paste some cells."), code="empty")
-    if len(data) > reading.LARGEST_FILE:
-        raise ValidationError(_("A file can have %d MB.") % (reading.LARGEST_FILE // 10**6), code="too_large")
+    if len(data) > limits.LARGEST_FILE:
+        raise ValidationError(_("A file can have %d MB.") % (limits.LARGEST_FILE // 10**6), code="too_large")
     return castle.uploads.create(by=actor, data=data)
 
 
@@ -90,8 +91,10 @@ def run_queued_uploads() -> None:
             preview |= build_preview(upload)
             if preview["is_levels"]:
                 del preview["sample"]
-        except (BadFileError, PermissionDenied) as error:
-            preview["error"] = without_options(error)
+        except BadFileError as error:
+            preview["error"] = word_for_page(*error.messages)
+        except PermissionDenied as error:
+            preview["error"] = str(error)
         except ValidationError as error:
             preview["error"] = " ".join(error.messages)
         except Exception:

@@ -1,1 +1,4 @@
-"""One module a format. Most have `recognises` and `read`, which gives the same records as any other."""
+"""One module for each format that can be read, and the code that several of them share.
+
+`formats.detection` lists the readers, and says which functions one needs.
+"""

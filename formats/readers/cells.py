@@ -1,8 +1,10 @@
-"""Small things that several formats write alike."""
+"""Reads the values that several formats write alike: headings, numbers, names and events."""
 
 import re
 import unicodedata
 
+from core.coded_errors import CodedError
+from formats.errors import FileCode
 from formats.records import quote_cell
 from ratings.engine.disciplines import DESCRIPTIONS, Description
 
@@ -10,40 +12,45 @@ LONGEST_EVENT = 200
 
 
 def normalize_heading(cell: str) -> str:
+    """Return a heading in lower case, without spaces or punctuation."""
     return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKC", cell).casefold())
 
 
 def find_description(name: str) -> Description:
+    """Return the engine's description of the discipline with this name, or raise CodedError."""
     if name.casefold() not in DESCRIPTIONS:
-        raise ValueError(f"the game {quote_cell(name)} is none of {', '.join(DESCRIPTIONS)}")
+        raise CodedError(
+            FileCode.UNKNOWN_DISCIPLINE, cell=quote_cell(name), disciplines=", ".join(DESCRIPTIONS)
+        )
     return DESCRIPTIONS[name.casefold()]
 
 
-def read_number(cell: str, what: str) -> float | None:
-    """Also 6,5 and 6½, and 19x19 for a board."""
+def read_number(cell: str, column: str) -> float | None:
+    """Return the number in a cell, or None if it is empty. It also reads 6,5 and 6½, and 19x19 as 19."""
     if not cell:
         return None
     spelled = (
         re.sub(r"^(\d+) ?[x×:] ?\1$", r"\1", cell).replace(",", ".").replace("½", ".5").replace("−", "-")
     )
     if not re.fullmatch(r"[-+]?([0-9]{1,6}(\.[0-9]*)?|\.[0-9]+)", spelled):
-        raise ValueError(f"the {what} {quote_cell(cell)} is not a number")
+        raise CodedError(FileCode.NOT_A_NUMBER, column=column, cell=quote_cell(cell))
     return float(spelled)
 
 
 def read_board_size(cell: str) -> int | None:
     size = read_number(cell, "board_size")
     if size and size % 1:
-        raise ValueError("the board_size is not a whole number")
+        raise CodedError(FileCode.FRACTIONAL_BOARD_SIZE)
     return int(size) if size else None
 
 
 def clean_event_name(text: str) -> str:
+    """Return an event's name with single spaces, cut to length. A lone "?" means that there is none."""
     return "" if text.strip() == "?" else " ".join(text.split())[:LONGEST_EVENT]
 
 
 def read_person(name: str) -> str:
-    """Programs differ on the space after a surname's comma."""
+    """Return a player's name with standard spacing, since programs differ on the space after a comma."""
     if name.strip() in ("", "?"):
-        raise ValueError("a player has no name")
+        raise CodedError(FileCode.NAMELESS_PLAYER)
     return re.sub(r" ?, ?", ", ", " ".join(name.split())).strip(", ")

@@ -1,16 +1,21 @@
-"""Tournament tables give each game twice, once in each player's row. This makes one record of the two."""
+"""Makes one record of each game in a tournament table, which gives it once in each player's row."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from datetime import date
 
+from core.coded_errors import CodedError
+from formats.errors import FileCode, make_text
 from formats.records import REVERSED, GameRecord, NotPlayed, Problem, Record, collect_problems
 from ratings.engine.disciplines import DESCRIPTIONS, Odds
 
 
 @dataclass(frozen=True)
 class Cell:
-    """From its row's side. No `result` means that the game was not played."""
+    """One round in an entrant's row, from that entrant's side.
+
+    An `opponent` of 0 means that there was none. No `result` means that the game was not played.
+    """
 
     opponent: int
     result: str | None
@@ -20,6 +25,8 @@ class Cell:
 
 @dataclass(frozen=True)
 class Entrant:
+    """One player's row in the table."""
+
     line: int
     name: str
     # By round.
@@ -27,12 +34,12 @@ class Entrant:
 
 
 def pair_up_games(entrants: dict[int, Entrant], template: Callable[[int], GameRecord]) -> list[Record]:
-    """Round by round. `template` gives the date, discipline and event of a round."""
+    """Return the games round by round. `template` gives the date, discipline and event of a round."""
     records: list[Record] = []
     names = [each.name.casefold() for each in entrants.values()]
     if len(set(names)) < len(names):
-        twin = next(each for each in entrants.values() if names.count(each.name.casefold()) > 1)
-        return [Problem(twin.line, f"two players are called {twin.name}. Tell them apart in the file")]
+        namesake = next(each for each in entrants.values() if names.count(each.name.casefold()) > 1)
+        return [Problem(namesake.line, make_text(FileCode.NAMESAKES, name=namesake.name))]
     for round_, number in sorted(
         (round_, number) for number, each in entrants.items() for round_ in each.cells
     ):
@@ -45,20 +52,20 @@ def pair_up_games(entrants: dict[int, Entrant], template: Callable[[int], GameRe
             other = entrants.get(cell.opponent)
             mirror = other.cells.get(round_) if other else None
             if other is None or mirror is None or mirror.opponent != number or other is own:
-                raise ValueError(f"in round {round_ + 1}, player {cell.opponent} does not have this opponent")
+                raise CodedError(FileCode.OPPONENTS_DIFFER, round=round_ + 1, opponent=cell.opponent)
             if number < cell.opponent:
-                records.append(_game(own, cell, other, mirror, round_, template))
+                records.append(_make_record(own, cell, other, mirror, round_, template))
     return records
 
 
-def _game(
+def _make_record(
     own: Entrant, cell: Cell, other: Entrant, mirror: Cell, round_: int, template: Callable[[int], GameRecord]
 ) -> Record:
     # Arbiters can give both players a loss, which is no result to rate.
     if cell.result is None or mirror.result is None or cell.result == mirror.result == "0-1":
         return NotPlayed(own.line)
     if mirror.result != REVERSED[cell.result]:
-        raise ValueError(f"in round {round_ + 1}, line {other.line} gives this game another result")
+        raise CodedError(FileCode.RESULTS_DIFFER, round=round_ + 1, line=other.line)
     game = template(round_)
     first, second, result = (
         (other, own, mirror.result) if cell.moved_first is False else (own, other, cell.result)
@@ -76,5 +83,6 @@ def _game(
     )
 
 
-def is_blank(played_at: date, discipline: str, event: str) -> GameRecord:
+def make_template(played_at: date, discipline: str, event: str) -> GameRecord:
+    """Return a record without players or result, for `pair_up_games` to fill in."""
     return GameRecord(0, "", "", "", played_at, discipline, event)

@@ -3,7 +3,9 @@
 import re
 from itertools import takewhile
 
+from core.coded_errors import CodedError
 from formats.dates import Dates
+from formats.errors import FileCode, make_text
 from formats.readers import crosstable
 from formats.readers.cells import clean_event_name, read_number, read_person
 from formats.readers.crosstable import Cell, Entrant
@@ -16,15 +18,16 @@ _PLAYER = re.compile(r"[ \t]*(?:\(?(\d{1,5})[.)]?\s+)?(\S.{0,90}?)\s+(\d\d? ?[kd
 _CELL = re.compile(r"(\d{1,5})([+=-])(!?)(?:/([bwBW])?(\d)?)?(!?)")
 _NO_GAME = re.compile(r"[?0]|-+|free", re.I)
 _RESULTS = {"+": FIRST_WON, "=": DRAW, "-": SECOND_WON}
+# HA[h9] means that games are even, whatever the gap in ranks.
 _EVEN_WHATEVER_THE_GAP = 9
 
 
-def recognises(start: str) -> bool:
+def is_in_format(start: str) -> bool:
     rows = filter(None, map(_PLAYER.fullmatch, start.splitlines()[:100]))
     return sum(any(map(_CELL.fullmatch, row[4].split())) for row in rows) > 1
 
 
-def read(text: str, hints: Hints) -> list[Record]:
+def read_games(text: str, hints: Hints) -> list[Record]:
     header = dict(_HEADER.findall(text))
     records: list[Record] = []
     rows = []
@@ -33,13 +36,17 @@ def read(text: str, hints: Hints) -> list[Record]:
         if found := _PLAYER.fullmatch(content):
             rows.append((line, found))
         elif _CELL.search(content):
-            records.append(Problem(line, "a player's row needs a name and a rank before the results"))
+            records.append(Problem(line, make_text(FileCode.NO_NAME_OR_RANK)))
     # Scores come before the rounds and can look like them, but not in every row.
     rounds = min((len(list(takewhile(_is_cell, reversed(row[4].split())))) for _line, row in rows), default=0)
     if not rounds:
-        return [Problem(1, "the players' rows do not all end in results")]
-    places = [int(row[1] or 0) for _line, row in rows]
-    numbers = places if all(places) and len(set(places)) == len(places) else range(1, len(rows) + 1)
+        return [Problem(1, make_text(FileCode.NO_ROUNDS))]
+    written_numbers = [int(row[1] or 0) for _line, row in rows]
+    numbers = (
+        written_numbers
+        if all(written_numbers) and len(set(written_numbers)) == len(written_numbers)
+        else range(1, len(rows) + 1)
+    )
 
     entrants = {}
     with collect_problems(records, 1):
@@ -47,15 +54,17 @@ def read(text: str, hints: Hints) -> list[Record]:
         reduction = (
             int(found[0]) if (found := re.search(r"\d", header.get("HA", ""))) else _EVEN_WHATEVER_THE_GAP
         )
-        grades = {place: _grade(row[3]) for place, (_line, row) in zip(numbers, rows, strict=True)}
-        for place, (line, row) in zip(numbers, rows, strict=True):
+        grades = {number: _read_grade(row[3]) for number, (_line, row) in zip(numbers, rows, strict=True)}
+        for number, (line, row) in zip(numbers, rows, strict=True):
             written = enumerate(map(_CELL.fullmatch, row[4].split()[-rounds:]))
-            cells = {round_: _cell(each, grades, place, reduction, komi) for round_, each in written if each}
-            entrants[place] = Entrant(line, read_person(row[2].replace("_", " ")), cells)
+            cells = {
+                round_: _read_cell(each, grades, number, reduction, komi) for round_, each in written if each
+            }
+            entrants[number] = Entrant(line, read_person(row[2].replace("_", " ")), cells)
     starts, event = header.get("DT", "").split(",")[0].strip(), clean_event_name(header.get("EV", ""))
     dates = Dates([starts], hints)
     return records or crosstable.pair_up_games(
-        entrants, lambda round_: crosstable.is_blank(dates.read(starts), "go", event)
+        entrants, lambda round_: crosstable.make_template(dates.read(starts), "go", event)
     )
 
 
@@ -63,12 +72,13 @@ def _is_cell(word: str) -> bool:
     return bool(_CELL.fullmatch(word) or _NO_GAME.fullmatch(word))
 
 
-def _grade(typed: str) -> int:
+def _read_grade(typed: str) -> int:
+    """Return a rank's grade. A professional or unreadable rank counts as grade 6."""
     rank = read_rank(typed)
     return 6 if rank is None or rank.is_professional else rank.grade
 
 
-def _cell(
+def _read_cell(
     written: re.Match[str], grades: dict[int, int], own: int, reduction: int, komi: float | None
 ) -> Cell:
     opponent, mark, forfeit, colour, stones, late_forfeit = written.groups()
@@ -78,8 +88,12 @@ def _cell(
     # Where a cell has no digit, HA[h2] means the gap in ranks less two.
     implied = 0 if reduction == _EVEN_WHATEVER_THE_GAP else min(max(abs(gap) - reduction, 0), 9)
     handicap = int(stones) if stones else implied
-    is_black = colour.lower() == "b" if colour else gap > 0 if handicap and gap else None
+    is_black = None
+    if colour:
+        is_black = colour.lower() == "b"
+    elif handicap and gap:
+        is_black = gap > 0
     if handicap and is_black is None:
-        raise ValueError(f"{written[0]} has a handicap, and nothing says who had Black")
+        raise CodedError(FileCode.HANDICAP_WITHOUT_COLOUR, written=written[0])
     odds = Odds(str(handicap)) if handicap else Odds(komi=komi if is_black is not None else None)
     return Cell(int(opponent), None if forfeit or late_forfeit else _RESULTS[mark], is_black, odds)

@@ -16,33 +16,33 @@ _CELL = re.compile(r"(?<!\S)(\d{1,5})([+=-])(#?)(?:\(([+-])(\w+) ?\))?")
 _RESULTS = {"+": FIRST_WON, "=": DRAW, "-": SECOND_WON}
 
 
-def recognises(start: str) -> bool:
+def is_in_format(start: str) -> bool:
     return bool(_HEADER.search(start)) and bool(_CELL.search(start))
 
 
-def read(text: str, hints: Hints) -> list[Record]:
+def read_games(text: str, hints: Hints) -> list[Record]:
     lines = text.split("\n")
     header = next(index for index, row in enumerate(lines) if _HEADER.match(row))
     title = " ".join(lines[:header])
     dated = re.search(r"\d{4}-\d\d-\d\d", title)
-    event, starts = (
-        clean_event_name(title[: dated.start() if dated else None].strip(" ,:[]")),
-        dated[0] if dated else "",
-    )
+    event = clean_event_name(title[: dated.start() if dated else None].strip(" ,:[]"))
+    starts = dated[0] if dated else ""
     records: list[Record] = []
     entrants = {}
     for line, row in enumerate(lines[header + 1 :], header + 2):
         if found := _PLAYER.fullmatch(row.rstrip()):
             with collect_problems(records, line):
-                cells = dict(enumerate(_cell(*each) for each in _CELL.findall(found[3].replace("[", " "))))
+                cells = dict(
+                    enumerate(_read_cell(*each) for each in _CELL.findall(found[3].replace("[", " ")))
+                )
                 entrants[int(found[1])] = Entrant(line, read_person(re.sub(r"[\[\]]", " ", found[2])), cells)
     dates = Dates([starts], hints)
     return records or crosstable.pair_up_games(
-        entrants, lambda round_: crosstable.is_blank(dates.read(starts), "shogi", event)
+        entrants, lambda round_: crosstable.make_template(dates.read(starts), "shogi", event)
     )
 
 
-def _cell(opponent: str, mark: str, forfeit: str, sign: str, handicap: str) -> Cell:
+def _read_cell(opponent: str, mark: str, forfeit: str, sign: str, handicap: str) -> Cell:
     if not int(opponent):
         return Cell(0, FIRST_WON if mark == "+" else None)
     # A minus marks the giver, who moves first unless the handicap is that very move.

@@ -26,28 +26,26 @@ _VERDICT = re.compile(r"^まで.{0,40}?(先手|上手|後手|下手)の(?:反則
 _ENDING = re.compile(r"^[ \t]*(\d{1,4})[ \t]+(投了|詰み|切れ負け|時間切れ|反則負け|反則勝ち|入玉勝ち)", re.M)
 
 
-def recognises(start: str) -> bool:
+def is_in_format(start: str) -> bool:
     return bool(re.search(r"^(先手|上手)：|^手数----指手", start, re.M))
 
 
-def read(text: str, hints: Hints) -> list[Record]:
+def read_games(text: str, hints: Hints) -> list[Record]:
     main_line = "\n".join(text.split("変化：")[0].splitlines())
     fields = {name: value.strip() for name, value in _FIELD.findall(main_line)}
     records: list[Record] = []
     with collect_problems(records, 1):
-        if (result := _result(main_line)) is None:
+        if (result := _read_result(main_line)) is None:
             return [NotPlayed(1)]
         # The giver of a handicap, 上手, moves first.
         first, second = (
-            _name(fields.get(even) or fields.get(odds, ""))
+            _read_name(fields.get(even) or fields.get(odds, ""))
             for even, odds in (("先手", "上手"), ("後手", "下手"))
         )
         handicap = fields.get("手合割", "").removeprefix("平手")
         dated = re.match(r"\d{4}[/年-]\d\d?[/月-]\d\d?", fields.get("開始日時") or fields.get("対局日", ""))
-        day, odds = (
-            Dates([], hints).read(dated[0] if dated else ""),
-            DESCRIPTIONS["shogi"].checked(Odds(handicap)),
-        )
+        day = Dates([], hints).read(dated[0] if dated else "")
+        odds = DESCRIPTIONS["shogi"].checked(Odds(handicap))
         records.append(
             GameRecord(
                 1, first, second, result, day, "shogi", clean_event_name(fields.get("棋戦", "")), odds=odds
@@ -56,13 +54,13 @@ def read(text: str, hints: Hints) -> list[Record]:
     return records
 
 
-def _name(written: str) -> str:
-    """Japanese names are spaced at will, and carry the title of the day."""
+def _read_name(written: str) -> str:
+    """Return a name without the spaces and title of a Japanese one, which vary from file to file."""
     return read_person(written if written.isascii() else _TITLE.sub("", re.sub(r"\s", "", written[:100])))
 
 
-def _result(text: str) -> str | None:
-    """None for a forfeit, an adjournment, or a repetition, after which the game is played again."""
+def _read_result(text: str) -> str | None:
+    """Return the result, or None for a forfeit, an adjournment or a repetition, which is replayed."""
     if verdict := _VERDICT.search(text):
         result = FIRST_WON if verdict[1] in ("先手", "上手") else SECOND_WON
         return result if verdict[2] == "勝ち" else REVERSED[result]

@@ -1,7 +1,9 @@
-"""A list of members with their levels."""
+"""Reads a table of members with their starting levels."""
 
+from core.coded_errors import CodedError
+from formats.errors import FileCode, get_cause
+from formats.limits import ROWS_ABOVE_A_HEADER
 from formats.readers.cells import find_description, normalize_heading
-from formats.readers.results_table import ROWS_ABOVE_A_HEADER
 from formats.records import BadRowsError, LevelRecord, Problem, Row
 
 _COLUMNS = {
@@ -11,8 +13,8 @@ _COLUMNS = {
 }
 
 
-def read(rows: list[Row], discipline: str | None) -> list[LevelRecord] | None:
-    """None if the rows are no such list."""
+def read_levels(rows: list[Row], discipline: str | None) -> list[LevelRecord] | None:
+    """Return the levels, or None if the rows are not such a table. Raise BadRowsError for bad rows."""
     for start, row in enumerate(rows[:ROWS_ABOVE_A_HEADER]):
         names = [normalize_heading(cell) for cell in row.cells]
         columns = {
@@ -22,11 +24,11 @@ def read(rows: list[Row], discipline: str | None) -> list[LevelRecord] | None:
             if name in names
         }
         if {"player", "level"} <= columns.keys():
-            return _levels(rows[start + 1 :], columns, len(names), discipline)
+            return _read_rows(rows[start + 1 :], columns, len(names), discipline)
     return None
 
 
-def _levels(
+def _read_rows(
     rows: list[Row], columns: dict[str, int], width: int, discipline: str | None
 ) -> list[LevelRecord]:
     levels, problems = [], []
@@ -34,11 +36,11 @@ def _levels(
         row = {role: cells[index] for role, index in columns.items() if index < len(cells)}
         try:
             if any(cells[width:]):
-                raise ValueError("it has more cells than the header. Put quotes around a name with a comma")
+                raise CodedError(FileCode.TOO_MANY_CELLS)
             if not row.get("level"):
                 continue
             if not (name := row.get("game") or discipline):
-                raise ValueError("the results hold several games, so a level needs a game column (--game)")
+                raise CodedError(FileCode.LEVEL_WITHOUT_DISCIPLINE)
             description = find_description(name)
             levels.append(
                 LevelRecord(
@@ -46,7 +48,7 @@ def _levels(
                 )
             )
         except ValueError as error:
-            problems.append(Problem(line, str(error)))
+            problems.append(Problem(line, get_cause(error)))
     if problems:
         raise BadRowsError(problems)
     return levels

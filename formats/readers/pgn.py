@@ -8,20 +8,20 @@ from formats.readers.cells import clean_event_name, read_person
 from formats.records import REVERSED, GameRecord, Hints, NotPlayed, Record, collect_problems
 
 _TAG = r'\[\s*(\w+)\s+"((?:[^"\\\r\n]|\\.|"(?!\s*\]))*)"\s*\]'
-# Comments are matched so that what is inside them is not. One that is left open ends at the next game.
+# Comments are tokens too, so that their contents are ignored. One that is left open ends at the next game.
 _TOKEN = re.compile(
     rf"{_TAG}|\{{(?:[^{{}}\[]|\[(?!Event ))*\}}?|;[^\r\n]*|(?<![\w./-])(1-0|0-1|1/2-1/2|\*)(?![\w/-])"
 )
 _NOT_PLAYED = re.compile(r"unplayed|default|no ?show|^forfeit", re.I)
 
 
-def recognises(start: str) -> bool:
+def is_in_format(start: str) -> bool:
     return bool(re.search(r'\[(White|Event)\s+"', start))
 
 
-def read(text: str, hints: Hints) -> list[Record]:
-    games = list(_games(text))
-    dates = Dates((_date(tags) for _line, tags in games), hints)
+def read_games(text: str, hints: Hints) -> list[Record]:
+    games = list(_split_games(text))
+    dates = Dates((_find_date(tags) for _line, tags in games), hints)
     records: list[Record] = []
     for line, tags in games:
         with collect_problems(records, line):
@@ -34,7 +34,7 @@ def read(text: str, hints: Hints) -> list[Record]:
                 continue
             # The two tags that Rookery's own export adds.
             flags = tags.get("Friendly") == "yes", tags.get("ColoursKnown") != "no"
-            played_at, event = dates.read(_date(tags)), clean_event_name(tags.get("Event", ""))
+            played_at, event = dates.read(_find_date(tags)), clean_event_name(tags.get("Event", ""))
             records.append(
                 GameRecord(
                     line, read_person(white), read_person(black), result, played_at, "chess", event, *flags
@@ -43,13 +43,14 @@ def read(text: str, hints: Hints) -> list[Record]:
     return records
 
 
-def _date(tags: dict[str, str]) -> str:
+def _find_date(tags: dict[str, str]) -> str:
     return next(
         (tags[name] for name in ("Date", "UTCDate", "EventDate") if "?" not in (tags.get(name) or "?")), ""
     )
 
 
-def _games(text: str) -> Iterator[tuple[int, dict[str, str]]]:
+def _split_games(text: str) -> Iterator[tuple[int, dict[str, str]]]:
+    """Yield each game's first line and its tags. The result after the moves is under "ending"."""
     tags: dict[str, str] = {}
     line, counted_to = 1, 0
     for token in _TOKEN.finditer(text):

@@ -4,7 +4,9 @@ import re
 import unicodedata
 from collections.abc import Iterator
 
+from core.coded_errors import CodedError
 from formats.dates import Dates
+from formats.errors import FileCode
 from formats.readers.cells import clean_event_name, read_board_size, read_number, read_person
 from formats.records import (
     DRAW,
@@ -28,32 +30,32 @@ _RESULTS = [
 ]
 
 
-def recognises(start: str) -> bool:
+def is_in_format(start: str) -> bool:
     return start.lstrip().startswith("(") and bool(re.search(r"[A-Z]\[", start[:200]))
 
 
-def read(text: str, hints: Hints) -> list[Record]:
-    games = list(_games(text))
-    dates = Dates((_date(game) for _line, game in games), hints)
+def read_games(text: str, hints: Hints) -> list[Record]:
+    games = list(_split_games(text))
+    dates = Dates((_find_date(game) for _line, game in games), hints)
     records: list[Record] = []
     for line, game in games:
         with collect_problems(records, line):
             if game.get("GM", "1") != "1":
-                raise ValueError("it is not a game of go")
+                raise CodedError(FileCode.NOT_GO)
             written = game.get("RE", "").casefold()[:200]
             if _NO_RESULT.fullmatch(written):
                 records.append(NotPlayed(line))
                 continue
             result = next((result for pattern, result in _RESULTS if pattern.fullmatch(written)), None)
             if result is None:
-                raise ValueError(f"the result {quote_cell(written)} is not like B+R or W+2.5")
+                raise CodedError(FileCode.BAD_SGF_RESULT, cell=quote_cell(written))
             black, white, event = (
                 read_person(game.get("PB", "")),
                 read_person(game.get("PW", "")),
                 game.get("EV") or game.get("TE", ""),
             )
             odds = DESCRIPTIONS["go"].checked(
-                Odds(game.get("HA", ""), _komi(game), read_board_size(game.get("SZ", "")))
+                Odds(game.get("HA", ""), _read_komi(game), read_board_size(game.get("SZ", "")))
             )
             records.append(
                 GameRecord(
@@ -61,7 +63,7 @@ def read(text: str, hints: Hints) -> list[Record]:
                     black,
                     white,
                     result,
-                    dates.read(_date(game)),
+                    dates.read(_find_date(game)),
                     "go",
                     clean_event_name(event),
                     odds=odds,
@@ -70,15 +72,15 @@ def read(text: str, hints: Hints) -> list[Record]:
     return records
 
 
-def _date(game: dict[str, str]) -> str:
-    """The first, of a game that took several days."""
+def _find_date(game: dict[str, str]) -> str:
+    """Return the date as written: the first if there are several, and none if it lacks a day."""
     written = game.get("DT") or game.get("RD", "")
     if found := re.match(r"\d{4}[-/.年]\d\d?[-/.月]\d\d?", written):
         return found[0]
     return "" if re.fullmatch(r"\d{4}(-\d\d)?", written) else written
 
 
-def _komi(game: dict[str, str]) -> float | None:
+def _read_komi(game: dict[str, str]) -> float | None:
     written = unicodedata.normalize("NFKC", game.get("KM") or game.get("KO", ""))
     if found := re.search(r"(\d{1,3})目(半?)", written):
         return int(found[1]) + 0.5 * bool(found[2])
@@ -89,7 +91,8 @@ def _komi(game: dict[str, str]) -> float | None:
     return komi * 2 if komi and komi % 0.5 == 0.25 else komi
 
 
-def _games(text: str) -> Iterator[tuple[int, dict[str, str]]]:
+def _split_games(text: str) -> Iterator[tuple[int, dict[str, str]]]:
+    """Yield each game's first line and its properties."""
     game: dict[str, str] = {}
     depth, line, counted_to = 0, 1, 0
     for token in _TOKEN.finditer(text):

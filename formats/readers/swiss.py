@@ -2,11 +2,13 @@
 
 import re
 
+from core.coded_errors import CodedError
 from formats.dates import Dates
+from formats.errors import FileCode
+from formats.limits import ROWS_ABOVE_A_HEADER
 from formats.readers import crosstable
 from formats.readers.cells import find_description, normalize_heading, read_person
 from formats.readers.crosstable import Cell, Entrant
-from formats.readers.results_table import ROWS_ABOVE_A_HEADER
 from formats.records import DRAW, FIRST_WON, SECOND_WON, Hints, Record, Row, collect_problems, quote_cell
 
 _ROUND = re.compile(r"(r|rd|round)?\d\d?(rd)?")
@@ -15,17 +17,15 @@ _NO_GAME = re.compile(r"|[-.]+[01½]?|0|bye", re.I)
 _RESULTS = {"W": FIRST_WON, "1": FIRST_WON, "D": DRAW, "½": DRAW, "=": DRAW, "L": SECOND_WON, "0": SECOND_WON}
 
 
-def recognises(rows: list[Row]) -> bool:
-    return _header(rows) is not None
+def is_in_format(rows: list[Row]) -> bool:
+    return _find_header(rows) is not None
 
 
-def read(rows: list[Row], hints: Hints) -> list[Record]:
-    start = _header(rows) or 0
+def read_games(rows: list[Row], hints: Hints) -> list[Record]:
+    start = _find_header(rows) or 0
     header = [normalize_heading(cell) for cell in rows[start].cells]
-    name, rounds = (
-        header.index("name"),
-        [index for index, each in enumerate(header) if _ROUND.fullmatch(each)],
-    )
+    name = header.index("name")
+    rounds = [index for index, each in enumerate(header) if _ROUND.fullmatch(each)]
     discipline = find_description(hints.discipline or "chess")
     records: list[Record] = []
     entrants = {}
@@ -34,18 +34,18 @@ def read(rows: list[Row], hints: Hints) -> list[Record]:
             with collect_problems(records, line):
                 light_first = discipline.shades[0] == "light"
                 played = {
-                    n: _cell(cells[column], light_first)
+                    n: _read_cell(cells[column], light_first)
                     for n, column in enumerate(rounds)
                     if column < len(cells)
                 }
                 entrants[int(cells[0].rstrip("."))] = Entrant(line, read_person(cells[name]), played)
     dates = Dates([], hints)
     return records or crosstable.pair_up_games(
-        entrants, lambda round_: crosstable.is_blank(dates.read(""), discipline.name, "")
+        entrants, lambda round_: crosstable.make_template(dates.read(""), discipline.name, "")
     )
 
 
-def _header(rows: list[Row]) -> int | None:
+def _find_header(rows: list[Row]) -> int | None:
     for index, row in enumerate(rows[:ROWS_ABOVE_A_HEADER]):
         names = [normalize_heading(cell) for cell in row.cells]
         if "name" in names and any(map(_ROUND.fullmatch, names)):
@@ -53,12 +53,12 @@ def _header(rows: list[Row]) -> int | None:
     return None
 
 
-def _cell(text: str, white_moves_first: bool) -> Cell:
+def _read_cell(text: str, white_moves_first: bool) -> Cell:
     found = _CELL.fullmatch(text.replace(" ", ""))
     if found is None:
         if _NO_GAME.fullmatch(text):
             return Cell(0, None)
-        raise ValueError(f"{quote_cell(text)} is not a result like 4:W or 4w1")
+        raise CodedError(FileCode.BAD_SWISS_CELL, cell=quote_cell(text))
     opponent, colour, mark = found.groups()
     if not int(opponent or 0):
         return Cell(0, FIRST_WON if _RESULTS.get(mark) in (FIRST_WON, DRAW) else None)

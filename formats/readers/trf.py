@@ -19,11 +19,11 @@ _RESULTS = {"1": FIRST_WON, "=": DRAW, "0": SECOND_WON}
 _BYES_WITH_POINTS = "+HFUhfu1="
 
 
-def recognises(start: str) -> bool:
+def is_in_format(start: str) -> bool:
     return bool(_PLAYER.search(start))
 
 
-def read(text: str, hints: Hints) -> list[Record]:
+def read_games(text: str, hints: Hints) -> list[Record]:
     records: list[Record] = []
     entrants: dict[int, Entrant] = {}
     header: dict[str, str] = {}
@@ -33,35 +33,35 @@ def read(text: str, hints: Hints) -> list[Record]:
             continue
         with collect_problems(records, line):
             cells = {
-                _round_at(each.end()): _cell(*each.groups())
+                _find_round(each.end()): _read_cell(*each.groups())
                 for each in _ROUND.finditer(row, _ROUNDS_FROM - 4)
             }
             entrants[int(row[4:8])] = Entrant(line, read_person(row[14:47]), cells)
     event, starts, ends = (header.get(code, "")[4:].strip() for code in ("012", "042", "052"))
     dates = Dates([starts, ends], hints)
-    by_round = _round_dates(header.get("132", ""), dates, starts, ends)
+    by_round = _read_round_dates(header.get("132", ""), dates, starts, ends)
     return records or crosstable.pair_up_games(
         entrants,
-        lambda round_: crosstable.is_blank(
+        lambda round_: crosstable.make_template(
             by_round.get(round_) or dates.read(starts), "chess", clean_event_name(event)
         ),
     )
 
 
-def _round_at(end: int) -> int:
-    """The nearest, since some programs pad names by bytes and not by letters."""
+def _find_round(end: int) -> int:
+    """Return the round nearest to a column, since some programs pad names by bytes and not by letters."""
     return round((end - _ROUNDS_FROM) / _ROUND_WIDTH) - 1
 
 
-def _cell(opponent: str, colour: str, mark: str) -> Cell:
+def _read_cell(opponent: str, colour: str, mark: str) -> Cell:
     if not int(opponent):
         return Cell(0, FIRST_WON if mark in _BYES_WITH_POINTS else None)
     return Cell(int(opponent), _RESULTS.get(mark), {"w": True, "b": False}.get(colour.lower()))
 
 
-def _round_dates(row: str, dates: Dates, starts: str, ends: str) -> dict[int, date]:
-    """They should be YY/MM/DD. Take whichever order puts them all inside the event."""
-    written = {_round_at(each.end()): each.groups() for each in re.finditer(r"(\d\d)\W(\d\d)\W(\d\d)", row)}
+def _read_round_dates(row: str, dates: Dates, starts: str, ends: str) -> dict[int, date]:
+    """Return each round's date. Not all files keep to YY/MM/DD, so any order that fits the event is taken."""
+    written = {_find_round(each.end()): each.groups() for each in re.finditer(r"(\d\d)\W(\d\d)\W(\d\d)", row)}
     for year, month, day in permutations(range(3)):
         with suppress(ValueError):
             found = {

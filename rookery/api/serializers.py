@@ -4,6 +4,7 @@ from datetime import date, datetime
 from typing import Any
 
 from django.http import Http404
+from django.utils.translation import gettext
 from django.utils.translation import gettext as _
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema_field
@@ -13,6 +14,7 @@ from accounts.models import Player
 from accounts.names import LONGEST_NAME
 from castles.access import get_player
 from castles.models import Discipline
+from core.coded_errors import CodedError
 from formats.dates import parse_time
 
 LARGEST_ID = 2**63 - 1
@@ -57,8 +59,8 @@ class DateOrTimeField(serializers.Field[date | datetime, Any, str, Any]):
     def to_internal_value(self, data: Any) -> date | datetime:
         try:
             return parse_time(str(data))
-        except ValueError as error:
-            raise serializers.ValidationError(str(error)) from error
+        except CodedError as error:
+            raise serializers.ValidationError(error.message.render(gettext)) from error
 
 
 class PersonSerializer(OutputSerializer):

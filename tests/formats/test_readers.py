@@ -5,7 +5,7 @@ from datetime import date
 
 import pytest
 
-from formats import reading
+from formats import limits
 from formats.records import BadFileError, GameRecord, Hints
 from tests.formats.samples import EGD, FESA, SAMPLES, TRF, read_games
 
@@ -79,7 +79,7 @@ def test_a_file_that_cannot_be_trusted_is_refused_with_its_cause(data, cause):
     ],
 )
 def test_a_file_past_a_limit_is_refused(monkeypatch, limit, cause):
-    monkeypatch.setattr(reading, limit, 2)
+    monkeypatch.setattr(limits, limit, 2)
     with pytest.raises(BadFileError, match=cause):
         played(zipped({"a.trf": TRF}))
 

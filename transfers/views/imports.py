@@ -1,7 +1,8 @@
+"""The pages that take a file, preview it, import it and undo an import."""
+
 from django.contrib import messages
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.utils.http import content_disposition_header
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
@@ -12,15 +13,16 @@ from castles.models import Castle
 from core.form_guard import list_initial_facts, require_fresh
 from core.forms import get_posted_data, show_errors_as_messages, show_errors_on
 from core.live_pages import is_poll, render_live_page
-from formats.reading import LARGEST_FILE
+from formats.limits import LARGEST_FILE
 from games.models import Import
 from ratings.models import PendingChange
-from transfers import exports, import_undo, uploads
+from transfers import import_undo, uploads
 from transfers.forms import AnswersForm, FileForm
 from transfers.models import Upload
 
 
 def imports(request: HttpRequest, slug: str) -> HttpResponse:
+    """Take a file or pasted cells, and list the Castle's uploads and latest imports."""
     actor = get_actor(request)
     castle = get_castle_as_organizer(actor, slug)
     form = FileForm(get_posted_data(request), request.FILES or None)
@@ -33,15 +35,16 @@ def imports(request: HttpRequest, slug: str) -> HttpResponse:
     to_rate = PendingChange.objects.filter(bulk=True).count()
     drafts = list(castle.uploads.defer("data", "preview").order_by("pk"))
     context = {"castle": castle, "form": form, "batches": batches, "to_rate": to_rate, "drafts": drafts}
-    news = (
+    version = (
         [(each.pk, each.waiting, hasattr(each, "undo")) for each in batches],
         [(each.pk, each.stage) for each in drafts],
         to_rate,
     )
-    return render_live_page(request, "transfers/imports.html", context, news)
+    return render_live_page(request, "transfers/imports.html", context, version)
 
 
 def upload(request: HttpRequest, slug: str, upload_id: int) -> HttpResponse:
+    """Show an upload's preview or progress, and take the organizer's answers, import or discard."""
     actor = get_actor(request)
     castle = get_castle_as_organizer(actor, slug)
     draft = castle.uploads.defer("data").filter(pk=upload_id).first()
@@ -57,7 +60,7 @@ def upload(request: HttpRequest, slug: str, upload_id: int) -> HttpResponse:
     if form.is_bound and draft.stage != Upload.Stage.READ:
         _say_it_is_busy(request)
         return redirect(draft)
-    shown = require_fresh(request, [*list_initial_facts(form), *_counts_of(draft)])
+    shown = require_fresh(request, [*list_initial_facts(form), *_describe_counts(draft)])
     if form.is_valid():
         with show_errors_as_messages(request):
             _answer_or_import(request, actor, draft, form)
@@ -69,18 +72,18 @@ def upload(request: HttpRequest, slug: str, upload_id: int) -> HttpResponse:
     )
 
 
-def _counts_of(draft: Upload) -> list[str]:
+def _describe_counts(draft: Upload) -> list[str]:
     counts = _("%(added)d to add + %(skipped)d skipped + %(rejected)d rejected")
     return [counts % draft.preview] if "added" in draft.preview else []
 
 
 def _answer_or_import(request: HttpRequest, actor: Player, draft: Upload, form: AnswersForm) -> None:
-    """Nothing is imported under answers whose preview has not been seen."""
-    wants_import, changed = "import" in request.POST, form.changed_questions()
+    """Queue the import, or a new preview if an answer has changed: nothing is imported unseen."""
+    wants_import, changed = "import" in request.POST, form.list_changed_questions()
     if wants_import and not changed and draft.preview.get("added"):
         if not uploads.queue_import(actor=actor, upload=draft):
             _say_it_is_busy(request)
-    elif not uploads.answer_upload(actor=actor, upload=draft, answers=form.answers()):
+    elif not uploads.answer_upload(actor=actor, upload=draft, answers=form.collect_answers()):
         _say_it_is_busy(request)
     elif wants_import and changed:
         why = _(
@@ -96,6 +99,7 @@ def _say_it_is_busy(request: HttpRequest) -> None:
 
 
 def _say_what_became_of(request: HttpRequest, castle: Castle, upload_id: int) -> None:
+    """Add a message that says whether an upload that is gone was imported."""
     batch = castle.imports.filter(upload_id=upload_id, undo=None).first()
     if batch is None:
         messages.warning(request, _("That file is gone: it was discarded or deleted, or its import undone."))
@@ -113,12 +117,13 @@ def _say_what_became_of(request: HttpRequest, castle: Castle, upload_id: int) ->
 
 
 def undo(request: HttpRequest, slug: str, import_id: int) -> HttpResponse:
+    """Show what undoing an import would lose, and queue the undo."""
     actor = get_actor(request)
     batch = get_object_or_404(get_castle_as_organizer(actor, slug).imports, pk=import_id)
     if hasattr(batch, "undo"):
         messages.success(request, _("That import is being undone already."))
         return redirect("imports", slug)
-    since = _changes_since(batch)
+    since = _describe_later_changes(batch)
     shown = require_fresh(request, since)
     if request.method == "POST":
         with show_errors_as_messages(request):
@@ -129,7 +134,7 @@ def undo(request: HttpRequest, slug: str, import_id: int) -> HttpResponse:
     return render(request, "transfers/undo.html", {**context, "since": since, "shown": shown})
 
 
-def _changes_since(batch: Import) -> list[str]:
+def _describe_later_changes(batch: Import) -> list[str]:
     count = import_undo.count_changed_games(batch)
     fact = ngettext(
         "%s of its games has been accepted, corrected or written about since.",
@@ -137,14 +142,3 @@ def _changes_since(batch: Import) -> list[str]:
         count,
     )
     return [fact % f"{count:,}"] if count else []
-
-
-def export(request: HttpRequest, slug: str, kind: str) -> HttpResponse:
-    castle = get_castle_as_organizer(get_actor(request), slug)
-    if kind not in exports.FORMATS:
-        raise Http404
-    write, content_type = exports.FORMATS[kind]
-    disposition = content_disposition_header(True, f"{castle.slug}.{kind}")
-    return HttpResponse(
-        write(castle), content_type=content_type, headers={"Content-Disposition": disposition}
-    )

@@ -21,6 +21,7 @@ from ratings.models import PendingChange
 from transfers import imports
 from transfers.command_options import add_file_arguments, list_disciplines, read_bytes, read_file
 from transfers.duplicate_rows import Doubt
+from transfers.file_errors import word_for_command
 from transfers.import_plan import Lookalikes
 
 # A script that imports its undated sheet each night, with that night's date, must get through.
@@ -92,9 +93,10 @@ class Command(DatabaseCommand):
         except BadRowsError as error:
             if self.as_json:
                 self.stdout.write(json.dumps({"games": 0, "skipped": 0, "rejected": len(error.problems)}))
-            raise CommandError(f"Nothing was imported, because of these rows in {path}:\n{error}") from error
+            rows = word_for_command(error)
+            raise CommandError(f"Nothing was imported, because of these rows in {path}:\n{rows}") from error
         except BadFileError as error:
-            raise CommandError(f"Cannot read {path}: {error}.") from error
+            raise CommandError(f"Cannot read {path}: {word_for_command(error)}.") from error
 
     def _castle_and_importer(
         self, slug: str, username: str | None, create: bool, played: list[str]
