@@ -1,16 +1,19 @@
-"""Compares ways to pair a made-up season, then times a large room: python -m benchmarks.pairing"""
+"""Compares ways to pair a made-up season, then times large rooms: python -m benchmarks.pairing"""
 
-import os
 import tempfile
 import time
 from collections import Counter, defaultdict
 from collections.abc import Callable
+from datetime import timedelta
+from pathlib import Path
 from random import Random
 from statistics import mean
 
 from nights.matching import Entrant, Pair, match_entrants
+from tests.services import become, environment
 
 MEMBERS, WEEKS, ROUNDS, TURNOUT, SEASONS = 40, 30, 4, 0.62, 10
+TARGET_SECONDS = {200: 0.3, 1000: 3}
 Met = dict[Pair, list[int]]
 Method = Callable[[list[Entrant], Met, set[Pair], Random], list[tuple[int, int]]]
 
@@ -75,37 +78,51 @@ def season(method: Method, seed: int) -> tuple[float, ...]:
     )
 
 
-def time_a_large_room(size: int) -> list[float]:
-    """Seconds for each of four rounds, through the database as the organizer's tap goes."""
-    import django
-    from django.core.management import call_command
+def time_a_large_room(size: int) -> tuple[float, float]:
+    """Return the seconds of the slowest round, in all and under the lock.
 
-    django.setup()
-    call_command("migrate", verbosity=0)
+    The room has played four rounds in each of the last six weeks, which pairing has to read.
+    """
+    from django.utils import timezone
+
     from accounts.guests import create_guest
+    from accounts.models import Player
     from castles.founding import found_castle
     from castles.membership import add_player
+    from games.models import Game, Status
     from games.rulings import rule_on_game
     from games.terms import Changes
-    from nights import attendance, open_and_close, pairing
+    from nights import open_and_close, pairing
     from ratings.starting_levels import choose_level
 
-    organizer, dice, seconds = create_guest("Organizer").player, Random(1), []
-    castle = found_castle(actor=organizer, name="Large")
+    organizer, dice = create_guest("Organizer").player, Random(1)
+    castle = found_castle(actor=organizer, name=f"Room of {size}")
     night = open_and_close.open_night(actor=organizer, castle=castle)
+    players: list[Player] = []
     for number in range(size):
-        player = add_player(actor=organizer, castle=castle, name=f"Player {number}").player
-        choose_level(
-            actor=organizer, player=player, discipline="chess", level=str(round(dice.gauss(1500, 250)))
+        players.append(player := add_player(actor=organizer, castle=castle, name=f"Player {number}").player)
+        level = str(round(dice.gauss(1500, 250)))
+        choose_level(actor=organizer, player=player, discipline="chess", level=level)
+        night.attendance.create(player=player)
+    for weeks in list(range(6)) * ROUNDS:
+        at = timezone.now() - timedelta(weeks=weeks, days=6)
+        played = {"played_at": at, "day": at.date(), "status": Status.WAITING, "colours_known": True}
+        dice.shuffle(players)
+        Game.objects.bulk_create(
+            Game(castle=castle, discipline="chess", first=first, second=second, **played)
+            for first, second in zip(players[::2], players[1::2], strict=True)
         )
-        attendance.set_attendance(actor=organizer, night=night, player=player, state="ready")
+
+    seconds = []
     for _round in range(ROUNDS):
         started = time.perf_counter()
-        boards = pairing.pair_waiting(actor=organizer, night=night)
-        seconds.append(time.perf_counter() - started)
+        draw = pairing.draw_waiting(actor=organizer, night=night)
+        drawn = time.perf_counter()
+        boards = pairing.pair_waiting(actor=organizer, night=night, draw=draw)
+        seconds.append((time.perf_counter() - started, time.perf_counter() - drawn))
         for board in boards:
             rule_on_game(actor=organizer, game=board.game, changes=Changes(dice.choice(["1-0", "0-1"])))
-    return seconds
+    return max(seconds)
 
 
 def main() -> None:
@@ -123,13 +140,11 @@ def main() -> None:
         rematches = f"{night:.1f}% | {lately:.1f}%"
         print(f"| {name} | {gap:.0f} | {gap / random_gap:.2f} | {rematches} | {again:.1f} | {most:.1f} |")
     with tempfile.TemporaryDirectory() as folder:
-        os.environ.update(
-            ROOKERY_DATA_DIR=folder, DJANGO_SETTINGS_MODULE="rookery.settings", DATABASE_URL="", REDIS_URL=""
-        )
-        slowest = max(time_a_large_room(201))
-    print(
-        f"\n201 players, slowest of {ROUNDS} rounds: {slowest:.2f} s, or {slowest / 2:.2f} of the 2 s target."
-    )
+        become(environment(Path(folder)))
+        print("\n| Players | Slowest round | Under the lock | Target |\n|--:|--:|--:|--:|")
+        for size, target in TARGET_SECONDS.items():
+            slowest, locked = time_a_large_room(size)
+            print(f"| {size:,} | {slowest:.2f} s | {locked:.2f} s | {target} s |")
 
 
 if __name__ == "__main__":

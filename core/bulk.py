@@ -71,6 +71,19 @@ def insert_dicts(model: type[Model], rows: Sequence[Mapping[str, Any]]) -> None:
     insert_rows(model, list(columns), zip(*columns.values(), strict=True))
 
 
+def insert_objects(objects: Sequence[Model]) -> None:
+    """Insert unsaved objects of one model and give them their ids, in two queries. Call it in a transaction.
+
+    On SQLite, `bulk_create` makes a query for every 999 values.
+    """
+    if not objects:
+        return
+    model = type(objects[0])
+    for each, pk in zip(objects, reserve_ids(model, len(objects)), strict=True):
+        each.pk, each._state.adding, each._state.db = pk, False, connection.alias
+    insert_dicts(model, [vars(each) for each in objects])
+
+
 def reserve_ids(model: type[Model], count: int) -> Iterable[int]:
     """Return `count` unused primary keys, in ascending order.
 

@@ -2,6 +2,7 @@
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
+from django.db.models import Exists, OuterRef
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -13,6 +14,8 @@ from nights import call_offs, pairing
 from nights.models import Board, Night, State
 from nights.room import Room
 
+# A night's limit. The time to pair a round grows with the cube of the players.
+MOST_CHECKED_IN = 1000
 # The states that a player can ask for. The others follow from pairing and results.
 CHOSEN_STATES = [choice for choice in State.choices if choice[0] not in (State.PLAYING, State.FINISHED)]
 
@@ -25,8 +28,8 @@ def set_attendance(*, actor: Player, night: Night, player: Player, state: str) -
     off. An applicant may check in, and appears in the `Room` once they are admitted.
 
     The player, their guardian or an organizer may call it; anyone else gets PermissionDenied. Raise
-    ValidationError if the night is closed, the state is not in `CHOSEN_STATES`, or the player is not a member
-    or is at a board of another night of the same day.
+    ValidationError if the night is closed, the state is not in `CHOSEN_STATES`, the player is not a member or
+    is at a board of another night of the same day, or `MOST_CHECKED_IN` others are checked in.
     """
     room = _lock_room_for(actor, night, player)
     if state not in dict(CHOSEN_STATES):
@@ -34,6 +37,7 @@ def set_attendance(*, actor: Player, night: Night, player: Player, state: str) -
     if not get_current_memberships(night.castle).filter(player=player).exists():
         raise ValidationError(_("%(name)s is not a member.") % {"name": player}, code="not_a_member")
     if state != State.LEFT:
+        _require_free_place(night, player)
         _leave_other_nights(night, player)
     person = room.people.get(player.pk)
     # `since` orders the queue, so tapping again while waiting must not reset it.
@@ -45,7 +49,7 @@ def set_attendance(*, actor: Player, night: Night, player: Player, state: str) -
     if state == State.LEFT and room.board_of(player):
         call_offs.call_off_stranded_boards(night)
     if state == State.REMATCH:
-        pairing.pair_automatically(night)
+        pairing.pair_rematches(night)
 
 
 @transaction.atomic
@@ -80,6 +84,19 @@ def require_may_move(actor: Player, night: Night, player: Player) -> None:
 
 def _make_board_over_error() -> ValidationError:
     return ValidationError(_("That game has a result already, or was called off."), code="not_at_a_board")
+
+
+def _require_free_place(night: Night, player: Player) -> None:
+    """Raise ValidationError if the night is full without the player. Applicants take up places too."""
+    here = night.attendance.exclude(state=State.LEFT)
+    if here.filter(player=player).exists():
+        return
+    members = get_current_memberships(night.castle).filter(player=OuterRef("player"))
+    if here.filter(Exists(members)).count() >= MOST_CHECKED_IN:
+        message = _(
+            "This night is full: at most %(most)s can be checked in. A place is freed when one leaves."
+        )
+        raise ValidationError(message % {"most": f"{MOST_CHECKED_IN:,}"}, code="night_full")
 
 
 def _leave_other_nights(night: Night, player: Player) -> None:

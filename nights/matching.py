@@ -5,13 +5,13 @@ priority to get a game, less the cost of pairing them. Priority outweighs any co
 over, and the costs decide the pairs among the rest.
 """
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from heapq import nsmallest
-from itertools import combinations
 from random import Random
 
-import networkx
+import numpy as np
+import rustworkx
+from numpy.typing import NDArray
 
 Pair = frozenset[int]
 
@@ -41,6 +41,8 @@ class Entrant:
     turn: tuple[float, ...] = ()
     # How many more games they have lately played moving first than second.
     colour_balance: int = 0
+    # Only entrants of the same group are paired.
+    group: int = 0
 
 
 def match_entrants(
@@ -52,37 +54,17 @@ def match_entrants(
     made. `dice` is the source of all randomness.
     """
     strength = {each.id: each.strength + dice.gauss(0, _STRENGTH_NOISE) for each in entrants}
-    costs: dict[int, dict[int, int]] = {each.id: {} for each in entrants}
-    for one, other in combinations(entrants, 2):
-        if (pair := frozenset((one.id, other.id))) not in forbidden:
-            cost = _compute_cost(strength[one.id] - strength[other.id], met.get(pair, ()), one, other)
-            costs[one.id][other.id] = costs[other.id][one.id] = cost
-
     ranks = {turn: rank for rank, turn in enumerate(sorted({each.turn for each in entrants}), 1)}
     priority = {
         each.id: ranks[each.turn] * _PRIORITY_STEP + dice.randrange(_PRIORITY_NOISE) for each in entrants
     }
-    graph = networkx.Graph()
-
-    def add_edges(player: int, opponents: Iterable[int]) -> None:
-        for opponent in costs[player].keys() & set(opponents):
-            graph.add_edge(
-                player, opponent, weight=priority[player] + priority[opponent] - costs[player][opponent]
-            )
-
-    by_strength = sorted(strength, key=strength.__getitem__)
-    for position, player in enumerate(by_strength):
-        add_edges(player, nsmallest(_OPPONENTS_CONSIDERED, costs[player], key=costs[player].__getitem__))
-        # Also link the next three in strength, however far off. Otherwise each cluster of odd size would
-        # leave a player over.
-        add_edges(player, by_strength[position + 1 : position + 4])
-    pairs = networkx.max_weight_matching(graph, maxcardinality=True)
-    left_over = set(costs).difference(*pairs)
-    if len(left_over) > 1 and len(entrants) > _OPPONENTS_CONSIDERED:
-        # The reduced graph may have missed a pair, so try again with every edge of those left over.
-        for player in left_over:
-            add_edges(player, by_strength)
-        pairs = networkx.max_weight_matching(graph, maxcardinality=True)
+    by_strength = sorted(entrants, key=lambda each: strength[each.id])
+    pairs = []
+    for group in sorted({each.group for each in entrants}):
+        members = [each for each in by_strength if each.group == group]
+        costs = _compute_costs(members, strength, met, forbidden)
+        matched = _match_cheapest(costs, np.array([priority[each.id] for each in members]))
+        pairs += [(members[one].id, members[other].id) for one, other in matched]
 
     # The player who has moved first less often moves first. Ties are drawn at random.
     balance = {each.id: (each.colour_balance, dice.random()) for each in entrants}
@@ -91,11 +73,58 @@ def match_entrants(
     return boards
 
 
-def _compute_cost(gap: float, days_since_meetings: Sequence[int], one: Entrant, other: Entrant) -> int:
-    """Return the cost of a pair: their gap in strength, recent meetings, and being due the same colour."""
-    cost = min(abs(gap), _WIDEST_GAP) ** 2
-    for days in days_since_meetings:
-        cost += _MET_LATELY * 0.5 ** (days / _HALF_LIFE_DAYS) if days else _MET_TONIGHT
-    if one.colour_balance * other.colour_balance > 0:
-        cost += _SAME_COLOUR_DUE * min(abs(one.colour_balance), abs(other.colour_balance)) ** 2
-    return round(cost)
+def _compute_costs(
+    entrants: Sequence[Entrant],
+    strength: Mapping[int, float],
+    met: Mapping[Pair, Sequence[int]],
+    forbidden: set[Pair],
+) -> NDArray[np.float64]:
+    """Return the cost of each pair, by their positions in `entrants`. It is infinite if they may not meet.
+
+    A cost comes from the gap in strength, being due the same colour, and recent meetings.
+    """
+    strengths = np.array([strength[each.id] for each in entrants])
+    costs: NDArray[np.float64] = np.minimum(abs(strengths[:, None] - strengths), _WIDEST_GAP) ** 2
+    due = np.array([each.colour_balance for each in entrants])
+    costs += (due[:, None] * due > 0) * _SAME_COLOUR_DUE * np.minimum(abs(due[:, None]), abs(due)) ** 2
+
+    position = {each.id: index for index, each in enumerate(entrants)}
+    for pair in met.keys() | forbidden:
+        if pair <= position.keys():
+            one, other = (position[each] for each in pair)
+            costs[one, other] += np.inf if pair in forbidden else sum(map(_compute_meeting_cost, met[pair]))
+            costs[other, one] = costs[one, other]
+    np.fill_diagonal(costs, np.inf)
+    return costs
+
+
+def _compute_meeting_cost(days_ago: int) -> float:
+    return _MET_LATELY * 0.5 ** (days_ago / _HALF_LIFE_DAYS) if days_ago else _MET_TONIGHT
+
+
+def _match_cheapest(costs: NDArray[np.float64], priorities: NDArray[np.int64]) -> set[tuple[int, int]]:
+    """Return the best matching, as pairs of positions. The players must be in order of strength."""
+    positions = np.arange(len(costs))
+    # Always consider the three neighbours in strength on each side, however far off. Otherwise each cluster
+    # of odd size would leave a player over.
+    considered = abs(positions[:, None] - positions) <= 3
+    considered[positions[:, None], costs.argsort(kind="stable")[:, :_OPPONENTS_CONSIDERED]] = True
+    pairs = _match_among(considered, costs, priorities)
+    left_over = list(set(range(len(costs))).difference(*pairs))
+    if len(left_over) > 1 and len(costs) > _OPPONENTS_CONSIDERED:
+        # The reduced graph may have missed a pair, so try again with every edge of those left over.
+        considered[left_over] = True
+        pairs = _match_among(considered, costs, priorities)
+    return pairs
+
+
+def _match_among(
+    considered: NDArray[np.bool_], costs: NDArray[np.float64], priorities: NDArray[np.int64]
+) -> set[tuple[int, int]]:
+    """Return the heaviest of the largest matchings that use only the `considered` pairs."""
+    ones, others = np.nonzero(np.triu(considered | considered.T) & np.isfinite(costs))
+    weights = priorities[ones] + priorities[others] - costs[ones, others].round().astype(np.int64)
+    graph: rustworkx.PyGraph[int, int] = rustworkx.PyGraph()
+    graph.add_nodes_from(range(len(costs)))
+    graph.add_edges_from(list(zip(ones.tolist(), others.tolist(), weights.tolist(), strict=True)))
+    return rustworkx.max_weight_matching(graph, max_cardinality=True, weight_fn=int)

@@ -5,9 +5,10 @@ from collections.abc import Collection
 from datetime import timedelta
 from enum import Enum, auto
 
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 
+from core.bulk import pack_ids
 from games.models import PLAYED, Game
 from nights.matching import Pair
 from nights.models import Night
@@ -30,7 +31,6 @@ class Meetings:
     """The recent games, in the night's discipline and at any Castle, of the players with these ids."""
 
     def __init__(self, night: Night, ids: Collection[int]) -> None:
-        now = timezone.now()
         self._night = night
         # For each pair, how many days before this night each of their games was.
         self.days_ago: defaultdict[Pair, list[int]] = defaultdict(list)
@@ -38,14 +38,15 @@ class Meetings:
         self.colours: Counter[int] = Counter()
         # For each pair, how many of their games count towards the repeat cap now.
         self._in_window: Counter[Pair] = Counter()
-        played = Q(status__in=PLAYED, discipline=night.discipline)
-        games = Game.objects.filter(played, Q(first__in=ids) | Q(second__in=ids), played_at__gt=now - LATELY)
-        for game in games.only("first", "second", "day", "played_at", "colours_known", "friendly"):
-            pair = frozenset((game.first_id, game.second_id))
-            self.days_ago[pair].append(max(0, (night.day - game.day).days))
-            self._in_window[pair] += not game.friendly and now - game.played_at < _REPEAT_WINDOW
-            if game.colours_known:
-                self.colours.update({game.first_id: 1, game.second_id: -1})
+        counts_now = Q(friendly=False, played_at__gt=timezone.now() - _REPEAT_WINDOW)
+        games = _get_recent_games(night, ids, LATELY).annotate(counts_now=counts_now)
+        columns = "first", "second", "day", "colours_known", "counts_now"
+        for first, second, day, colours_known, counts in games.values_list(*columns):
+            pair = frozenset((first, second))
+            self.days_ago[pair].append(max(0, (night.day - day).days))
+            self._in_window[pair] += counts
+            self.colours[first] += colours_known
+            self.colours[second] -= colours_known
 
     def met_tonight(self, one: Person, other: Person) -> bool:
         return 0 in self.days_ago.get(make_pair(one, other), ())
@@ -61,5 +62,25 @@ class Meetings:
         return None
 
 
+def get_capped_pairs(night: Night, ids: Collection[int]) -> set[Pair]:
+    """Return the pairs of these players whose next game the repeat cap would not count."""
+    games = _get_recent_games(night, ids, _REPEAT_WINDOW).filter(friendly=False)
+    counts = Counter(map(frozenset, games.values_list("first", "second")))
+    return {pair for pair, count in counts.items() if count >= REPEAT_LIMIT}
+
+
+def get_kept_apart_pairs(night: Night) -> set[Pair]:
+    return set(map(frozenset, night.castle.kept_apart.values_list("one", "other")))
+
+
 def make_pair(one: Person, other: Person) -> Pair:
     return frozenset((one.player.pk, other.player.pk))
+
+
+def _get_recent_games(night: Night, ids: Collection[int], period: timedelta) -> QuerySet[Game]:
+    return Game.objects.filter(
+        Q(first__in=pack_ids(ids)) | Q(second__in=pack_ids(ids)),
+        status__in=PLAYED,
+        discipline=night.discipline,
+        played_at__gt=timezone.now() - period,
+    )

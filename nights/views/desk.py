@@ -84,9 +84,12 @@ def desk(request: HttpRequest, night_id: int) -> HttpResponse:
 def pair(request: HttpRequest, night_id: int) -> HttpResponse:
     actor = get_actor(request)
     night = get_night_as_organizer(actor, night_id)
-    with show_errors_as_messages(request), transaction.atomic():
-        require_fresh(request, _list_pairing_facts(call_offs.lock_room(night)))
-        boards = len(pairing.pair_waiting(actor=actor, night=night))
+    with show_errors_as_messages(request):
+        boards = len(
+            pairing.pair_waiting(
+                actor=actor, night=night, check=lambda room: require_fresh(request, _list_pairing_facts(room))
+            )
+        )
         messages.success(request, ngettext("%d board paired.", "%d boards paired.", boards) % boards)
     return redirect("desk", night_id)
 

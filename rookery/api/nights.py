@@ -227,10 +227,18 @@ class PlayersRecap(NightEndpoint):
 
 
 class Pair(NightEndpoint):
+    def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
+        super().initial(request, *args, **kwargs)
+        # With an idempotency key, all of `post` runs in a transaction, and the matching must stay out of it.
+        if request.method == "POST":
+            self.draw = pairing.draw_waiting(
+                actor=self.actor, night=get_night(self.actor, kwargs["night_id"])
+            )
+
     @extend_schema(request=None, responses=LobbySerializer, summary="Pair those who are waiting")
     def post(self, request: Request, night_id: int) -> Response:
         night = get_night(self.actor, night_id)
-        pairing.pair_waiting(actor=self.actor, night=night)
+        pairing.pair_waiting(actor=self.actor, night=night, draw=self.draw)
         return self.room(night)
 
 

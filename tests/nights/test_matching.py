@@ -67,3 +67,20 @@ def test_the_order_of_boards_says_nothing_of_strength():
         next(n for n, board in enumerate(pairs(entrants, seed=seed)) if 11 in board) for seed in range(300)
     ]
     assert all(30 < places.count(place) < 70 for place in range(6))
+
+
+def test_groups_are_paired_among_themselves_however_close_the_others_are():
+    entrants = [Entrant(n, 1000 + n // 2 * 100, group=n % 2) for n in range(22)]
+    boards = pairs(entrants)
+    assert (len(boards), {(first - second) % 2 for first, second in boards}) == (10, {0})
+
+
+def test_two_whose_only_opponents_are_far_off_in_strength_still_play():
+    allowed = {(0, 30), (1, 39)}
+    forbidden = {(one, other) for one in (0, 1) for other in range(one + 1, 40)} - allowed
+    assert allowed <= unordered(pairs(room(*range(1000, 1800, 20)), forbidden=forbidden))
+
+
+@pytest.mark.parametrize("size", [0, 1])
+def test_fewer_than_two_make_no_pair(size):
+    assert pairs(room(*[1500] * size)) == []
