@@ -1,5 +1,6 @@
 """Compares ways to pair a made-up season, then times large rooms: python -m benchmarks.pairing"""
 
+import gc
 import tempfile
 import time
 from collections import Counter, defaultdict
@@ -95,6 +96,8 @@ def time_a_large_room(size: int) -> tuple[float, float]:
     from nights import open_and_close, pairing
     from ratings.starting_levels import choose_level
 
+    # As the web process does once it has imported everything.
+    gc.freeze()
     organizer, dice = create_guest("Organizer").player, Random(1)
     castle = found_castle(actor=organizer, name=f"Room of {size}")
     night = open_and_close.open_night(actor=organizer, castle=castle)

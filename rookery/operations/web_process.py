@@ -1,5 +1,6 @@
 """Starts the process that serves: the gateway and, when there is no Redis, the background tasks."""
 
+import gc
 import multiprocessing
 import os
 import sys
@@ -24,6 +25,8 @@ def load_site(target: str, *, most_connections: int) -> Gateway:
 
     # Import the views now, so that the first visitor does not wait for it.
     get_resolver().reverse_dict  # noqa: B018
+    # Otherwise each full garbage collection walks all imported code, and stops every request for 0.1 s.
+    gc.freeze()
     sys.setswitchinterval(_SWITCH_SECONDS)
     _allow_open_files(2 * most_connections)
     threading.Thread(target=_exit_with_parent, daemon=True).start()

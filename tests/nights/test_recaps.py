@@ -67,8 +67,8 @@ def test_there_is_no_figure_where_the_number_jumped_between_two_games(club):
         club.play(club.ana, opponent)
     first, second = build_recap(club.ana, club.ana, night).lines
     after_a_reset = replace(second.effect.after, number=second.effect.after.number + 300)
-    assert recaps._span_of([first, second])
-    assert not recaps._span_of([first, replace(second, effect=replace(second.effect, after=after_a_reset))])
+    assert recaps._find_span([first, second])
+    assert not recaps._find_span([first, replace(second, effect=replace(second.effect, after=after_a_reset))])
 
 
 def test_there_is_no_figure_while_a_game_is_being_rated_or_the_rating_is_hidden(club):
