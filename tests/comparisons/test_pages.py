@@ -11,6 +11,7 @@ from comparisons.models import Study
 from comparisons.tasks import run_studies
 from games.tasks import run_queued_rebuilds
 from ratings import ledger
+from ratings.engine.systems import LABELS
 from ratings.models import Adjustment, Entry, OwedRebuild, Rating, Verification, get_constants
 from ratings.pending_changes import queue_rebuild
 from tests.club import ago, browser, command, person, standing
@@ -45,7 +46,7 @@ def test_the_league_table_is_worked_out_by_a_task_and_names_nobody(club, write):
 
     page = olga.get("/c/rooks/quality/", poll)
     assert "last 100 of your 200 games" in words(page)
-    assert (len(page.context["lines"]), page.text.count("<circle cx")) == (14, 8)
+    assert (len(page.context["lines"]), page.text.count("<circle cx")) == (len(LABELS), 8)
     assert "hx-get" not in page.text
     assert not re.search(r"\bP\d|\b1\d\d\d\b", words(page))
 

@@ -3,6 +3,7 @@
 from datetime import date, timedelta
 
 import pytest
+from django.utils import timezone
 
 from accounts.models import Player
 from games.models import Game
@@ -190,6 +191,8 @@ def test_the_tv_pages_through_forty_boards_until_it_is_revoked(club, evening):
         make_screen(actor=club.olga, castle=club.castle).get_absolute_url(),
     )
     pair_waiting(actor=club.olga, night=night)
+    # Stop the clock, so that a slow request cannot run into the next page's turn.
+    evening.move_to(timezone.now(), tick=False)
     shown = []
     for _turn in range(3):
         shown += [each.number for each in browser().get(tv).context["boards"]]

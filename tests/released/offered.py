@@ -1,4 +1,4 @@
-"""Lists what the code offers to other programs: Python names, command flags, tasks, routes and API fields.
+"""Lists what the code offers to other programs: Python names, flags, tasks, routes, API fields, settings.
 
 To record a release, make its folder here and run this from the root of a checkout of that release:
 
@@ -140,7 +140,22 @@ def list_api():
         yield from (f"{name}.{field}" for field in component.get("properties", component.get("enum", ())))
 
 
-LISTS = {"commands": list_command_flags, "tasks": list_tasks, "paths": list_paths, "api": list_api}
+def list_settings():
+    """Yield each environment variable that the settings or the Compose file name."""
+    root = Path(import_module("rookery").__file__).parent.parent
+    for file in "rookery/settings.py", "rookery/environment.py", "docker-compose.yml":
+        yield from re.findall(
+            r'(?:"|\$\{)((?:ROOKERY|DATABASE|REDIS|EMAIL)_[A-Z_]+)', (root / file).read_text()
+        )
+
+
+LISTS = {
+    "commands": list_command_flags,
+    "tasks": list_tasks,
+    "paths": list_paths,
+    "api": list_api,
+    "settings": list_settings,
+}
 
 
 def record_release(folder):

@@ -61,7 +61,7 @@ def test_each_python_name_resolves_and_accepts_the_same_calls(offered):
 
 
 @pytest.mark.parametrize("kind", LISTS)
-def test_each_flag_task_route_and_field_is_still_there(offered, kind):
+def test_each_flag_task_route_field_and_setting_is_still_there(offered, kind):
     assert offered[kind]
     assert sorted(set(offered[kind]) - set(LISTS[kind]())) == []
 
