@@ -4,28 +4,68 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 from difflib import SequenceMatcher
-from functools import lru_cache
+
+from rapidfuzz import fuzz, process
 
 from accounts.names import normalize_for_search
 
 _MOST_SUGGESTIONS = 3
 # A word that more names share than this, such as "Player", is not used to find candidates.
 _MOST_SHARING_A_WORD = 200
+# Two words with at least this `SequenceMatcher.ratio` differ by a typing slip.
+_LEAST_RATIO = 0.8
+# rapidfuzz's ratio, a percentage, is never below difflib's. So this cut-off loses no similar word.
+_SHORTLIST_CUTOFF = 100 * _LEAST_RATIO - 1
 
 
 def find_similar_names(names: Iterable[str], candidates: Iterable[str]) -> dict[str, list[str]]:
     """Return the first few similar candidates of each name that has any. They share a whole word with it."""
-    by_word: defaultdict[str, set[str]] = defaultdict(set)
-    for candidate in candidates:
-        for word in _split_words(candidate):
-            by_word[word].add(candidate)
+    words_of = {candidate: _split_words(candidate) for candidate in candidates}
+    by_word: defaultdict[str, dict[str, list[str]]] = defaultdict(dict)
+    for candidate, words in words_of.items():
+        for word in words:
+            by_word[word][candidate] = words
+    groups = {
+        word: _Group(word, sharing)
+        for word, sharing in by_word.items()
+        if len(word) > 1 and len(sharing) <= _MOST_SHARING_A_WORD
+    }
     found = {}
     for name in names:
-        groups = (by_word[word] for word in _split_words(name) if len(word) > 1)
-        near = {each for group in groups if len(group) <= _MOST_SHARING_A_WORD for each in group} - {name}
-        if alike := sorted(each for each in near if _are_similar(_split_words(name), _split_words(each))):
+        words = _split_words(name)
+        near = {each for word in words if word in groups for each in groups[word].make_shortlist(words)}
+        if alike := sorted(each for each in near - {name} if _are_similar(words, words_of[each])):
             found[name] = alike[:_MOST_SUGGESTIONS]
     return found
+
+
+class _Group:
+    """The candidates that share one word, indexed by their other words."""
+
+    def __init__(self, shared_word: str, words_by_name: dict[str, list[str]]) -> None:
+        self._shared_word, self._names = shared_word, list(words_by_name)
+        self._by_other_word: defaultdict[str, list[str]] = defaultdict(list)
+        for name, words in words_by_name.items():
+            # A name with no other word is filed under "", which starts every word.
+            for word in set(words) - {shared_word} or {""}:
+                self._by_other_word[word].append(name)
+        self._other_words = list(self._by_other_word)
+
+    def make_shortlist(self, words: list[str]) -> list[str]:
+        """Return a few names that include all that are similar to these words, so that few are compared.
+
+        Two similar names have a second pair of similar words, unless one has only the shared word.
+        """
+        if not (own_words := set(words) - {self._shared_word}):
+            return self._names
+        close: set[str] = set()
+        for own in own_words:
+            close.update(each for each in self._other_words if each.startswith(own) or own.startswith(each))
+            slips = process.extract(
+                own, self._other_words, scorer=fuzz.ratio, score_cutoff=_SHORTLIST_CUTOFF, limit=None
+            )
+            close.update(word for word, _score, _index in slips)
+        return [name for word in close for name in self._by_other_word[word]]
 
 
 def sort_by_spelling(names: list[str], uses: Callable[[str], int]) -> list[str]:
@@ -33,7 +73,6 @@ def sort_by_spelling(names: list[str], uses: Callable[[str], int]) -> list[str]:
     return sorted(names, key=lambda name: (-uses(name), -sum(len(word) > 1 for word in _split_words(name))))
 
 
-@lru_cache(maxsize=10_000)
 def _split_words(name: str) -> list[str]:
     return re.findall(r"\w+", normalize_for_search(name))
 
@@ -54,4 +93,6 @@ def _are_similar_words(one: str, other: str) -> bool:
     """Return whether one word starts the other, or they differ by about a typing slip."""
     if not (one + other).isalpha():
         return False
-    return one.startswith(other) or other.startswith(one) or SequenceMatcher(None, one, other).ratio() >= 0.8
+    if one.startswith(other) or other.startswith(one):
+        return True
+    return SequenceMatcher(None, one, other).ratio() >= _LEAST_RATIO

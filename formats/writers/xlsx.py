@@ -1,29 +1,29 @@
 """Writes games as an Excel workbook, one game a row."""
 
 import io
+import re
 from collections.abc import Iterable
 
-from openpyxl import Workbook
-from openpyxl.cell import WriteOnlyCell
-from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
+from xlsxwriter import Workbook
 
 from formats.writers.rows import ExportedGame, make_rows
 
 CONTENT_TYPE = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 DISCIPLINE: str | None = None
 
+_NOT_ALLOWED_IN_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f]")
+
 
 def write_games(games: Iterable[ExportedGame], site: str) -> bytes:
-    book, saved = Workbook(write_only=True), io.BytesIO()
-    sheet = book.create_sheet("Games")
-
-    def as_text(value: str) -> object:
-        """Return a cell that Excel will not take for a formula or a date."""
-        cell = WriteOnlyCell(sheet, ILLEGAL_CHARACTERS_RE.sub("", value))
-        cell.data_type, cell.number_format = "s", "@"
-        return cell
-
-    for row in make_rows(games):
-        sheet.append([as_text(value) if isinstance(value, str) else value for value in row])
-    book.save(saved)
+    saved = io.BytesIO()
+    with Workbook(saved, {"constant_memory": True}) as book:
+        sheet = book.add_worksheet("Games")
+        # Excel takes no cell in this format for a formula or a date, even after it is edited.
+        as_text = book.add_format({"num_format": "@"})
+        for row, values in enumerate(make_rows(games)):
+            for column, value in enumerate(values):
+                if value and isinstance(value, str):
+                    sheet.write_string(row, column, _NOT_ALLOWED_IN_XML.sub("", value), as_text)
+                elif isinstance(value, int | float):
+                    sheet.write_number(row, column, value)
     return saved.getvalue()
