@@ -5,6 +5,7 @@ from dataclasses import replace
 from formats import limits
 from formats.detection import find_row_reader, find_text_reader
 from formats.errors import FileCode, Warn, make_text
+from formats.game_limit import check_before_reading, check_game_count
 from formats.parts import Content, split_into_parts
 from formats.readers import member_list, results_table, table_columns
 from formats.records import (
@@ -23,9 +24,11 @@ from formats.text import split_rows
 def sample_table(data: bytes, hints: Hints) -> tuple[list[list[str]], dict[str, int]] | None:
     """Return the top cells of each column of the first table, and the index of each role's column.
 
-    Returns None for a format whose columns the user cannot choose.
+    Returns None for a format whose columns the user cannot choose. Raises BadFileError.
     """
-    for _part, content in split_into_parts(data, lambda warning: None):
+    contents = [content for _part, content in split_into_parts(data, lambda warning: None)]
+    check_before_reading(contents, hints)
+    for content in contents:
         if isinstance(content, str) and find_text_reader(content):
             return None
         rows = _as_rows(content)
@@ -43,6 +46,7 @@ def read_records(data: bytes, hints: Hints, warn: Warn) -> list[Record]:
     """
     records: list[Record] = []
     parts, unread = list(split_into_parts(data, warn)), []
+    check_before_reading((content for _part, content in parts), hints)
     for part, content in parts:
         try:
             records += (_add_origin(each, part, hints) for each in _read_part(content, hints))
@@ -56,8 +60,7 @@ def read_records(data: bytes, hints: Hints, warn: Warn) -> list[Record]:
             if not part:
                 raise
             raise BadFileError(make_text(FileCode.IN_PART, part=part, cause=error.messages[0])) from error
-        if len(records) > limits.MOST_GAMES:
-            raise _make_too_many_error()
+        check_game_count(len(records))
     if len(unread) == len(parts):
         raise unread[0] if unread else BadFileError(make_text(FileCode.EMPTY_FILE))
     return records
@@ -77,7 +80,7 @@ def read_levels(
 
 
 def _as_rows(content: Content) -> list[Row]:
-    return split_rows(content) if isinstance(content, str) else content
+    return list(split_rows(content)) if isinstance(content, str) else content
 
 
 def _add_origin(record: Record, part: str, hints: Hints) -> Record:
@@ -88,16 +91,9 @@ def _add_origin(record: Record, part: str, hints: Hints) -> Record:
 
 
 def _read_part(content: Content, hints: Hints) -> list[Record]:
-    if isinstance(content, str):
-        if reader := find_text_reader(content):
-            return list(reader.read_games(content, hints))
-        if content.count("\n") > 2 * limits.MOST_GAMES:
-            raise _make_too_many_error()
+    if isinstance(content, str) and (reader := find_text_reader(content)):
+        return reader.read_games(content, hints)
     rows = _as_rows(content)
-    if len(rows) > limits.MOST_GAMES + limits.ROWS_ABOVE_A_HEADER:
-        raise _make_too_many_error()
-    return list((find_row_reader(rows) or results_table).read_games(rows, hints))
-
-
-def _make_too_many_error() -> BadFileError:
-    return BadFileError(make_text(FileCode.TOO_MANY_GAMES, games=f"{limits.MOST_GAMES:,}"))
+    # This also limits a list of members, which is tried as a table of results first.
+    check_game_count(len(rows) - limits.ROWS_ABOVE_A_HEADER)
+    return (find_row_reader(rows) or results_table).read_games(rows, hints)

@@ -5,6 +5,7 @@ import csv
 import io
 import re
 from collections import Counter
+from collections.abc import Iterator
 from contextlib import suppress
 
 from formats.errors import FileCode, make_text
@@ -57,22 +58,21 @@ def _is_shift_jis(data: bytes) -> bool:
     return 2 * sum(map(len, words)) > sum(not letter.isascii() for letter in text)
 
 
-def split_rows(text: str) -> list[Row]:
-    """Return the rows that are not blank. Raise BadRowsError if the text is not valid CSV."""
+def split_rows(text: str) -> Iterator[Row]:
+    """Yield the rows that are not blank. Raise BadRowsError if the text is not valid CSV."""
     reader = csv.reader(
         io.StringIO(text, newline=""), delimiter=_guess_separator(text), skipinitialspace=True, strict=True
     )
-    rows, line = [], 1
+    line = 1
     try:
         for cells in reader:
             if reader.line_num > line and any(map(_SWALLOWED_ROW.search, cells)):
                 raise BadRowsError([Problem(line, make_text(FileCode.OPEN_QUOTE))])
-            if any(stripped := [cell.strip() for cell in cells]):
-                rows.append(Row(line, stripped))
+            if any(stripped := list(map(str.strip, cells))):
+                yield Row(line, stripped)
             line = reader.line_num + 1
     except csv.Error as error:
         raise BadRowsError([Problem(line, make_text(FileCode.INVALID_CSV, detail=str(error)))]) from error
-    return rows
 
 
 def _guess_separator(text: str) -> str:

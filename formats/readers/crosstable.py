@@ -1,5 +1,6 @@
 """Makes one record of each game in a tournament table, which gives it once in each player's row."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from datetime import date
@@ -81,6 +82,11 @@ def _make_record(
         colours_known=known,
         odds=odds,
     )
+
+
+def count_signed_cells(text: str) -> int:
+    """Return how many cells have an opponent's number and a sign, such as 12+."""
+    return len(re.findall(r"[ \t\[][1-9]\d{0,4}[+=-]", text))
 
 
 def make_template(played_at: date, discipline: str, event: str) -> GameRecord:

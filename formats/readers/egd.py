@@ -27,6 +27,11 @@ def is_in_format(start: str) -> bool:
     return sum(any(map(_CELL.fullmatch, row[4].split())) for row in rows) > 1
 
 
+def count_games(text: str) -> int:
+    # A game is in both players' rows.
+    return crosstable.count_signed_cells(text) // 2
+
+
 def read_games(text: str, hints: Hints) -> list[Record]:
     header = dict(_HEADER.findall(text))
     records: list[Record] = []

@@ -20,6 +20,11 @@ def is_in_format(start: str) -> bool:
     return bool(_HEADER.search(start)) and bool(_CELL.search(start))
 
 
+def count_games(text: str) -> int:
+    # A game is in both players' rows.
+    return crosstable.count_signed_cells(text) // 2
+
+
 def read_games(text: str, hints: Hints) -> list[Record]:
     lines = text.split("\n")
     header = next(index for index, row in enumerate(lines) if _HEADER.match(row))

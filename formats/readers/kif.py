@@ -30,6 +30,10 @@ def is_in_format(start: str) -> bool:
     return bool(re.search(r"^(先手|上手)：|^手数----指手", start, re.M))
 
 
+def count_games(text: str) -> int:
+    return 1
+
+
 def read_games(text: str, hints: Hints) -> list[Record]:
     main_line = "\n".join(text.split("変化：")[0].splitlines())
     fields = {name: value.strip() for name, value in _FIELD.findall(main_line)}

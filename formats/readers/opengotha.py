@@ -28,6 +28,10 @@ def is_in_format(start: str) -> bool:
     return start.lstrip().startswith("<") and "<Tournament" in start
 
 
+def count_games(text: str) -> int:
+    return text.count("<Game ")
+
+
 def read_games(text: str, hints: Hints) -> list[Record]:
     try:
         root = ElementTree.fromstring(text.lstrip(), forbid_dtd=True)

@@ -19,6 +19,10 @@ def is_in_format(start: str) -> bool:
     return bool(re.search(r'\[(White|Event)\s+"', start))
 
 
+def count_games(text: str) -> int:
+    return text.count('\n[White "')
+
+
 def read_games(text: str, hints: Hints) -> list[Record]:
     games = list(_split_games(text))
     dates = Dates((_find_date(tags) for _line, tags in games), hints)

@@ -34,6 +34,11 @@ def is_in_format(start: str) -> bool:
     return start.lstrip().startswith("(") and bool(re.search(r"[A-Z]\[", start[:200]))
 
 
+def count_games(text: str) -> int:
+    # A comment can hold either of these, but hardly both.
+    return min(text.count("PB["), text.count("PW["))
+
+
 def read_games(text: str, hints: Hints) -> list[Record]:
     games = list(_split_games(text))
     dates = Dates((_find_date(game) for _line, game in games), hints)

@@ -23,6 +23,11 @@ def is_in_format(start: str) -> bool:
     return bool(_PLAYER.search(start))
 
 
+def count_games(text: str) -> int:
+    # A game is in both players' rows.
+    return len(re.findall(r" [wb] [10=]", text)) // 2
+
+
 def read_games(text: str, hints: Hints) -> list[Record]:
     records: list[Record] = []
     entrants: dict[int, Entrant] = {}
