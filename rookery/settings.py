@@ -234,6 +234,7 @@ QUICK_TASKS = {
 LONG_TASK_GROUPS = [
     {
         "transfers.tasks.run_imports": 1,
+        "transfers.tasks.run_exports": 1,
         "ratings.tasks.apply_all_changes": 10,
     },
     {

@@ -58,3 +58,39 @@ class Merge(models.Model):
 
     def __str__(self) -> str:
         return f"{self.duplicate} → {self.kept}"
+
+
+class ExportRequest(models.Model):
+    """One download that waits for an ExportFile. See `transfers.export_queue`."""
+
+    class Stage(models.TextChoices):
+        QUEUED = "queued"
+        READY = "ready"
+        FAILED = "failed"
+
+    castle = models.ForeignKey(Castle, models.CASCADE, related_name="+")
+    extension = models.CharField(max_length=10)
+    stage = models.CharField(max_length=10, choices=Stage, default=Stage.QUEUED)
+    # When the download was last known to be waiting.
+    seen_at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return f"Export request {self.pk}"
+
+
+class ExportFile(models.Model):
+    """A Castle's latest export in one format. It is kept for some minutes, and is in no backup."""
+
+    castle = models.ForeignKey(Castle, models.CASCADE, related_name="+")
+    extension = models.CharField(max_length=10)
+    # Of what the file says. While that stays the same, the file is not written again.
+    digest = models.CharField(max_length=64)
+    made_at = models.DateTimeField(default=timezone.now)
+    # Compressed, to keep the write short. It comes last, so that SQLite reads the other columns without it.
+    compressed_data = models.BinaryField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["castle", "extension"], name="one_export_a_format")]
+
+    def __str__(self) -> str:
+        return f"Export file {self.pk}"

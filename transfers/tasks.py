@@ -1,7 +1,7 @@
 from celery import shared_task
 
 from core.locks import hold_lock
-from transfers import import_undo, uploads
+from transfers import export_queue, import_undo, uploads
 
 
 @shared_task
@@ -11,3 +11,10 @@ def run_imports() -> None:
             # Undos go first, or a file sent again straight after its undo would read as here already.
             import_undo.run_queued_undos()
             uploads.run_queued_uploads()
+
+
+@shared_task
+def run_exports() -> None:
+    with hold_lock("exports", wait=False) as held:
+        if held:
+            export_queue.run_queued_exports()

@@ -30,6 +30,8 @@ from games.models import Game
 FORMAT = 1
 # Django fills these in by itself, and Rookery uses none of them.
 _LEFT_OUT = "contenttypes", "auth"
+# These only serve downloads that are in progress.
+_TEMPORARY_MODELS = "transfers.ExportRequest", "transfers.ExportFile"
 _ROWS_AT_ONCE = 2000
 
 
@@ -144,7 +146,7 @@ def _models(apps: Apps) -> list[type[Model]]:
     return [
         model
         for model in apps.get_models(include_auto_created=True)
-        if model._meta.app_label not in _LEFT_OUT
+        if model._meta.app_label not in _LEFT_OUT and model._meta.label not in _TEMPORARY_MODELS
     ]
 
 

@@ -19,7 +19,7 @@ from urllib.parse import parse_qs
 from asgiref.wsgi import WsgiToAsgiInstance
 from django.conf import settings
 
-from core.waiting import CAN_WAIT, RETRY_HEADER
+from core.waiting import CAN_WAIT, NOTES, RETRY_HEADER
 
 Event = dict[str, Any]
 Receive = Callable[[], Awaitable[Event]]
@@ -161,4 +161,4 @@ def _build_environ(scope: Event, body: IO[bytes], size: int) -> dict[str, Any]:
     environ: dict[str, Any] = adapter.build_environ(scope, body)
     if size < int(environ.get("CONTENT_LENGTH") or 0):
         raise ConnectionAbortedError
-    return environ | {"CONTENT_LENGTH": str(size), CAN_WAIT: True}
+    return environ | {"CONTENT_LENGTH": str(size), CAN_WAIT: True, NOTES: {}}
