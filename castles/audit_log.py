@@ -7,6 +7,17 @@ from castles.models import AuditEntry, Castle, Membership
 
 Action = AuditAction
 
+# These happen many times at the door of a full room, and change no other member's pages.
+_PERSONAL_ACTIONS = {
+    Action.ASKED,
+    Action.ADMITTED,
+    Action.ADDED,
+    Action.TURNED_AWAY,
+    Action.LEVEL_SET,
+    Action.CLAIM_LINK,
+    Action.GUARDIAN_LINK,
+}
+
 
 def log_action(
     castle: Castle | None, actor: Player | None, action: Action, player: Player | None = None
@@ -14,7 +25,8 @@ def log_action(
     """Add an entry to the Castle's log or, with no Castle, to the host's. `player` is whom it was done to."""
     AuditEntry.objects.create(castle=castle, actor=actor, action=action, player=player)
     if castle:
-        change_stamps.mark_castle_changed(castle.pk)
+        concerned = [each.pk for each in (actor, player) if each] if action in _PERSONAL_ACTIONS else []
+        change_stamps.announce_change(castle.pk, concerned)
 
 
 def log_in_player_castles(about: Player, actor: Player, action: Action, player: Player | None = None) -> None:

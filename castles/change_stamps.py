@@ -1,35 +1,60 @@
-"""Stamps in the cache, which change whenever anything at a Castle does, or a player's rating."""
+"""Announcing changes to live pages, and the subjects that those pages watch.
 
-import secrets
+| Subject    | Changes with                                    | Watched by                             |
+|------------|-------------------------------------------------|----------------------------------------|
+| A player   | their games, boards, check-in and membership    | their family, and their last opponent  |
+| Everyone   | what all members see, such as a new round       | the Castle's members                   |
+| Activity   | every change at the Castle                      | its organizers, and lists of the room  |
+| A rating   | the rating worker's work on that player         | their home page                        |
+
+A change does not announce itself. The step that records it does: `add_statement` for a game, `lock_evening`
+for a night, and `log_action` for the rest.
+"""
+
 from collections.abc import Collection, Iterable
 
-from django.core.cache import cache
 from django.db import transaction
 
-_KEPT_SECONDS = 3600
+from accounts.models import Player
+from castles.access import get_family_ids, get_organized_castle_ids, list_family_memberships
+from core.stamps import renew_stamps
 
 
-def make_castle_key(castle_id: int) -> str:
-    return f"news:castle:{castle_id}"
+def announce_change(castle_id: int, player_ids: Collection[int] = ()) -> None:
+    """After the commit, wake the pages of these players or, if none is given, of everyone at the Castle."""
+    audience = [*map(make_player_subject, player_ids)] or [make_everyone_subject(castle_id)]
+    _renew_after_commit([make_activity_subject(castle_id), *audience])
 
 
-def make_rating_key(player_id: int) -> str:
-    return f"news:rating:{player_id}"
+def announce_ratings(player_ids: Iterable[int]) -> None:
+    _renew_after_commit([*map(make_rating_subject, player_ids)])
 
 
-def mark_castle_changed(castle_id: int) -> None:
-    _renew([make_castle_key(castle_id)])
+def list_own_subjects(viewer: Player) -> list[str]:
+    """Return what any live page of the viewer's own affairs watches."""
+    return [
+        *map(make_player_subject, get_family_ids(viewer)),
+        *(make_everyone_subject(each.castle_id) for each in list_family_memberships(viewer)),
+        *map(make_activity_subject, get_organized_castle_ids(viewer)),
+    ]
 
 
-def mark_ratings_changed(player_ids: Iterable[int]) -> None:
-    _renew(map(make_rating_key, player_ids))
+def make_player_subject(player_id: int) -> str:
+    return f"player:{player_id}"
 
 
-def read_stamps(subjects: Collection[str]) -> dict[str, str | None]:
-    found = cache.get_many(list(subjects))
-    return {each: found.get(each) for each in subjects}
+def make_everyone_subject(castle_id: int) -> str:
+    return f"everyone:{castle_id}"
 
 
-def _renew(subjects: Iterable[str]) -> None:
-    if renewed := dict.fromkeys(subjects, secrets.token_hex(6)):
-        transaction.on_commit(lambda: cache.set_many(renewed, _KEPT_SECONDS))
+def make_activity_subject(castle_id: int) -> str:
+    return f"activity:{castle_id}"
+
+
+def make_rating_subject(player_id: int) -> str:
+    return f"rating:{player_id}"
+
+
+def _renew_after_commit(subjects: list[str]) -> None:
+    # `robust`, because a saved change must not become an error page. Pages find it a little later anyway.
+    transaction.on_commit(lambda: renew_stamps(subjects), robust=True)

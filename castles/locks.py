@@ -11,7 +11,6 @@ from django.db import connection
 from django.utils.translation import gettext as _
 
 from accounts.models import Player
-from castles import change_stamps
 from castles.models import Castle
 
 # The first half of the advisory lock's key. The second is the Castle's id.
@@ -25,7 +24,6 @@ def lock_castle(castle: Castle) -> None:
     """
     if not Castle.objects.select_for_update(no_key=True).filter(pk=castle.pk).values("pk"):
         raise ValidationError(_("This Castle has been deleted."), code="castle_deleted")
-    change_stamps.mark_castle_changed(castle.pk)
 
 
 def block_merges(castle: Castle, *players: Player) -> None:

@@ -1,24 +1,79 @@
+"""Pages and API routes that are polled with the version that the client has, and answer 204 until it changes.
+
+A view names what it shows, which gives the version, and the subjects that it watches (see `core.stamps`).
+While their stamps stay the same, `answer_quiet_polls` answers for the view, with no query.
+"""
+
+import random
+import time
+from collections.abc import Callable, Collection
 from typing import Any
 
+from django.conf import settings
+from django.core.cache import cache
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
 from core.hashing import make_digest
+from core.stamps import read_stamps
+
+_DECLARED = "rookery.live_version"
+# A change that was not announced, such as a new name, shows within this time. The spread keeps phones apart.
+_TRUSTED_SECONDS = 30, 90
 
 
 def is_poll(request: HttpRequest) -> bool:
     return request.method == "GET" and "version" in request.GET
 
 
+def declare_version(request: HttpRequest, shown: object, watched: Collection[str] = ()) -> str:
+    """Return the version of `shown`, which the response will carry as X-Version.
+
+    With no `watched` subjects, every poll reaches the view.
+    """
+    version = make_digest(shown)[:16]
+    request.META[_DECLARED] = version, watched
+    return version
+
+
 def render_live_page(
-    request: HttpRequest, template: str, context: dict[str, Any], news: object
+    request: HttpRequest, template: str, context: dict[str, Any], shown: object, watched: Collection[str] = ()
 ) -> HttpResponse:
-    """A page that polls itself with the version that it shows, and gets 204 while `news` is the same."""
-    version = make_digest(news)[:16]
+    """Render a page that polls itself, or return 204 to a poll while `shown` is the same."""
+    version = declare_version(request, shown, watched)
     if request.GET.get("version") == version:
-        return HttpResponse(status=204, headers={"X-Version": version})
+        return HttpResponse(status=204)
     # A poll shows no messages, so it must not use them up.
     unread: dict[str, Any] = {"messages": []} if is_poll(request) else {}
-    response = render(request, template, {**context, **unread, "version": version})
-    response["X-Version"] = version
-    return response
+    return render(request, template, {**context, **unread, "version": version})
+
+
+def answer_quiet_polls(get_response: Callable[[HttpRequest], HttpResponse]) -> Callable[..., HttpResponse]:
+    """Middleware. It comes before sessions and routing, which would take longer than the answer."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        if is_poll(request):
+            version, stamps = cache.get(_make_cache_key(request), (None, {}))
+            if version == request.GET["version"] and read_stamps(stamps) == stamps:
+                return HttpResponse(status=204, headers={"X-Version": version})
+        began = time.time_ns()
+        response = get_response(request)
+        if _DECLARED in request.META and response.status_code in (200, 204):
+            response["X-Version"], watched = request.META[_DECLARED]
+            _remember_stamps(request, response["X-Version"], watched, began)
+        return response
+
+    return middleware
+
+
+def _remember_stamps(request: HttpRequest, version: str, watched: Collection[str], began: int) -> None:
+    """Store the stamps that this version goes with, unless the view may have missed a change as it ran."""
+    if watched:
+        stamps, now = read_stamps(watched), time.time_ns()
+        if not any(began <= stamp <= now for stamp in stamps.values()):
+            cache.set(_make_cache_key(request), (version, stamps), random.randint(*_TRUSTED_SECONDS))
+
+
+def _make_cache_key(request: HttpRequest) -> str:
+    session, token = request.COOKIES.get(settings.SESSION_COOKIE_NAME), request.META.get("HTTP_AUTHORIZATION")
+    return make_digest("poll", session, token, request.path)

@@ -26,7 +26,9 @@ def add_statement(
     """
     fields = {**terms.as_fields(), **clean_reason(reason), **extra_fields}
     forget_claims(game)
-    change_stamps.mark_castle_changed(game.castle_id)
+    # A correction can name another player, and a referee's inbox has the game too.
+    concerned = {game.first_id, game.second_id, terms.first.pk, terms.second.pk, game.first_nominee_id}
+    change_stamps.announce_change(game.castle_id, [*filter(None, concerned)])
     return Statement.objects.create(game=game, kind=kind, by=by, **fields)
 
 

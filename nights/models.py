@@ -57,6 +57,11 @@ class Night(models.Model):
     def is_open(self) -> bool:
         return self.closed_at is None and timezone.now() < self.castle.end_of(self.day)
 
+    @property
+    def shown(self) -> object:
+        """What pages show of this night, for the version of a live page."""
+        return str(self), self.mode, self.round, self.is_open, self.with_handicaps, self.juniors_apart
+
 
 class State(models.TextChoices):
     """What a player is doing at a night. `Room` derives the current state from the stored one."""
@@ -109,6 +114,11 @@ class Board(models.Model):
 
     def __str__(self) -> str:
         return f"Board {self.number}"
+
+    @property
+    def shown(self) -> object:
+        """What pages show of this board, for the version of a live page."""
+        return self.pk, str(self.game), self.game.played_at, self.game.status, self.game.open_since
 
     @property
     def absentee(self) -> Player | None:

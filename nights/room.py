@@ -6,11 +6,15 @@ built from it cannot show one.
 """
 
 from collections import defaultdict
+from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import datetime
+from functools import cached_property
 from typing import cast
 
 from django.core.cache import cache
+from django.db import connection
+from django.db.models import Q
 from django.forms import model_to_dict
 from django.utils.translation import gettext as _
 
@@ -18,7 +22,8 @@ from accounts.models import Player
 from castles import change_stamps
 from core.bulk import pack_ids
 from core.hashing import make_digest
-from games.models import Statement
+from core.stamps import read_stamps
+from games.models import Statement, Status
 from nights.models import Attendance, Board, Night, State
 from nights.results import get_unreported_games
 
@@ -62,6 +67,11 @@ class Person:
     def last_opponent(self) -> Player | None:
         return self.boards[-1].game.opponent_of(self.player) if self.boards else None
 
+    @property
+    def shown(self) -> object:
+        """What pages show of this person, for the version of a live page."""
+        return str(self.player), self.state, self.breaks_after_game, [board.pk for board in self.called_off]
+
     def can_rematch(self, other: "Person") -> bool:
         """Return whether the last game of both was against each other."""
         return self.last_game_id is not None and self.last_game_id == other.last_game_id
@@ -76,26 +86,38 @@ class Room:
     - `stranded` has the boards that cannot go on but are not yet stored as called off: a player has left the
       night or the Castle, or has a newer board. The room treats them as called off already, and
       `call_offs.lock_room` stores that.
+
+    With `around`, it holds only those players, their last opponents, and the boards of either. That is all
+    that one phone shows, and it costs the same in a room of any size.
     """
 
-    def __init__(self, night: Night) -> None:
+    def __init__(self, night: Night, around: Collection[Player] | None = None) -> None:
         self.night = night
-        attendance = list(night.attendance.select_related("player").order_by("player__search_name", "player"))
-        players = [each.player for each in attendance]
-        members = night.castle.memberships.admitted().filter(player__in=pack_ids(each.pk for each in players))
-        is_junior = dict(members.values_list("player", "is_junior"))
+        boards, check_ins = night.boards.select_related("game"), night.attendance.select_related("player")
+        if around is None:
+            wanted, all_boards = None, list(boards)
+        else:
+            wanted = _add_last_opponents(night, {player.pk for player in around})
+            all_boards = list(boards.filter(_match_boards_of(wanted)))
+            seated = {each for board in all_boards for each in (board.game.first_id, board.game.second_id)}
+            check_ins = check_ins.filter(player__in=wanted | seated)
+        attendance = sorted(check_ins, key=lambda each: (each.player.search_name, each.player_id))
+        players = {each.player_id: each.player for each in attendance}
+        members = night.castle.memberships.admitted().filter(player__in=pack_ids(players))
+        is_junior = dict(members.values_list("player", "is_junior")) if players else {}
         attendance = [each for each in attendance if each.player_id in is_junior]
 
-        all_boards = list(night.boards.select_related("game"))
         statements = Statement.objects.filter(game__in=pack_ids(board.game_id for board in all_boards))
         # A board ends at its game's first statement. Newest come first, so that the dict keeps the oldest.
         self._first_statement_at: dict[int, datetime] = dict(
-            statements.order_by("-at").values_list("game", "at")
+            statements.order_by("-at").values_list("game", "at") if all_boards else ()
         )
         boards_of: defaultdict[int, list[Board]] = defaultdict(list)
         for board in all_boards:
             board.game.castle = night.castle
-            board.game.recognise(players)
+            board.game.recognise(
+                players[each] for each in (board.game.first_id, board.game.second_id) if each in players
+            )
             if board.game_id not in self._first_statement_at:
                 # A game with no statements has no claims, and saying so saves a query.
                 board.game.claims = []
@@ -116,6 +138,7 @@ class Room:
         self.people = {
             each.player_id: self._build_person(each, is_junior[each.player_id], boards_of[each.player_id])
             for each in attendance
+            if wanted is None or each.player_id in wanted
         }
 
     def _build_person(self, attendance: Attendance, is_junior: bool, all_boards: list[Board]) -> Person:
@@ -169,26 +192,25 @@ class Room:
         """Return the board in play that the player is at, or None."""
         return next((board for board in self.in_play if player in board.game.players), None)
 
-    @property
+    @cached_property
     def version(self) -> str:
         """A digest of what pages show of the room, so that a poll can tell whether anything has changed."""
-        night = self.night
-        return make_digest(
-            (night.mode, night.round, night.is_open, night.with_handicaps, night.juniors_apart),
-            [
-                (board.pk, board.game.played_at, board.game.status, board.game.open_since)
-                for board in self.boards
-            ],
-            [
-                (
-                    str(person.player),
-                    person.state,
-                    person.breaks_after_game,
-                    [board.pk for board in person.called_off],
-                )
-                for person in self.people.values()
-            ],
-        )
+        people = [person.shown for person in self.people.values()]
+        return make_digest(self.night.shown, [board.shown for board in self.boards], people)
+
+
+def _match_boards_of(player_ids: Collection[int]) -> Q:
+    return Q(game__first__in=player_ids) | Q(game__second__in=player_ids)
+
+
+def _add_last_opponents(night: Night, player_ids: set[int]) -> set[int]:
+    """Return these ids, and those of whom each is playing or has played last."""
+    boards = night.boards.filter(_match_boards_of(player_ids))
+    never_played = Q(game__is_called_off=True, game__status=Status.UNREPORTED)
+    last_opponent = {}
+    for first, second in boards.exclude(never_played).values_list("game__first", "game__second"):
+        last_opponent.update({first: second, second: first})
+    return player_ids | {last_opponent[each] for each in player_ids & last_opponent.keys()}
 
 
 def _find_stranded(boards: list[Board], here: set[int]) -> tuple[list[Board], list[Board]]:
@@ -211,14 +233,10 @@ def _find_stranded(boards: list[Board], here: set[int]) -> tuple[list[Board], li
 
 
 def get_cached_room(night: Night) -> Room:
-    """Return the night's room from the cache, where it lasts until the Castle's change stamp changes.
-
-    Every phone polls soon after a change, so the first builds the room for the others. An entry also expires
-    after `_CACHE_SECONDS`.
-    """
-    key = make_digest(
-        "room",
-        model_to_dict(night),
-        change_stamps.read_stamps([change_stamps.make_castle_key(night.castle_id)]),
-    )
+    """Return the night's whole room, which is read once for each change at the Castle and then shared."""
+    # Inside a transaction, changes are not yet announced, and may be rolled back.
+    if connection.in_atomic_block:
+        return Room(night)
+    stamps = read_stamps([change_stamps.make_activity_subject(night.castle_id)])
+    key = make_digest("room", model_to_dict(night), stamps)
     return cast(Room, cache.get_or_set(key, lambda: Room(night), _CACHE_SECONDS))

@@ -6,6 +6,7 @@ from nights.views import desk, insights, keep_apart, lobby, tv
 
 night_patterns = [
     path("", lobby.lobby, name="lobby"),
+    path("boards/", lobby.room_page, name="night_boards"),
     path("recap/", lobby.recap_page, name="recap"),
     path("players/<id:player_id>/", lobby.set_state, name="set_state"),
     path("players/<id:player_id>/opponent-not-here/", lobby.opponent_not_here, name="opponent_not_here"),

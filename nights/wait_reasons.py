@@ -1,8 +1,10 @@
 """Sentences that tell a player why they have no game. None of them depends on who is kept apart."""
 
+from django.db.models import Q
 from django.utils.translation import gettext as _
 
 from accounts.models import Player
+from games.models import Status
 from nights.models import Board, Night, State
 from nights.pairing_obstacles import Meetings, Obstacle
 from nights.room import Person, Room
@@ -21,15 +23,54 @@ def explain_wait(room: Room, person: Person) -> list[str]:
         continuously = _("Otherwise the next game comes when someone else is free.")
         return [*dict.fromkeys(reasons), in_rounds if room.night.mode == Night.Mode.ROUNDS else continuously]
     if room.night.mode == Night.Mode.ROUNDS:
-        sits_out = room.in_play and all(board.round != room.night.round for board in person.boards)
+        sits_out = room.in_play and not _has_played_this_round(room.night, person)
         no_board = [_("There is no board for you in this round so far.")] if sits_out else []
-        return [*no_board, _("The next round will appear here.")]
+        return [*no_board, *explain_ordinary_wait(room.night)]
     if not others:
         return [_("Nobody else is waiting. The next game will appear here when someone is free.")]
+    return explain_ordinary_wait(room.night)
+
+
+def explain_ordinary_wait(night: Night) -> list[str]:
+    """Return what `explain_wait` says to someone for whom `find_possible_opponent` finds anyone."""
+    if night.mode == Night.Mode.ROUNDS:
+        return [_("The next round will appear here.")]
     return [
         _("The next game will appear here as soon as someone suitable is free."),
         _("If that takes more than a few minutes, ask the organizer."),
     ]
+
+
+def find_possible_opponent(night: Night, person: Person) -> int | None:
+    """Return the id of someone who is waiting and has no obstacle with this person, without reading the room.
+
+    While there is one, the rest of the room does not matter to this person's page. The choice is random, so
+    that the phones of a room do not all watch one player. None also means that the person sits out a round.
+    """
+    if night.mode == Night.Mode.ROUNDS and night.round and not _has_played_this_round(night, person):
+        return None
+    excluded = {person.player.pk}.union(*Meetings(night, [person.player.pk]).list_capped_pairs())
+    if person.last_opponent:
+        excluded.add(person.last_opponent.pk)
+    members = night.castle.memberships.admitted()
+    if night.juniors_apart:
+        members = members.filter(is_junior=person.is_junior)
+    in_play = night.boards.filter(game__status=Status.UNREPORTED, game__is_called_off=False)
+    # The same states that `Room` counts as waiting once a game is over.
+    waits_again = Q() if night.mode == Night.Mode.ROUNDS else Q(player__user=None)
+    waiting = night.attendance.filter(
+        Q(state__in=[State.READY, State.REMATCH]) | (Q(state=State.PLAYING) & waits_again),
+        player__in=members.values("player"),
+    ).exclude(
+        Q(player__in=excluded)
+        | Q(player__in=in_play.values("game__first"))
+        | Q(player__in=in_play.values("game__second"))
+    )
+    return waiting.order_by("?").values_list("player", flat=True).first()
+
+
+def _has_played_this_round(night: Night, person: Person) -> bool:
+    return any(board.round == night.round for board in person.boards)
 
 
 def _explain_obstacle(person: Person, other: Person, obstacle: Obstacle | None) -> str:

@@ -142,7 +142,7 @@ class _Batch:
             ledger.store_ratings(self.discipline, standings, self.levels)
             save_adjustments(self._build_adjustments(rows, standings))
             certificates.recheck_certificates(self.discipline, standings)
-            change_stamps.mark_ratings_changed(standings)
+            change_stamps.announce_ratings(standings)
             # Delete exactly the ids that were read. A change with a lower id may have been committed since.
             PendingChange.objects.filter(pk__in=pack_ids(each.pk for each in self.changes)).delete()
 

@@ -71,7 +71,7 @@ MIDDLEWARE = [
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "rookery.middleware.never_cache_pages",
     "rookery.middleware.content_security_policy",
-    "rookery.pages.polling.QuietPolls",
+    "core.live_pages.answer_quiet_polls",
     "core.repeated_posts.answer_repeats",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",

@@ -5,6 +5,7 @@ from django.shortcuts import render
 
 from accounts.models import Player
 from castles.access import list_family_memberships
+from castles.change_stamps import list_own_subjects
 from castles.models import Membership, Notice
 from core.live_pages import is_poll, render_live_page
 from nights.access import list_own_players
@@ -15,9 +16,8 @@ def render_applicant_page(request: HttpRequest, viewer: Player, night: Night) ->
     """Render the live page for an applicant or, if nobody is applying, the page for an outsider."""
     if applicants := list_own_players(viewer, night, Membership.Status.ASKED):
         context = {"night": night, "players": applicants}
-        return render_live_page(
-            request, "nights/at_the_door.html", context, [str(each) for each in applicants]
-        )
+        shown = [str(each) for each in applicants]
+        return render_live_page(request, "nights/at_the_door.html", context, shown, list_own_subjects(viewer))
     if is_poll(request):
         # A 404 makes the polling page reload, and that request gets the page below.
         raise Http404

@@ -1,6 +1,4 @@
-"""A player's pages for a night: the lobby, its buttons, and the recap."""
-
-from functools import partial
+"""A player's pages for a night: the lobby, its buttons, the list of boards, and the recap."""
 
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse, QueryDict
@@ -9,11 +7,12 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from accounts.access import get_actor
-from castles.access import get_player, is_organizer
+from castles.access import get_applicants, get_player, is_organizer
+from castles.change_stamps import list_own_subjects, make_activity_subject
 from core.forms import show_errors_as_messages
 from core.http import redirect_back
-from core.live_pages import is_poll, render_live_page
-from games.inbox import get_open_games
+from core.live_pages import render_live_page
+from games.inbox import get_games_to_rule_on, get_open_games
 from games.models import PLAYED, Status
 from games.views.seats import Seat, find_repeats_lazily
 from nights import attendance
@@ -28,31 +27,48 @@ from nights.views.places import list_places
 
 
 def lobby(request: HttpRequest, night_id: int) -> HttpResponse:
-    """Show a player's live page: their family's boards, the games that wait for an answer, and the room."""
+    """Show a player's live page: their family's boards, and the games that wait for an answer.
+
+    It has nothing of the rest of the room, so that a report redraws only the phones of its two players.
+    """
     viewer = get_actor(request)
     night = get_known_nights(viewer).filter(pk=night_id).first()
     if night is None:
         return render_applicant_page(request, viewer, get_night_as_applicant(viewer, night_id))
-    room = get_cached_room(night) if is_poll(request) else Room(night)
     waiting = get_open_games(viewer).filter(castle=night.castle)
     # Most viewers have no open games, and `exists` takes half as long as a fetch that finds none.
     open_games = waiting.in_bulk() if waiting.exists() else {}
-    places = list_places(viewer, room, open_games)
+    places = list_places(viewer, night, open_games)
     at_boards = [seat for place in places for _board, seat in place.to_report]
     on_boards = {seat.game.pk for seat in at_boards}
     seats = [Seat.of(viewer, game) for game in open_games.values() if game.pk not in on_boards]
     context = {
         "night": night,
-        "room": room,
         "places": places,
         "seats": seats,
         "likely_repeats": find_repeats_lazily(seats + at_boards),
-        "is_organizer": partial(is_organizer, viewer, night.castle),
+        "is_organizer": is_organizer(viewer, night.castle),
+        "tab": "lobby",
     }
-    claims = [claim.pk for seat in seats for claim in seat.game.claims]
-    # A poll renders the page again only if one of these has changed.
-    version_parts = room.version, [place.player.pk for place in places], claims
-    return render_live_page(request, "nights/lobby.html", context, version_parts)
+    shown = (
+        night.shown,
+        [place.shown_in_lobby for place in places],
+        [claim.pk for game in open_games.values() for claim in game.claims],
+        # An organizer who plays sees the inbox's badge go up.
+        context["is_organizer"] and (get_games_to_rule_on(viewer).count(), get_applicants(viewer).count()),
+    )
+    watched = [*list_own_subjects(viewer), *(each for place in places for each in place.watched_in_lobby)]
+    return render_live_page(request, "nights/lobby.html", context, shown, watched)
+
+
+def room_page(request: HttpRequest, night_id: int) -> HttpResponse:
+    """Show every board in play and who is waiting. The list is drawn once for each change, and shared."""
+    viewer = get_actor(request)
+    night = get_night(viewer, night_id)
+    room = get_cached_room(night)
+    context = {"night": night, "room": room, "is_organizer": is_organizer(viewer, night.castle)}
+    watched = [make_activity_subject(night.castle_id)]
+    return render_live_page(request, "nights/room.html", context, room.version, watched)
 
 
 @require_POST
@@ -61,7 +77,7 @@ def set_state(request: HttpRequest, night_id: int, player_id: int) -> HttpRespon
     night = get_night(actor, night_id)
     with show_errors_as_messages(request):
         player, state = get_player(actor, player_id), request.POST.get("state", "")
-        board = Room(night).board_of(player) if state == State.LEFT else None
+        board = Room(night, around=[player]).board_of(player) if state == State.LEFT else None
         attendance.set_attendance(actor=actor, night=night, player=player, state=state)
         if board:
             message = _("Board %(number)d is called off. If the game was played, it still takes its result.")
@@ -81,7 +97,9 @@ def opponent_not_here(request: HttpRequest, night_id: int, player_id: int) -> Ht
         return redirect_back(request, night)
     attendance.require_may_move(actor, night, player)
     with show_errors_as_messages(request):
-        board = attendance.require_board_in_play(Room(night), player, _parse_game_id(request.GET))
+        board = attendance.require_board_in_play(
+            Room(night, around=[player]), player, _parse_game_id(request.GET)
+        )
         context = {
             "night": night,
             "player": player,

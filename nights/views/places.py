@@ -5,12 +5,13 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from accounts.models import Player
+from castles.change_stamps import make_activity_subject, make_player_subject
 from games.models import Game, Status
 from games.views.seats import Seat
 from nights.access import list_own_players
-from nights.models import Board, State
-from nights.room import Person, Room
-from nights.wait_reasons import explain_call_off, explain_wait
+from nights.models import Board, Night, State
+from nights.room import Person, Room, get_cached_room
+from nights.wait_reasons import explain_call_off, explain_ordinary_wait, explain_wait, find_possible_opponent
 
 
 @dataclass(frozen=True)
@@ -23,6 +24,7 @@ class Place:
 
     viewer: Player
     player: Player
+    # Only the part of the room around the viewer's family.
     room: Room
     # The viewer's games that wait for an answer, by id, with their claims fetched.
     open_games: Mapping[int, Game]
@@ -59,9 +61,24 @@ class Place:
         boards = self.person.called_off if self.person else []
         return [(self._seat_at(board), explain_call_off(board, self.player)) for board in boards]
 
+    @property
+    def is_waiting(self) -> bool:
+        return self.person is not None and self.person.is_waiting and self.room.night.is_open
+
+    @cached_property
+    def possible_opponent_id(self) -> int | None:
+        return find_possible_opponent(self.room.night, self.person) if self.person else None
+
     @cached_property
     def why_waiting(self) -> list[str]:
-        return explain_wait(self.room, self.person) if self.person else []
+        """Sentences to show. Only the few who have no possible opponent need the whole room for them."""
+        if not self.is_waiting:
+            return []
+        if self.possible_opponent_id:
+            return explain_ordinary_wait(self.room.night)
+        room = get_cached_room(self.room.night)
+        person = room.people.get(self.player.pk)
+        return explain_wait(room, person) if person else []
 
     @property
     def rematch_partner(self) -> Person | None:
@@ -70,9 +87,39 @@ class Place:
             return None
         return next((each for each in self.room.present if each != person and person.can_rematch(each)), None)
 
+    @property
+    def shown(self) -> object:
+        """The player's own state and boards, for the version of a live page."""
+        if not self.person:
+            return str(self.player)
+        return self.person.shown, [board.shown for board in self.person.boards]
+
+    @property
+    def shown_in_lobby(self) -> object:
+        """`shown`, and what the lobby adds from other people's states."""
+        partner = self.rematch_partner
+        return self.shown, partner and partner.state == State.REMATCH, self.why_waiting
+
+    @property
+    def watched(self) -> list[str]:
+        """The subjects, beyond the viewer's own, whose changes can alter `shown`."""
+        opponent = self.person and self.person.last_opponent
+        return [make_player_subject(opponent.pk)] if opponent else []
+
+    @property
+    def watched_in_lobby(self) -> list[str]:
+        if not self.is_waiting:
+            return self.watched
+        if self.possible_opponent_id:
+            return [*self.watched, make_player_subject(self.possible_opponent_id)]
+        return [make_activity_subject(self.room.night.castle_id)]
+
     def _seat_at(self, board: Board) -> Seat:
         return Seat.of(self.viewer, self.open_games.get(board.game_id, board.game))
 
 
-def list_places(viewer: Player, room: Room, open_games: Mapping[int, Game]) -> list[Place]:
-    return [Place(viewer, player, room, open_games) for player in list_own_players(viewer, room.night)]
+def list_places(viewer: Player, night: Night, open_games: Mapping[int, Game]) -> list[Place]:
+    """Return the place of the viewer and of each ward, as far as they are members."""
+    players = list_own_players(viewer, night)
+    room = Room(night, around=players)
+    return [Place(viewer, player, room, open_games) for player in players]

@@ -1,8 +1,7 @@
 """The home page: what waits for the viewer, and tonight's club nights."""
 
-from collections.abc import Callable
 from datetime import timedelta
-from typing import Any
+from typing import Any, NamedTuple
 
 from django.conf import settings
 from django.contrib.auth.decorators import login_not_required
@@ -15,6 +14,7 @@ from accounts.access import get_viewer
 from accounts.host import has_host
 from accounts.models import Player
 from castles.access import get_organized_castles, list_family_memberships
+from castles.change_stamps import list_own_subjects, make_rating_subject
 from castles.models import Castle, Membership
 from core.live_pages import is_poll, render_live_page
 from games.history import build_history_lines
@@ -24,7 +24,6 @@ from games.views.seats import Seat, find_repeats_lazily
 from nights.access import get_known_nights
 from nights.models import Night, Screen
 from nights.recaps import get_nights_to_recap
-from nights.room import Room, get_cached_room
 from nights.views.applicants import list_membership_refusals
 from nights.views.places import Place, list_places
 from people.merges import get_merges_to_answer
@@ -34,6 +33,13 @@ from rookery.pages.navigation import count_inbox
 _REFUSAL_SHOWN_FOR = timedelta(days=3)
 _RECENT_GAMES = 5
 _GAMES_TO_WITNESS = 10
+
+
+class _Part(NamedTuple):
+    """One part of the page: its template variables, and what it adds to the page's version."""
+
+    context: dict[str, Any]
+    shown: object
 
 
 @login_not_required
@@ -47,22 +53,20 @@ def home(request: HttpRequest) -> HttpResponse:
         )
         return render(request, "rookery/welcome.html", {**demonstrated, "has_host": has_host()})
     seats = [Seat.of(viewer, game) for game in get_open_games(viewer)]
-    context, news = _games(viewer, seats)
-    tonight, nightly_news = _nights(viewer, get_cached_room if is_poll(request) else Room, seats)
-    castles, castle_news = _castles(viewer)
-    return render_live_page(
-        request, "rookery/home.html", context | tonight | castles, (news, nightly_news, castle_news)
-    )
+    games, nights, castles = _list_games(viewer, seats), _list_nights(viewer, seats), _list_castles(viewer)
+    watched = [*list_own_subjects(viewer), make_rating_subject(viewer.pk)]
+    watched += [each for card in nights.context["night_cards"] for each in card["watched"]]
+    context = games.context | nights.context | castles.context
+    shown = games.shown, nights.shown, castles.shown
+    return render_live_page(request, "rookery/home.html", context, shown, watched)
 
 
-def _nights(
-    viewer: Player, room_of: Callable[[Night], Room], seats: list[Seat]
-) -> tuple[dict[str, Any], object]:
-    rooms = [room_of(night) for night in get_known_nights(viewer).filter(closed_at=None) if night.is_open]
+def _list_nights(viewer: Player, seats: list[Seat]) -> _Part:
+    nights = [night for night in get_known_nights(viewer).filter(closed_at=None) if night.is_open]
     run = get_organized_castles(viewer)
     open_games = {seat.game.pk: seat.game for seat in seats}
-    cards = [_night_card(room.night, list_places(viewer, room, open_games), run) for room in rooms]
-    are_open = {(room.night.castle, room.night.discipline) for room in rooms}
+    cards = [_build_night_card(night, list_places(viewer, night, open_games), run) for night in nights]
+    are_open = {(night.castle, night.discipline) for night in nights}
     to_open = [
         (castle, discipline)
         for castle in run
@@ -76,13 +80,15 @@ def _nights(
         "to_open": to_open,
         "recaps": recaps,
     }
-    return context, ([room.version for room in rooms], to_open, recaps)
+    shown = [(card["night"].shown, [place.shown for place in card["places"]]) for card in cards]
+    return _Part(context, (shown, to_open, recaps))
 
 
-def _night_card(night: Night, places: list[Place], run: list[Castle]) -> dict[str, Any]:
+def _build_night_card(night: Night, places: list[Place], run: list[Castle]) -> dict[str, Any]:
     return {
         "night": night,
         "places": places,
+        "watched": [each for place in places for each in place.watched],
         "runs": night.castle in run,
         "is_attended": any(place.is_here for place in places),
         # Someone who has left may still have a result to give.
@@ -90,8 +96,8 @@ def _night_card(night: Night, places: list[Place], run: list[Castle]) -> dict[st
     }
 
 
-def _castles(viewer: Player) -> tuple[dict[str, Any], object]:
-    """Where the viewer and those they look after stand with their Castles."""
+def _list_castles(viewer: Player) -> _Part:
+    """Return where the viewer and those they look after stand with their Castles."""
     places = list_family_memberships(viewer)
     refusals = list_membership_refusals(viewer, is_seen=False, at__gt=timezone.now() - _REFUSAL_SHOWN_FOR)
     admitted = [each for each in places if each.status == Membership.Status.ADMITTED]
@@ -103,11 +109,12 @@ def _castles(viewer: Player) -> tuple[dict[str, Any], object]:
         "closed_castles": list(dict.fromkeys(each.castle for each in admitted if each.castle.is_closed)),
         "can_add": any(not each.castle.is_closed for each in admitted),
     }
-    news = [(each.pk, each.status, each.role, each.castle.is_closed) for each in places]
-    return context, (news, [each.pk for each in refusals])
+    shown = [(each.pk, each.status, each.role, each.castle.is_closed) for each in places]
+    return _Part(context, (shown, [each.pk for each in refusals]))
 
 
-def _games(viewer: Player, seats: list[Seat]) -> tuple[dict[str, Any], object]:
+def _list_games(viewer: Player, seats: list[Seat]) -> _Part:
+    # These are not watched, or one report would redraw every member's page. They show within 90 seconds.
     to_witness = [Seat.of(viewer, game) for game in get_games_to_witness(viewer)[:_GAMES_TO_WITNESS]]
     decided = (
         Game.objects.of(viewer).filter(status=Status.CONFIRMED).select_related("first", "second", "castle")
@@ -124,10 +131,10 @@ def _games(viewer: Player, seats: list[Seat]) -> tuple[dict[str, Any], object]:
         "recent": recent,
         **counts,
     }
-    news = (
+    shown = (
         [(claim.pk, seat.game.open_since) for seat in seats + to_witness for claim in seat.game.claims],
         [(line.played_at, line.score, line.counting, line.effect) for line in recent],
         counts,
         merges,
     )
-    return context, news
+    return _Part(context, shown)
