@@ -1,4 +1,4 @@
-"""A made-up federation, written straight into the database: 40 players and 2,000 games for each Castle."""
+"""A made-up federation, written straight into the database with three years of games."""
 
 from datetime import timedelta
 from random import Random
@@ -19,10 +19,10 @@ _WEEKS_WITH_NIGHTS = 26
 
 
 @transaction.atomic
-def generate(castles: int) -> None:
+def generate(castles: int, size: int = PLAYERS_A_CASTLE, games_each: int = GAMES_A_CASTLE) -> None:
     dice, now = Random(castles), timezone.now()
     users = User.objects.bulk_create(
-        User(username=f"p{n}", password="!") for n in range(castles * PLAYERS_A_CASTLE)
+        User(username=f"p{n}", password="!") for n in range(castles * size)
     )
     User.objects.filter(pk=users[0].pk).update(is_superuser=True)
     players = Player.objects.bulk_create(
@@ -33,7 +33,7 @@ def generate(castles: int) -> None:
     Invitation.objects.bulk_create(Invitation(castle=each) for each in clubs)
     members = {
         club: [
-            players[(n * PLAYERS_A_CASTLE + k) % len(players)].pk for k in range(PLAYERS_A_CASTLE + _VISITORS)
+            players[(n * size + k) % len(players)].pk for k in range(min(size + _VISITORS, len(players)))
         ]
         for n, club in enumerate(clubs)
     }
@@ -56,7 +56,7 @@ def generate(castles: int) -> None:
     )
     insert_rows(Attendance, ["night_id", "player_id", "state", "since", "sat_out"], came)
 
-    total = castles * GAMES_A_CASTLE
+    total = castles * games_each
     for numbers in split_into_chunks(range(total), 20_000):
         games, statements = [], []
         for n, pk in zip(numbers, reserve_ids(Game, len(numbers)), strict=True):

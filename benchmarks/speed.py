@@ -1,103 +1,43 @@
-"""Every speed target, on made-up federations of two sizes: python -m benchmarks.speed
+"""Rebuilds, corrections and pages, on made-up federations of two sizes: python -m benchmarks.speed
 
 It needs PostgreSQL, Redis and `pip install -e ".[benchmarks]"`, and takes about 20 minutes.
 """
 
-import tempfile
 import time
 from argparse import ArgumentParser
-from collections.abc import Callable, Sequence
-from concurrent.futures import ProcessPoolExecutor
-from contextlib import ExitStack
 from datetime import timedelta
-from math import ceil
-from multiprocessing import get_context
-from pathlib import Path
 from typing import Any
 
-import yaml
-
 from benchmarks import engine
-from tests import services
-from tests.services import CELERY, MANAGE, Process, eventually, free_port, listens
+from benchmarks.installations import install, percentile, run_in_new_process
 
 Figures = dict[str, Any]
 
 
-def percentile(seconds: Sequence[float], share: int) -> float:
-    """In milliseconds."""
-    return 1000 * sorted(seconds)[ceil(len(seconds) * share / 100) - 1]
-
-
-def hosted(castles: int, with_crowd: bool) -> Figures:
-    """With the database settings and the processes of docker-compose.yml."""
-    compose = yaml.safe_load((services.ROOT / "docker-compose.yml").read_text())["services"]
-    with ExitStack() as stack:
-        folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
-        database = stack.enter_context(services.postgresql(*compose["db"]["command"][1:]))
-        broker = stack.enter_context(services.Redis(folder))
-        env = services.environment(folder, DATABASE_URL=f"{database.url}/postgres", REDIS_URL=broker.url)
-        services.become(env)
+def measure_hosted(castles: int) -> Figures:
+    with install(is_hosted=True) as site:
         from benchmarks import recalculating, visiting
 
-        _fill(castles)
+        site.fill(castles)
         figures: Figures = {"copy": recalculating.bare_copy()}
-        port = _serve(stack, folder, env, "--workers", "2")
+        port = site.serve()
         figures["rebuild"] = _rebuild_while_reporting(port, pause=1)
-        _tidy()
+        site.vacuum()
         figures["recent"] = percentile(recalculating.corrections(timedelta(0), timedelta(weeks=4), 200), 95)
         figures["old"] = max(recalculating.corrections(timedelta(days=358), timedelta(days=372), 10))
 
-        for name in "worker", "long-worker", "beat":
-            stack.enter_context(Process([*CELERY, *compose[name]["command"][3:]], folder / "log", env=env))
+        site.start_workers()
         time.sleep(15)
         figures["confirmation"] = percentile(visiting.confirmations(port), 95)
         figures["pages"] = {name: percentile(each, 95) for name, each in visiting.pages(port).items()}
         figures["lobby"] = visiting.lobby_bytes(port)
-        for rate in (2, 5, 20) if with_crowd else ():
-            waits, errors = visiting.crowd(port, phones=500, reports_a_second=rate, seconds=30)
-            figures.setdefault("crowd", []).append(
-                (rate, len(waits), errors, percentile(waits, 50), percentile(waits, 99))
-            )
     return figures
 
 
-def embedded(castles: int) -> Figures:
-    with ExitStack() as stack:
-        folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
-        services.become(env := services.environment(folder))
-        _fill(castles)
-        return {"rebuild": _rebuild_while_reporting(_serve(stack, folder, env), pause=0.1)}
-
-
-def _fill(castles: int) -> None:
-    from django.utils import timezone
-
-    from benchmarks import federation, recalculating
-    from ratings.models import Verification
-
-    federation.generate(castles)
-    recalculating.rebuild()
-    # Or the nightly task would begin at once, in the middle of a measurement.
-    Verification("chess", timezone.now(), passed=True).save()
-    _tidy()
-
-
-def _tidy() -> None:
-    """What autovacuum would have done over the years."""
-    from django.db import connection
-
-    if connection.vendor == "postgresql":
-        with connection.cursor() as cursor:
-            cursor.execute("VACUUM ANALYZE")
-            cursor.execute("CHECKPOINT")
-
-
-def _serve(stack: ExitStack, folder: Path, env: dict[str, str], *flags: str) -> int:
-    port = free_port()
-    stack.enter_context(Process([*MANAGE, "serve", "--port", str(port), *flags], folder / "log", env=env))
-    eventually(lambda: listens(port))
-    return port
+def measure_embedded(castles: int) -> Figures:
+    with install() as site:
+        site.fill(castles)
+        return {"rebuild": _rebuild_while_reporting(site.serve(), pause=0.1)}
 
 
 def _rebuild_while_reporting(port: int, pause: float) -> tuple[float, float, int, float]:
@@ -116,12 +56,6 @@ def _rebuild_while_reporting(port: int, pause: float) -> tuple[float, float, int
     return *recalculating.rebuild(report, first_move_advantage=10), len(waits), percentile(waits, 99)
 
 
-def apart(measure: Callable[..., Figures], *arguments: object) -> Figures:
-    """A process can belong to only one installation."""
-    with ProcessPoolExecutor(1, get_context("spawn")) as process:
-        return process.submit(measure, *arguments).result()
-
-
 def report_engine(castles: int) -> None:
     rates = engine.measure()
     ours, peer = rates.pop("Rookery"), max(rates, key=rates.__getitem__)
@@ -129,7 +63,7 @@ def report_engine(castles: int) -> None:
 
 
 def report_hosted(castles: int) -> None:
-    small, large = apart(hosted, castles // 10, False), apart(hosted, castles, True)
+    small, large = (run_in_new_process(measure_hosted, size) for size in (castles // 10, castles))
     for name, pool in ("small", small), ("large", large):
         seconds, memory, reports, slowest = pool["rebuild"]
         quick = sum(each < 100 for each in pool["pages"].values())
@@ -148,17 +82,11 @@ def report_hosted(castles: int) -> None:
         print(
             "  " + ", ".join(f"{name} {large['pages'][name]:.0f} ms ({ratios[name]:.2f})" for name in worst)
         )
-    for crowd in large["crowd"]:
-        print(
-            "500 phones, {} reports a second: {:,} requests, {} errors, p50 {:.0f} ms, p99 {:.0f} ms".format(
-                *crowd
-            )
-        )
     print(f"Lobby, first visit: {large['lobby'] / 1000:.0f} KB")
 
 
 def report_embedded(castles: int) -> None:
-    figures = apart(embedded, castles)["rebuild"]
+    figures = run_in_new_process(measure_embedded, castles)["rebuild"]
     print("Rebuild on SQLite: {:.1f} s, {:.0f} MB; {} reports meanwhile, p99 {:.0f} ms".format(*figures))
 
 

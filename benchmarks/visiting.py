@@ -1,4 +1,4 @@
-"""Pages, confirmations and a crowd of phones, over HTTP, in the installation that this process belongs to."""
+"""Pages and confirmations, over HTTP, in the installation that this process belongs to."""
 
 import json
 import re
@@ -28,7 +28,7 @@ from nights.models import Night
 from ratings.models import Pool
 from tests.routes import list_routes
 
-PHONES_A_CASTLE, POLL_SECONDS = 20, 3
+PHONES_A_CASTLE = 20
 
 
 class Reply(NamedTuple):
@@ -168,54 +168,3 @@ def lobby_bytes(port: int) -> int:
     page = phone.ask(club_night(castle).get_absolute_url()).body
     assets = set(re.findall(r'"(/static/[^"#]+|/manifest[^"]+|/service-worker.js)', page.decode()))
     return len(page) + sum(len(phone.ask(path).body) for path in assets)
-
-
-def crowd(port: int, phones: int, reports_a_second: int, seconds: int) -> tuple[list[float], int]:
-    """Every wait, counted from when the request was due, and the number of errors."""
-    waits: list[float] = []
-    errors: list[Exception] = []
-    castles = Castle.objects.order_by("pk")[: phones // PHONES_A_CASTLE]
-    lobbies = [
-        (Phone(port, player), path)
-        for castle in castles
-        for path in [club_night(castle).get_absolute_url()]
-        for player in members(castle)[:PHONES_A_CASTLE]
-    ]
-    Random(1).shuffle(lobbies)
-    playing = tables(port, seconds * reports_a_second // 2)
-    versions: dict[Phone, str] = {}
-    # The phones arrive over the first 30 seconds, which are not counted.
-    arriving = 30
-    began = time.perf_counter() + arriving
-
-    def at(due: float, step: Callable[[], None]) -> None:
-        time.sleep(max(began + due - time.perf_counter(), 0))
-        try:
-            step()
-        except (OSError, RuntimeError) as error:
-            errors.append(error)
-        if due >= 0:
-            waits.append(time.perf_counter() - began - due)
-
-    def poll(phone: Phone, path: str) -> None:
-        reply = phone.ask(f"{path}?version={versions.get(phone, 0)}")
-        if reply.status not in (200, 204):
-            raise RuntimeError(reply)
-        versions[phone] = reply.version or versions[phone]
-
-    def watch(number: int) -> None:
-        phone, path = lobbies[number]
-        phone.connection.close()
-        due = -arriving + (arriving - POLL_SECONDS) * number / len(lobbies)
-        while due < seconds:
-            at(due, partial(poll, phone, path))
-            # As on a real phone, a poll is dropped while the last is unanswered.
-            due += POLL_SECONDS * max(ceil((time.perf_counter() - began - due) / POLL_SECONDS), 1)
-
-    def play(number: int) -> None:
-        at(due := 2 * number / reports_a_second, playing[number].report)
-        at(max(due + 1 + 1 / reports_a_second, time.perf_counter() - began), playing[number].confirm)
-
-    with ThreadPoolExecutor(len(lobbies)) as watchers, ThreadPoolExecutor(60) as players:
-        list(chain(watchers.map(watch, range(len(lobbies))), players.map(play, range(len(playing)))))
-    return waits, len(errors)

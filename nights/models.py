@@ -60,7 +60,8 @@ class Night(models.Model):
     @property
     def shown(self) -> object:
         """What pages show of this night, for the version of a live page."""
-        return str(self), self.mode, self.round, self.is_open, self.with_handicaps, self.juniors_apart
+        settings = self.mode, self.with_handicaps, self.juniors_apart, self.board_size
+        return str(self), self.round, self.is_open, settings
 
 
 class State(models.TextChoices):

@@ -4,7 +4,7 @@ from functools import partial
 
 from django.contrib import messages
 from django.db import transaction
-from django.db.models import Exists, OuterRef
+from django.db.models import Case, Exists, OuterRef, When
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
@@ -14,6 +14,7 @@ from django.views.decorators.http import require_POST
 from accounts.access import get_actor
 from accounts.models import Player
 from castles.access import annotate_namesakes, get_applicants, get_castle_as_organizer, get_members
+from castles.change_stamps import list_own_subjects
 from castles.disciplines import pick_discipline
 from castles.forms import NewPlayerForm, TwoPlayersForm
 from castles.membership import add_player
@@ -22,7 +23,7 @@ from core.forms import get_posted_data, render_form_page, show_errors_as_message
 from core.http import redirect_back
 from core.live_pages import render_live_page
 from core.pagination import paginate
-from games.access import is_involved
+from games.access import match_own_games
 from games.models import Status
 from nights import attendance, call_offs, open_and_close, pairing
 from nights.access import get_night_as_organizer
@@ -35,6 +36,9 @@ from nights.room import Room
 from ratings.forms import make_level_field
 from ratings.level_names import UNKNOWN, prefetch_declared_ranks
 from ratings.starting_levels import choose_level
+
+# In a full room, dozens of games wait for their second report at once, and would bury the rest of the desk.
+_MOST_CASES = 6
 
 
 @require_POST
@@ -61,23 +65,26 @@ def desk(request: HttpRequest, night_id: int) -> HttpResponse:
         .annotate(is_here=is_here)
     )
     reported = get_unfinished_games(night).exclude(status=Status.UNREPORTED)
-    cases = [game for game in reported if not is_involved(actor, game)]
+    disputes_first = Case(When(status=Status.DISPUTED, then=0), default=1)
+    to_rule_on = reported.exclude(match_own_games(actor)).order_by(disputes_first, "pk")
+    cases = list(to_rule_on[:_MOST_CASES])
     context = {
         "night": night,
         "room": room,
         "applicants": applicants,
         "cases": cases,
+        "more_cases": to_rule_on.count() - _MOST_CASES if len(cases) == _MOST_CASES else 0,
+        "tab": "desk",
         "is_organizer": True,
         "pairing_stamp": stamp_facts(_list_pairing_facts(room)),
         "is_stuck": partial(pairing.is_pairing_stuck, room),
     }
-    # A poll renders the page again only if one of these has changed.
-    version_parts = (
+    shown = (
         room.version,
         [(each.pk, each.is_here) for each in applicants],
         [claim.pk for game in cases for claim in game.claims],
     )
-    return render_live_page(request, "nights/desk.html", context, version_parts)
+    return render_live_page(request, "nights/desk.html", context, shown, list_own_subjects(actor))
 
 
 @require_POST

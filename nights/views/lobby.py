@@ -23,7 +23,7 @@ from nights.results import get_night_games
 from nights.room import Room, get_cached_room
 from nights.turnouts import count_people
 from nights.views.applicants import render_applicant_page
-from nights.views.places import list_places
+from nights.places import list_places
 
 
 def lobby(request: HttpRequest, night_id: int) -> HttpResponse:

@@ -46,15 +46,14 @@ def tv(request: HttpRequest, code: str) -> HttpResponse:
             "page": turn % len(pages) + 1,
             "pages": len(pages),
         }
-    # A poll renders the page again only if one of these has changed.
-    version_parts = (
+    shown = (
         [each.version for each in rooms],
         castle.name,
         invitation,
         context.get("page"),
         context.get("waiting"),
     )
-    return render_live_page(request, "nights/tv.html", context, version_parts)
+    return render_live_page(request, "nights/tv.html", context, shown)
 
 
 def tv_link(request: HttpRequest, slug: str) -> HttpResponse:

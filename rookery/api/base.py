@@ -1,9 +1,10 @@
 """The base class of every endpoint."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from functools import partial
 from typing import Any, TypeVar
 
+from drf_spectacular.utils import OpenApiParameter
 from rest_framework.generics import GenericAPIView
 from rest_framework.permissions import SAFE_METHODS
 from rest_framework.request import Request
@@ -12,9 +13,14 @@ from rest_framework.serializers import BaseSerializer
 
 from accounts.access import get_actor, get_viewer
 from accounts.models import Player
+from core.live_pages import declare_version
 from rookery.api.idempotency import handle_once
 
 Handler = TypeVar("Handler", bound=Callable[..., Any])
+
+POLL_PARAMETER = OpenApiParameter(
+    "version", str, description="The X-Version header of the last reply. The reply is 204 until that changes."
+)
 
 
 class Endpoint(GenericAPIView[Any]):
@@ -41,6 +47,10 @@ class Endpoint(GenericAPIView[Any]):
 
     def reply(self, serializer_class: type[BaseSerializer[Any]], item: Any, status: int = 200) -> Response:
         return Response(serializer_class(item, context={"request": self.request}).data, status)
+
+    def has_version(self, shown: object, watched: Collection[str] = ()) -> bool:
+        """Declare the reply's version, and return whether the client has it already. See `core.live_pages`."""
+        return declare_version(self.request, shown, watched) == self.request.query_params.get("version")
 
     def reply_with_page(
         self, serializer_class: type[BaseSerializer[Any]], items: Any, prepare: Callable[[Any], Any] = list

@@ -1,5 +1,8 @@
+"""Club nights: the lobby, checking in, pairing, closing, recaps and the TV."""
+
 from typing import Any
 
+from django.core.cache import cache
 from django.core.exceptions import PermissionDenied
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
@@ -8,17 +11,19 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from castles.access import get_castle_as_member, get_castle_as_organizer, get_player
+from castles.change_stamps import list_own_subjects, make_activity_subject
 from castles.models import Discipline
 from core.http import build_shareable_url
 from games.models import Status
 from nights import attendance, night_settings, open_and_close, pairing, tv_links
-from nights.access import get_night, get_night_as_organizer, get_screen, list_open_nights, list_own_players
+from nights.access import get_night, get_night_as_organizer, get_screen, list_open_nights
 from nights.models import Night, State
 from nights.recaps import build_recap
 from nights.results import get_unfinished_games
-from nights.room import Person, Room
-from nights.wait_reasons import explain_call_off, explain_wait
-from rookery.api.base import Endpoint
+from nights.places import Place, list_places
+from nights.room import Room, get_cached_room
+from nights.wait_reasons import explain_call_off
+from rookery.api.base import POLL_PARAMETER, Endpoint
 from rookery.api.game_serializers import AcceptedSerializer, GameSerializer
 from rookery.api.games import GameEndpoint
 from rookery.api.players import LineSerializer
@@ -32,6 +37,8 @@ from rookery.api.serializers import (
     RatingSerializer,
     make_id_field,
 )
+
+_SHARED_SECONDS = 10
 
 
 class NightSerializer(OutputSerializer):
@@ -75,13 +82,18 @@ class CalledOffSerializer(OutputSerializer):
     why = serializers.CharField()
 
 
-class OwnPlaceSerializer(OutputSerializer):
-    player = PersonSerializer()
+class OwnPlaceSerializer(PresenceSerializer):
+    board = BoardSerializer(allow_null=True, help_text="The board in play.")
     why_waiting = serializers.ListField(child=serializers.CharField(), help_text="Sentences to show.")
     called_off = CalledOffSerializer(many=True)
 
 
 class LobbySerializer(RoomSerializer):
+    own = OwnPlaceSerializer(many=True, help_text="Me and the players I look after, once checked in.")
+
+
+class OwnPlacesSerializer(OutputSerializer):
+    night = NightSerializer()
     own = OwnPlaceSerializer(many=True, help_text="Me and the players I look after, once checked in.")
 
 
@@ -143,19 +155,35 @@ class RecapSerializer(OutputSerializer):
     new_opponents = PersonSerializer(many=True)
 
 
-def _own_place(room: Room, person: Person) -> dict[str, Any]:
-    called_off = [
-        {"game": each.game_id, "why": explain_call_off(each, person.player)} for each in person.called_off
+def _describe_places(places: list[Place]) -> list[dict[str, Any]]:
+    """Return what `OwnPlaceSerializer` reads, for those who have checked in."""
+    return [
+        {
+            "player": place.player,
+            "state": place.person.state,
+            "breaks_after_game": place.person.breaks_after_game,
+            "board": place.board,
+            "why_waiting": place.why_waiting,
+            "called_off": [
+                {"game": each.game_id, "why": explain_call_off(each, place.player)}
+                for each in place.person.called_off
+            ],
+        }
+        for place in places
+        if place.person
     ]
-    return {"player": person.player, "why_waiting": explain_wait(room, person), "called_off": called_off}
+
+
+def _serialize_lobby(room: Room, places: list[Place]) -> dict[str, Any]:
+    """Return a `LobbySerializer`'s data. The part that everybody shares is serialized once for each change."""
+    key = f"lobby:{room.night.pk}:{room.version}"
+    shared = cache.get_or_set(key, lambda: dict(RoomSerializer(room).data), _SHARED_SECONDS) or {}
+    return {**shared, "own": OwnPlaceSerializer(_describe_places(places), many=True).data}
 
 
 class NightEndpoint(Endpoint):
-    def room(self, night: Night, status: int = 200) -> Response:
-        room = Room(night)
-        own = [room.people[each.pk] for each in list_own_players(self.actor, night) if each.pk in room.people]
-        lobby = {"night": night, "in_play": room.in_play, "present": room.present}
-        return self.reply(LobbySerializer, {**lobby, "own": [_own_place(room, each) for each in own]}, status)
+    def reply_with_lobby(self, night: Night) -> Response:
+        return Response(_serialize_lobby(Room(night), list_places(self.actor, night, {})))
 
     def about(self, night_id: int, player_id: int) -> dict[str, Any]:
         return {
@@ -172,7 +200,7 @@ class Nights(NightEndpoint):
 
     @extend_schema(request=OpenNightSerializer, responses=LobbySerializer, summary="Open today's night")
     def post(self, request: Request, slug: str) -> Response:
-        return self.room(
+        return self.reply_with_lobby(
             open_and_close.open_night(
                 actor=self.actor,
                 castle=get_castle_as_organizer(self.actor, slug),
@@ -182,9 +210,17 @@ class Nights(NightEndpoint):
 
 
 class OneNight(NightEndpoint):
-    @extend_schema(responses=LobbySerializer, summary="The lobby")
+    @extend_schema(
+        parameters=[POLL_PARAMETER], responses={200: LobbySerializer, 204: None}, summary="The lobby"
+    )
     def get(self, request: Request, night_id: int) -> Response:
-        return self.room(get_night(self.actor, night_id))
+        night = get_night(self.actor, night_id)
+        room = get_cached_room(night) if "version" in request.query_params else Room(night)
+        places = list_places(self.actor, night, {})
+        shown = room.version, [place.shown_in_lobby for place in places]
+        if self.has_version(shown, [make_activity_subject(night.castle_id)]):
+            return Response(status=204)
+        return Response(_serialize_lobby(room, places))
 
     @extend_schema(
         request=NightChangeSerializer, responses=LobbySerializer, summary="Change how a night is paired"
@@ -192,7 +228,22 @@ class OneNight(NightEndpoint):
     def patch(self, request: Request, night_id: int) -> Response:
         night = get_night(self.actor, night_id)
         night_settings.change_night(actor=self.actor, night=night, **self.read_input(NightChangeSerializer))
-        return self.room(night)
+        return self.reply_with_lobby(night)
+
+
+class OwnPlaces(Endpoint):
+    @extend_schema(
+        parameters=[POLL_PARAMETER],
+        responses={200: OwnPlacesSerializer, 204: None},
+        summary="My own part of the lobby, which a phone should poll",
+    )
+    def get(self, request: Request, night_id: int) -> Response:
+        night = get_night(self.actor, night_id)
+        places = list_places(self.actor, night, {})
+        watched = [*list_own_subjects(self.actor), *(each for place in places for each in place.watched_in_lobby)]
+        if self.has_version((night.shown, [place.shown_in_lobby for place in places]), watched):
+            return Response(status=204)
+        return self.reply(OwnPlacesSerializer, {"night": night, "own": _describe_places(places)})
 
 
 class Presence(NightEndpoint):
@@ -202,7 +253,7 @@ class Presence(NightEndpoint):
     def put(self, request: Request, night_id: int, player_id: int) -> Response:
         about = self.about(night_id, player_id)
         attendance.set_attendance(**about, **self.read_input(StateSerializer))
-        return self.room(about["night"])
+        return self.reply_with_lobby(about["night"])
 
 
 class NotHere(NightEndpoint):
@@ -214,7 +265,7 @@ class NotHere(NightEndpoint):
     def post(self, request: Request, night_id: int, player_id: int) -> Response:
         about = self.about(night_id, player_id)
         attendance.report_absent_opponent(**about, game_id=self.read_input(NotHereSerializer)["game"])
-        return self.room(about["night"])
+        return self.reply_with_lobby(about["night"])
 
 
 class PlayersRecap(NightEndpoint):
@@ -239,7 +290,7 @@ class Pair(NightEndpoint):
     def post(self, request: Request, night_id: int) -> Response:
         night = get_night(self.actor, night_id)
         pairing.pair_waiting(actor=self.actor, night=night, draw=self.draw)
-        return self.room(night)
+        return self.reply_with_lobby(night)
 
 
 class PairByHand(NightEndpoint):
@@ -247,7 +298,7 @@ class PairByHand(NightEndpoint):
     def post(self, request: Request, night_id: int) -> Response:
         night = get_night(self.actor, night_id)
         pairing.pair_by_hand(actor=self.actor, night=night, **self.read_input(TwoPlayersSerializer))
-        return self.room(night)
+        return self.reply_with_lobby(night)
 
 
 class Swap(NightEndpoint):
@@ -257,7 +308,7 @@ class Swap(NightEndpoint):
     def post(self, request: Request, night_id: int) -> Response:
         night = get_night(self.actor, night_id)
         pairing.swap_players(actor=self.actor, night=night, **self.read_input(TwoPlayersSerializer))
-        return self.room(night)
+        return self.reply_with_lobby(night)
 
 
 class Unfinished(GameEndpoint):
@@ -279,11 +330,16 @@ class Close(Endpoint):
 class Tv(Endpoint):
     permission_classes = (AllowAny,)
 
-    @extend_schema(responses=TvSerializer, summary="What the TV shows")
+    @extend_schema(
+        parameters=[POLL_PARAMETER], responses={200: TvSerializer, 204: None}, summary="What the TV shows"
+    )
     def get(self, request: Request, code: str) -> Response:
         castle = get_screen(code).castle
         rooms = [Room(night) for night in list_open_nights(castle)]
         invitation = castle.invitations.values_list("code", flat=True).first()
+        shown = castle.name, invitation, [room.version for room in rooms]
+        if self.has_version(shown, [make_activity_subject(castle.pk)]):
+            return Response(status=204)
         return self.reply(TvSerializer, {"castle": castle.name, "code": invitation, "rooms": rooms})
 
 

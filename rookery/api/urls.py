@@ -106,6 +106,7 @@ urlpatterns = [
     route("castles/<slug:slug>/nights/", nights.Nights, "nights"),
     route("castles/<slug:slug>/tv/", nights.TvLink, "tv_link"),
     route("nights/<id:night_id>/", nights.OneNight, "night"),
+    route("nights/<id:night_id>/own/", nights.OwnPlaces, "own_places"),
     route("nights/<id:night_id>/players/<id:player_id>/", nights.Presence, "presence"),
     route("nights/<id:night_id>/players/<id:player_id>/opponent-not-here/", nights.NotHere, "not_here"),
     route("nights/<id:night_id>/players/<id:player_id>/recap/", nights.PlayersRecap, "recap"),

@@ -4,7 +4,7 @@
 const SLOWEST_MS = 15000;
 const HIDDEN_MS = 60000;
 // A phone keeps the server busy for at most this share of the time.
-const BUSY_SHARE = 1 / 4;
+const BUSY_SHARE = 1 / 3;
 
 let heardAt = Date.now();
 let sentAt = 0;

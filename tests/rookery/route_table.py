@@ -153,6 +153,7 @@ PAGES = {
     "GET insights": organizers(200),
     "GET tv": OPEN,
     "GET lobby": members(200),
+    "GET night_boards": members(200),
     "GET recap": members(200),
     "POST set_state": player_or_organizer(302),
     "GET opponent_not_here": player_or_organizer(302),
