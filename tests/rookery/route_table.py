@@ -276,6 +276,7 @@ API = {
     "GET turnouts": organizers(200, 401),
     "GET hints": organizers(200, 401),
     "GET night": members(200, 401),
+    "GET own_places": members(200, 401),
     "PATCH night": organizers(200, 401),
     "PUT presence": player_or_organizer(200, 401),
     "POST not_here": player_or_organizer(200, 401),
