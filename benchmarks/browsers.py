@@ -76,7 +76,11 @@ class Browser:
         headers = headers | {"Cookie": "; ".join(map("=".join, self._cookies.items()))}
         while True:
             is_reused = bool(self._idle)
-            connection = self._idle.pop() if is_reused else HTTPConnection("127.0.0.1", self.port, _TIMEOUT_SECONDS)
+            connection = (
+                self._idle.pop()
+                if is_reused
+                else HTTPConnection("127.0.0.1", self.port, timeout=_TIMEOUT_SECONDS)
+            )
             try:
                 connection.request(method, path, body or None, headers)
                 reply = connection.getresponse()

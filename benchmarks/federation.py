@@ -21,9 +21,7 @@ _WEEKS_WITH_NIGHTS = 26
 @transaction.atomic
 def generate(castles: int, size: int = PLAYERS_A_CASTLE, games_each: int = GAMES_A_CASTLE) -> None:
     dice, now = Random(castles), timezone.now()
-    users = User.objects.bulk_create(
-        User(username=f"p{n}", password="!") for n in range(castles * size)
-    )
+    users = User.objects.bulk_create(User(username=f"p{n}", password="!") for n in range(castles * size))
     User.objects.filter(pk=users[0].pk).update(is_superuser=True)
     players = Player.objects.bulk_create(
         Player(user=user, name=f"Made-up {n}", search_name=f"made-up {n}") for n, user in enumerate(users)
@@ -32,9 +30,7 @@ def generate(castles: int, size: int = PLAYERS_A_CASTLE, games_each: int = GAMES
     clubs = Castle.objects.bulk_create(Castle(slug=f"c{n}", name=f"Made-up {n}") for n in range(castles))
     Invitation.objects.bulk_create(Invitation(castle=each) for each in clubs)
     members = {
-        club: [
-            players[(n * size + k) % len(players)].pk for k in range(min(size + _VISITORS, len(players)))
-        ]
+        club: [players[(n * size + k) % len(players)].pk for k in range(min(size + _VISITORS, len(players)))]
         for n, club in enumerate(clubs)
     }
     joined = {"status": "admitted", "joined_at": now - timedelta(weeks=WEEKS + 1)}

@@ -52,7 +52,7 @@ def measure_hosted(castles: int, phones_each: int) -> None:
         rooms = [rounds.ClubRoom(port, castle, phones_each) for castle in Castle.objects.order_by("pk")]
         time.sleep(10)
         quiet = percentile(rounds.play_quiet_round(rooms[0]), 50)
-        print(f"Hosted, {castles * phones_each:,} phones in {castles} Castles. The quiet tap takes {quiet:.0f} ms.")
+        print(f"Hosted, {castles} rooms of {phones_each} phones. The quiet tap takes {quiet:.0f} ms.")
         _print_round("A round", rounds.play_round(rooms, 300), quiet)
         _print_errors(site)
 

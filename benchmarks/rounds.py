@@ -64,7 +64,7 @@ class ClubRoom:
     def choose_winners(self, dice: Random) -> dict[Browser, int]:
         """Return the player whom each phone will report as its winner."""
         games = Game.objects.filter(board__night=self.night, status="unreported", is_called_off=False)
-        said = {}
+        said: dict[int, int] = {}
         for pair in games.values_list("first", "second"):
             winner = dice.choice(pair)
             said |= {each: winner if dice.randrange(_ONE_SLIP_IN) else sum(pair) - winner for each in pair}

@@ -4,12 +4,9 @@ import json
 import re
 import time
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from functools import partial
 from http.client import HTTPConnection
-from itertools import chain
-from math import ceil
 from random import Random
 from typing import Any, NamedTuple
 

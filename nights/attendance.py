@@ -49,7 +49,7 @@ def set_attendance(*, actor: Player, night: Night, player: Player, state: str) -
     if state == State.LEFT and room.board_of(player):
         call_offs.call_off_stranded_boards(night)
     if state == State.REMATCH:
-        pairing.pair_rematches(night)
+        pairing.pair_rematches(Room(night, around=[player]))
 
 
 @transaction.atomic
@@ -109,7 +109,7 @@ def _leave_other_nights(night: Night, player: Player) -> None:
         elsewhere.exclude(night=night).exclude(state=State.LEFT).select_related("night__castle")
     ):
         other = attendance.night
-        if other.is_open and (board := Room(other).board_of(player)):
+        if other.is_open and (board := Room(other, around=[player]).board_of(player)):
             message = _("%(name)s is at board %(number)d (%(game)s). That game needs its result first.")
             names = {"name": player, "number": board.number, "game": other.get_discipline_display()}
             raise ValidationError(message % names, code="at_another_board")
@@ -121,4 +121,4 @@ def _leave_other_nights(night: Night, player: Player) -> None:
 
 def _lock_room_for(actor: Player, night: Night, player: Player) -> Room:
     require_may_move(actor, night, player)
-    return call_offs.lock_room(night, player)
+    return call_offs.lock_room_around(night, player)

@@ -6,7 +6,6 @@ from itertools import count
 from django.utils import timezone
 
 from accounts.models import Player
-from castles import change_stamps
 from core.bulk import insert_objects, pack_ids
 from games.locks import lock_game
 from games.models import Game
@@ -26,7 +25,6 @@ def create_boards(
     """
     if not pairs:
         return []
-    change_stamps.mark_castle_changed(night.castle_id)
     in_play = night.boards.filter(game__is_called_off=False, game__record=None)
     taken_numbers = set(in_play.values_list("number", flat=True))
     free_numbers = iter(numbers or (number for number in count(1) if number not in taken_numbers))

@@ -3,7 +3,6 @@
 from django.db import transaction
 
 from accounts.models import Player
-from castles import change_stamps
 from castles.notice_texts import NoticeKind
 from castles.notices import notify_player
 from games.models import Game, Statement
@@ -31,14 +30,20 @@ def call_off_board(board: Board, reason: str = "", absentee: Player | None = Non
     board.night.attendance.filter(player__in=board.game.players, state=State.PLAYING).update(
         state=State.READY
     )
-    change_stamps.mark_castle_changed(board.night.castle_id)
     return True
 
 
-def lock_room(night: Night, *players: Player, marks_changed: bool = True) -> Room:
+def lock_room(night: Night, *players: Player) -> Room:
     """Call `lock_open_night`, call off any stranded boards, and return the room as it is then."""
-    lock_open_night(night, *players, marks_changed=marks_changed)
+    lock_open_night(night, *players)
     return call_off_stranded_boards(night)
+
+
+def lock_room_around(night: Night, player: Player) -> Room:
+    """Do as `lock_room` for a change to one player, and read only the part of the room around them."""
+    lock_open_night(night, player)
+    room = Room(night, around=[player])
+    return call_off_stranded_boards(night) if room.stranded else room
 
 
 def call_off_stranded_boards(night: Night) -> Room:

@@ -7,7 +7,6 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 
 from accounts.models import Player
-from castles import change_stamps
 from castles.access import require_organizer
 from nights.locks import lock_evening
 from nights.models import Night
@@ -41,7 +40,6 @@ def change_night(*, actor: Player, night: Night, **changes: Unpack[NightSettings
     for name, value in changes.items():
         setattr(night, name, value)
     night.save(update_fields=list(changes))
-    change_stamps.mark_castle_changed(night.castle_id)
 
 
 def _store_queue(night: Night) -> None:

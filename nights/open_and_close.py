@@ -6,7 +6,6 @@ from django.db import transaction
 from django.utils import timezone
 
 from accounts.models import Player
-from castles import change_stamps
 from castles.access import require_open, require_organizer
 from castles.audit_log import Action, log_action
 from castles.disciplines import require_played_at
@@ -60,7 +59,6 @@ def close_night(*, actor: Player, night: Night, claims: Collection[int] = ()) ->
     require_organizer(actor, night.castle)
     lock_evening(night)
     if Night.objects.filter(pk=night.pk, closed_at=None).update(closed_at=timezone.now()):
-        change_stamps.mark_castle_changed(night.castle_id)
         log_action(night.castle, actor, Action.NIGHT_CLOSED)
     night.refresh_from_db()
     accepted = 0

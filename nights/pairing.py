@@ -5,7 +5,7 @@ then lock the room, check that the draw still holds, and store it with `nights.b
 """
 
 from collections.abc import Callable
-from itertools import combinations
+from itertools import chain, combinations
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
@@ -67,7 +67,8 @@ def pair_automatically(night: Night) -> None:
     """
     room = Room(night)
     if room.stranded or _find_rematches(room):
-        pair_rematches(night)
+        with transaction.atomic():
+            pair_rematches(lock_room(night))
         room = Room(night)
     is_due = any(timezone.now() - each.since >= GATHER_FOR for each in room.waiting)
     if night.mode != Night.Mode.CONTINUOUS or len(room.waiting) < 2 or not is_due:
@@ -75,19 +76,15 @@ def pair_automatically(night: Night) -> None:
     draw = make_draw(room, by_organizer=False)
     if draw.pairs:
         with transaction.atomic():
-            room = lock_room(night, marks_changed=False)
-            if night.mode == Night.Mode.CONTINUOUS:
-                draw = draw if draw.holds_in(room) else make_draw(room, by_organizer=False)
+            room = lock_room(night, *chain(*draw.pairs))
+            # A draw that no longer holds is dropped. The task makes another within seconds.
+            if night.mode == Night.Mode.CONTINUOUS and draw.holds_in(room):
                 create_boards(night, draw.pairs)
 
 
-@transaction.atomic
-def pair_rematches(night: Night) -> None:
-    """Pair the rematches that both players have asked for, with colours swapped.
-
-    No permission is needed. Raise ValidationError if the night is closed.
-    """
-    create_boards(night, _find_rematches(lock_room(night, marks_changed=False)))
+def pair_rematches(room: Room) -> None:
+    """Pair the rematches that both players have asked for, with colours swapped. Call it under the lock."""
+    create_boards(room.night, _find_rematches(room))
 
 
 @transaction.atomic

@@ -6,7 +6,7 @@ from django.utils.translation import gettext as _
 from accounts.models import Player
 from games.models import Status
 from nights.models import Board, Night, State
-from nights.pairing_obstacles import Meetings, Obstacle
+from nights.pairing_obstacles import Meetings, Obstacle, get_capped_pairs
 from nights.room import Person, Room
 
 
@@ -49,7 +49,7 @@ def find_possible_opponent(night: Night, person: Person) -> int | None:
     """
     if night.mode == Night.Mode.ROUNDS and night.round and not _has_played_this_round(night, person):
         return None
-    excluded = {person.player.pk}.union(*Meetings(night, [person.player.pk]).list_capped_pairs())
+    excluded = {person.player.pk}.union(*get_capped_pairs(night, [person.player.pk]))
     if person.last_opponent:
         excluded.add(person.last_opponent.pk)
     members = night.castle.memberships.admitted()

@@ -18,12 +18,12 @@ from games.views.seats import Seat, find_repeats_lazily
 from nights import attendance
 from nights.access import get_known_nights, get_night, get_night_as_applicant, list_own_players
 from nights.models import State
+from nights.places import list_places
 from nights.recaps import build_recap
 from nights.results import get_night_games
 from nights.room import Room, get_cached_room
 from nights.turnouts import count_people
 from nights.views.applicants import render_applicant_page
-from nights.places import list_places
 
 
 def lobby(request: HttpRequest, night_id: int) -> HttpResponse:

@@ -49,7 +49,7 @@ class Endpoint(GenericAPIView[Any]):
         return Response(serializer_class(item, context={"request": self.request}).data, status)
 
     def has_version(self, shown: object, watched: Collection[str] = ()) -> bool:
-        """Declare the reply's version, and return whether the client has it already. See `core.live_pages`."""
+        """Declare the reply's version, and return whether the client has it. See `core.live_pages`."""
         return declare_version(self.request, shown, watched) == self.request.query_params.get("version")
 
     def reply_with_page(

@@ -18,9 +18,9 @@ from games.models import Status
 from nights import attendance, night_settings, open_and_close, pairing, tv_links
 from nights.access import get_night, get_night_as_organizer, get_screen, list_open_nights
 from nights.models import Night, State
+from nights.places import Place, list_places
 from nights.recaps import build_recap
 from nights.results import get_unfinished_games
-from nights.places import Place, list_places
 from nights.room import Room, get_cached_room
 from nights.wait_reasons import explain_call_off
 from rookery.api.base import POLL_PARAMETER, Endpoint
@@ -175,7 +175,7 @@ def _describe_places(places: list[Place]) -> list[dict[str, Any]]:
 
 
 def _serialize_lobby(room: Room, places: list[Place]) -> dict[str, Any]:
-    """Return a `LobbySerializer`'s data. The part that everybody shares is serialized once for each change."""
+    """Return a `LobbySerializer`'s data. The shared part is serialized once for each change."""
     key = f"lobby:{room.night.pk}:{room.version}"
     shared = cache.get_or_set(key, lambda: dict(RoomSerializer(room).data), _SHARED_SECONDS) or {}
     return {**shared, "own": OwnPlaceSerializer(_describe_places(places), many=True).data}
@@ -240,7 +240,10 @@ class OwnPlaces(Endpoint):
     def get(self, request: Request, night_id: int) -> Response:
         night = get_night(self.actor, night_id)
         places = list_places(self.actor, night, {})
-        watched = [*list_own_subjects(self.actor), *(each for place in places for each in place.watched_in_lobby)]
+        watched = [
+            *list_own_subjects(self.actor),
+            *(each for place in places for each in place.watched_in_lobby),
+        ]
         if self.has_version((night.shown, [place.shown_in_lobby for place in places]), watched):
             return Response(status=204)
         return self.reply(OwnPlacesSerializer, {"night": night, "own": _describe_places(places)})

@@ -23,9 +23,9 @@ from games.models import Game, Status
 from games.views.seats import Seat, find_repeats_lazily
 from nights.access import get_known_nights
 from nights.models import Night, Screen
+from nights.places import Place, list_places
 from nights.recaps import get_nights_to_recap
 from nights.views.applicants import list_membership_refusals
-from nights.places import Place, list_places
 from people.merges import get_merges_to_answer
 from rookery import demo
 from rookery.pages.navigation import count_inbox

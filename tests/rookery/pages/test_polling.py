@@ -23,8 +23,9 @@ from nights.pairing import pair_automatically, pair_by_hand, pair_waiting
 from nights.room import Room
 from nights.wait_reasons import explain_wait
 from ratings.worker import apply_pending_changes
-from tests.club import api, browser, later, worker_away
+from tests.club import api, browser, later
 from tests.services import ROOT, environment
+from tests.threads import worker_away
 
 
 class Poller:
@@ -235,7 +236,9 @@ def test_after_news_the_rooms_phones_share_one_reading_of_it(club, night, route,
     set_attendance(actor=club.olga, night=night, player=club.kid, state="ready")
     readings, read = [], Room.__init__
     monkeypatch.setattr(
-        Room, "__init__", lambda room, night, around=None: read(room, night, around) or readings.append(around)
+        Room,
+        "__init__",
+        lambda room, night, around=None: read(room, night, around) or readings.append(around),
     )
     for phone in phones:
         assert phone.poll() == 200
