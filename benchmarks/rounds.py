@@ -56,10 +56,12 @@ class ClubRoom:
         self.browsers = [*self.phones, self.desk, Browser(port, screen.get_absolute_url())]
 
     def pair(self) -> None:
+        before = self.night.boards.count()
         self.desk.load()
-        if not self.desk.submit("/pair/"):
-            raise RuntimeError("The round was not paired.")
+        self.desk.submit("/pair/")
         self.desk.load()
+        if missing := before + len(self.phones) // 2 - self.night.boards.count():
+            raise RuntimeError(f"{missing} boards were not paired.")
 
     def choose_winners(self, dice: Random) -> dict[Browser, int]:
         """Return the player whom each phone will report as its winner."""

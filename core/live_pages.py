@@ -44,8 +44,8 @@ def render_live_page(
     if request.GET.get("version") == version:
         return HttpResponse(status=204)
     # A poll shows no messages, so it must not use them up.
-    unread: dict[str, Any] = {"messages": []} if is_poll(request) else {}
-    return render(request, template, {**context, **unread, "version": version})
+    for_poll: dict[str, Any] = {"messages": [], "is_poll": True} if is_poll(request) else {}
+    return render(request, template, {**context, **for_poll, "version": version})
 
 
 def answer_quiet_polls(get_response: Callable[[HttpRequest], HttpResponse]) -> Callable[..., HttpResponse]:

@@ -13,10 +13,10 @@ from django.contrib.staticfiles.storage import StaticFilesStorage
 
 class VersionedStaticFiles(StaticFilesStorage):
     def url(self, name: str | None) -> str:
-        return super().url(name) + _make_query(name)
+        return _make_url(name)
 
 
 @cache
-def _make_query(name: str | None) -> str:
-    path = finders.find(name) if name else None
-    return f"?v={sha256(Path(path).read_bytes()).hexdigest()[:8]}" if path else ""
+def _make_url(name: str | None) -> str:
+    url, path = StaticFilesStorage().url(name), finders.find(name) if name else None
+    return f"{url}?v={sha256(Path(path).read_bytes()).hexdigest()[:8]}" if path else url

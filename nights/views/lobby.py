@@ -11,7 +11,7 @@ from castles.access import get_applicants, get_player, is_organizer
 from castles.change_stamps import list_own_subjects, make_activity_subject
 from core.forms import show_errors_as_messages
 from core.http import redirect_back
-from core.live_pages import render_live_page
+from core.live_pages import is_poll, render_live_page
 from games.inbox import get_games_to_rule_on, get_open_games
 from games.models import PLAYED, Status
 from games.views.seats import Seat, find_repeats_lazily
@@ -49,6 +49,8 @@ def lobby(request: HttpRequest, night_id: int) -> HttpResponse:
         "likely_repeats": find_repeats_lazily(seats + at_boards),
         "is_organizer": is_organizer(viewer, night.castle),
         "tab": "lobby",
+        # Nothing in the lobby changes a player's navigation bar, and a new round redraws every phone at once.
+        "keeps_bar": is_poll(request) and not is_organizer(viewer, night.castle),
     }
     shown = (
         night.shown,
