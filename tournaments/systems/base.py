@@ -71,19 +71,7 @@ class System(ABC, Generic[S]):
         score and then by lot, so their order is fit to publish.
         """
         self._check_ready(section, request.round)
-        free = self._list_free_entrants(section, request)
-        pairs = list(request.fixed_pairs)
-        if len(free) > 1:
-            pairs += self._pair(section, request, free)
-        left_over = set(free).difference(*pairs) | {request.fixed_bye}
-        byes = [
-            Board(request.round, entrant.id, None, self.bye_outcome)
-            for entrant in section.entrants
-            if entrant.id in left_over
-        ]
-        scores = self._compute_pairing_scores(section, request.round)
-        boards = self._make_boards(section, request, pairs)
-        return _order_boards(section, boards, scores) + _order_boards(section, byes, scores)
+        return self._pair_free_entrants(section, request, self._list_free_entrants(section, request))
 
     def check_round(
         self, section: Section[S], round_: int, forbidden_pairs: Collection[Pair] = ()
@@ -230,6 +218,22 @@ class System(ABC, Generic[S]):
             raise CodedError(ErrorCode.BYE_NOT_NEEDED, name=section.entrants_by_id[request.fixed_bye].name)
         return free
 
+    def _pair_free_entrants(
+        self, section: Section[S], request: PairingRequest, free: Sequence[int]
+    ) -> list[Board]:
+        pairs = list(request.fixed_pairs)
+        if len(free) > 1:
+            pairs += self._pair(section, request, free)
+        left_over = set(free).difference(*pairs) | {request.fixed_bye}
+        byes = [
+            Board(request.round, entrant.id, None, self.bye_outcome)
+            for entrant in section.entrants
+            if entrant.id in left_over
+        ]
+        scores = self._compute_pairing_scores(section, request.round)
+        boards = self._make_boards(section, request, pairs)
+        return _order_boards(section, boards, scores) + _order_boards(section, byes, scores)
+
     def _check_byes(self, section: Section[S], draft: Draft) -> Iterator[Breach]:
         if len(draft.byes) > 1:
             yield draft.make_breach(WarningCode.SEVERAL_BYES, draft.byes)
@@ -240,6 +244,17 @@ class System(ABC, Generic[S]):
                 had_bye = line.result is Result.PAIRING_BYE
                 code = WarningCode.SECOND_BYE if had_bye else WarningCode.BYE_AFTER_UNPLAYED_WIN
                 yield draft.make_breach(code, [id_], round=line.round)
+
+
+def count_rounds_without_rematch(entrants: int, limit: int) -> RoundCounts:
+    """Return the counts for a system that pairs by score, and in which nobody meets twice.
+
+    The suggestion is one round more than a knockout would take. It stays at about half of the field, since
+    past that the last rounds may have no legal pairing.
+    """
+    most = min(max(entrants - 1 + entrants % 2, 1), limit)
+    knockout = max(entrants - 1, 1).bit_length()
+    return RoundCounts(fewest=1, suggested=min(knockout + 1, max(entrants // 2, knockout), most), most=most)
 
 
 def list_present(section: Section[Settings], request: PairingRequest) -> list[int]:

@@ -1,4 +1,4 @@
-"""The rules that a round can break, each as a function that yields its breaches. Systems choose among them."""
+"""The rules that a round can break, each as a function that yields breaches. Systems choose among them."""
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -47,7 +47,7 @@ class Draft:
 def check_attendance(draft: Draft) -> Iterator[Breach]:
     """Yield a breach for each entrant who is to play but is not entered, or is entered but has no board."""
     on_a_board = {id_ for board in draft.boards for id_ in board.entrants}
-    to_play = {id_ for board in draft.boards if _is_still_to_happen(board) for id_ in board.entrants}
+    to_play = {id_ for board in draft.boards if _is_to_happen_now(board) for id_ in board.entrants}
     for id_, entrant in sorted(draft.section.entrants_by_id.items()):
         if entrant.is_in_round(draft.round) and id_ not in on_a_board:
             yield draft.make_breach(WarningCode.LEFT_OUT, [id_])
@@ -55,8 +55,8 @@ def check_attendance(draft: Draft) -> Iterator[Breach]:
             yield draft.make_breach(WarningCode.NOT_ENTERED, [id_])
 
 
-def _is_still_to_happen(board: Board) -> bool:
-    return board.outcome in (Outcome.NO_RESULT, Outcome.POSTPONED, Outcome.PAIRING_BYE)
+def _is_to_happen_now(board: Board) -> bool:
+    return board.outcome in (Outcome.NO_RESULT, Outcome.PAIRING_BYE)
 
 
 def check_forbidden_pairs(draft: Draft, forbidden: Collection[Pair]) -> Iterator[Breach]:

@@ -76,8 +76,8 @@ def _make_line(entrant: Entrant, round_: int, board: Board | None, open_as_draw:
         return CardLine(round_, Result.LATE_ENTRY if round_ < entrant.first_round else Result.ABSENCE)
     if board.second is None:
         # Withdrawing cancels the byes that the entrant had asked for.
-        has_left = entrant.last_round is not None and round_ > entrant.last_round
-        is_cancelled = has_left and board.outcome in (Outcome.REQUESTED_BYE, Outcome.CLUB_DUTY)
+        is_asked_for = board.outcome in (Outcome.REQUESTED_BYE, Outcome.CLUB_DUTY)
+        is_cancelled = is_asked_for and entrant.has_left_by(round_)
         return CardLine(round_, Result.ABSENCE if is_cancelled else board.outcome.results[0])
     first_result, second_result = board.outcome.results
     if open_as_draw and first_result is Result.OPEN:

@@ -28,6 +28,7 @@ class ErrorCode(MessageCode):
     NOT_PRESENT = gettext_noop("%(name)s is not playing in round %(round)d.")
     BYE_NOT_NEEDED = gettext_noop("A bye for %(name)s would leave somebody else without an opponent.")
     NO_LEGAL_PAIRING = gettext_noop("Round %(round)d cannot be paired within the rules. Pair it by hand.")
+    ALL_HAVE_MET = gettext_noop("No games are left to pair in round %(round)d.")
     TIME_LIMIT = gettext_noop("Pairing was stopped after %(seconds)g seconds. Try again, or pair by hand.")
     PAIRING_FAILED = gettext_noop("The pairing program failed on round %(round)d. Pair it by hand.")
 

@@ -26,7 +26,7 @@ class Entrant:
     # The number given for this tournament. It is never a Rookery rating.
     rating: int | None = None
     first_round: int = 1
-    # The round after which they withdrew.
+    # The round after which they withdrew. It is 0 if they withdrew before the start.
     last_round: int | None = None
     # For McMahon: 30 kyu is 0, 1 kyu is 29 and 1 dan is 30. The correction is added to the start.
     rank: int | None = None
@@ -34,8 +34,11 @@ class Entrant:
     # For Keizer: the final place in the earlier tournament that gives the first order.
     previous_place: int | None = None
 
+    def has_left_by(self, round_: int) -> bool:
+        return self.last_round is not None and self.last_round < round_
+
     def is_in_round(self, round_: int) -> bool:
-        return self.first_round <= round_ and (self.last_round is None or round_ <= self.last_round)
+        return self.first_round <= round_ and not self.has_left_by(round_)
 
 
 @dataclass(frozen=True)
