@@ -1,1 +1,1 @@
-"""One module for each format that games can be exported in. `formats.writing` lists them."""
+"""One module for each format that can be exported. `formats.writing` lists those that hold only games."""

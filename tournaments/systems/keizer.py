@@ -140,7 +140,7 @@ class Keizer(System[KeizerSettings]):
     label = gettext_noop("Keizer")
     summary = gettext_noop("A season’s ladder. Those who come meet their neighbours, and nobody has to come.")
     settings_class = KeizerSettings
-    most_entrants = 300
+    most_entrants = 200
     most_rounds = MOST_ROUNDS
 
     def count_rounds(self, entrants: int, settings: KeizerSettings) -> RoundCounts:

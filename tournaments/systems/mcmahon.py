@@ -109,7 +109,7 @@ class McMahon(System[McMahonSettings]):
     settings_class = McMahonSettings
     tiebreaks = MCMAHON_TIEBREAKS
     default_tiebreaks = ("MMS", "SOS", "SOSOS")
-    most_entrants = 300
+    most_entrants = 500
     most_rounds = 30
 
     def count_rounds(self, entrants: int, settings: McMahonSettings) -> RoundCounts:

@@ -41,7 +41,7 @@ def make_berger_table(size: int, cycles: int = 1) -> list[list[Pair]]:
     last = size + size % 2
     rounds = []
     for index in range(last - 1):
-        # All but the last number stand in a ring. One of them meets the last, and the rest pair off across it.
+        # All but the last number stand in a ring. One meets the last, and the rest pair off across it.
         pivot = index * last // 2
         ring = [(pivot + step) % (last - 1) + 1 for step in range(last - 1)]
         pairs = [(last, ring[0]) if index % 2 else (ring[0], last)]
@@ -135,18 +135,10 @@ class RoundRobin(System[RoundRobinSettings]):
                 yield draft.make_breach(WarningCode.COLOURS_NOT_REVERSED, pair, round=meetings[-1].round)
 
     def _rank(self, section: RoundRobinSection, last_round: int) -> list[Standing]:
-        """Return the standings, without those who withdrew with under half of their games played."""
-        cards = make_cards(section, last_round)
-        games_each = (len(_list_field(section)) - 1) * section.settings.cycles
-        gone = {
-            entrant.id
-            for entrant in section.entrants
-            if entrant.last_round is not None
-            and 2 * sum(line.result.is_played for line in cards[entrant.id]) < games_each
-        }
+        gone = _find_struck_out(section)
         remaining = {
             id_: [CardLine(line.round, Result.FREE_ROUND) if line.opponent in gone else line for line in card]
-            for id_, card in cards.items()
+            for id_, card in make_cards(section, last_round).items()
             if id_ not in gone
         }
         return rank_by_fide(section, remaining, round_robin=True)
@@ -155,6 +147,18 @@ class RoundRobin(System[RoundRobinSettings]):
 def _list_field(section: RoundRobinSection) -> list[int]:
     """Return the entrants in the order of the table. One who withdrew before round 1 has no place in it."""
     return [entrant.id for entrant in section.seeds if entrant.last_round != 0]
+
+
+def _find_struck_out(section: RoundRobinSection) -> set[int]:
+    """Return those who leave the standings, having withdrawn with under half of their games played."""
+    cards = make_cards(section, section.rounds_paired)
+    games_each = (len(_list_field(section)) - 1) * section.settings.cycles
+    return {
+        entrant.id
+        for entrant in section.entrants
+        if entrant.last_round is not None
+        and 2 * sum(line.result.is_played for line in cards[entrant.id]) < games_each
+    }
 
 
 def _list_meetings(pair: Pair, cards: Mapping[int, Card]) -> list[CardLine]:

@@ -22,7 +22,7 @@ class Swiss(System[Settings]):
     settings_class = Settings
     tiebreaks = FIDE_TIEBREAKS
     default_tiebreaks = ("BH/C1", "BH", "SB")
-    most_entrants = 300
+    most_entrants = 500
     most_rounds = 30
 
     def count_rounds(self, entrants: int, settings: Settings) -> RoundCounts:
@@ -33,7 +33,7 @@ class Swiss(System[Settings]):
 
     def _check_pairs(self, section: Section[Settings], draft: Draft) -> Iterator[Breach]:
         yield from check_rematches(draft)
-        # In the last round, the limits on colours are lifted for those on over half points and their opponents.
+        # The last round has no limits on colours for those on over half points, or for their opponents.
         half_points = section.scoring.win * (draft.round - 1) / 2
         exempt = {
             id_
