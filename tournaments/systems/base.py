@@ -94,6 +94,8 @@ class System(ABC, Generic[S]):
 
         It uses the results as they stand, so it can differ from what was known before a correction.
         """
+        if not 1 <= round_ <= section.rounds_paired:
+            return []
         cards = make_cards(section, round_, open_as_draw=True)
         scores = self._compute_pairing_scores(section, round_)
         floats = self._list_floats(section, round_)
