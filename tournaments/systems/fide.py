@@ -1,7 +1,7 @@
 """FIDE's Dutch pairing and FIDE's tie-breaks, from `gacrux`. No other module imports it.
 
-gacrux is given its own data structure, with the points of every board stated, because a TRF cannot hold
-every way of scoring. Run as a program, this module pairs one round for `pair_dutch`.
+gacrux is given its own data structure, because a TRF cannot hold every way of scoring an unplayed round.
+Run as a program, this module pairs one round for `pair_dutch`.
 """
 
 import json
@@ -153,7 +153,10 @@ def _describe(
 
 
 def _describe_side(number: int, line: CardLine, scoring: Scoring) -> dict[str, Any]:
-    return {"cid": number, "result": _LETTERS.get(line.result, "Z"), "score": scoring.points_for(line.result)}
+    side = {"cid": number, "result": _LETTERS.get(line.result, "Z")}
+    # A game is scored by its letter. gacrux would use stated points for performance ratings too, where a win
+    # must be worth 1.
+    return side if line.result.is_played else side | {"score": scoring.points_for(line.result)}
 
 
 def _search(tournament: dict[str, Any], round_: int) -> Sequence[Pair]:

@@ -28,8 +28,9 @@ from tournaments.systems.tiebreaks import MCMAHON_TIEBREAKS
 
 THIRTY_KYU, ONE_DAN, NINE_DAN = 0, 30, 38
 MOST_HANDICAP = 9
-# A wider gap in MMS costs no more than this one, which keeps the matching's weights in range.
+# Anything worse costs no more than these, which keeps the matching's weights in range.
 _WIDEST_GAP = 60
+_MOST_MISPLACEMENT = 64**2
 _UNPLAYED_WINS = (Result.PAIRING_BYE, Result.FULL_POINT_BYE, Result.FORFEIT_WIN)
 
 
@@ -138,7 +139,13 @@ class McMahon(System[McMahonSettings]):
             )
             is_even = not compute_handicap(scores[higher], scores[lower], section.settings)
             clash = measure_clash(preferences[higher], preferences[lower]) if is_even else 0
-            return half_points**2, repeated_floats if half_points else 0, wrong_half, clash, misplacement
+            return (
+                half_points**2,
+                repeated_floats if half_points else 0,
+                wrong_half,
+                clash,
+                min(misplacement, _MOST_MISPLACEMENT),
+            )
 
         return pair_in_order(
             section,

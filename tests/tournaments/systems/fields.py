@@ -116,7 +116,7 @@ def decimals(text):
 
 
 @contextmanager
-def refused(code, **values):
+def refused(code, /, **values):
     with pytest.raises(CodedError) as caught:
         yield
     assert caught.value.code is code

@@ -250,9 +250,7 @@ def test_boards_go_by_score_and_then_by_lot(system):
     pairs = [(1, 2), (3, 4), (5, 6), (7, 8)]
     section = make_section(system, 8, "1<3 2<4 5<7 6<8")
     orders = [pair_next(system, replace(section, lot=lot), fixed_pairs=pairs) for lot in range(12)]
-    assert all(
-        {board.first for board in boards[:2]} != {1, 5} and boards[0].first in (3, 7) for boards in orders
-    )
+    assert all({board.first for board in boards[:2]} == {3, 7} for boards in orders)
     first_round = [
         pair_next(system, make_section(system, 8, lot=lot), fixed_pairs=pairs) for lot in range(30)
     ]

@@ -57,9 +57,9 @@ def test_two_who_had_a_forfeit_can_still_meet():
     assert list_meetings(pair_next(SWISS, make_section(SWISS, 2, "1+2", rounds=2))) == {(1, 2)}
 
 
-def test_a_field_that_has_all_met_has_no_legal_pairing():
+def test_when_those_present_have_all_met_there_is_no_legal_pairing():
     with refused(ErrorCode.NO_LEGAL_PAIRING, round=3):
-        pair_next(SWISS, make_section(SWISS, 6, "1>4 5<2 3>6", "2<1 4<3 6<5"), absent=[3, 5])
+        pair_next(SWISS, make_section(SWISS, 6, "1>4 5<2 3>6", "2<1 4<3 6<5"), absent=[2, 3, 5, 6])
 
 
 def test_pairing_stops_at_the_time_limit():
@@ -81,8 +81,8 @@ def test_pairing_does_not_depend_on_the_working_directory(monkeypatch, tmp_path)
 @pytest.mark.parametrize(
     ("code", "expected"),
     [
-        ("BH", "4 5 4 4.5 4 5"),
-        ("BH/C1", "4 4 4 3.5 4 4"),
+        ("BH", "4 5 4 5 4 5"),
+        ("BH/C1", "4 4 4 4 4 4"),
         ("BH/M1", "2 1.5 2 1.5 2 1.5"),
         ("SB", "3 2.5 1 0 0 3"),
         ("WIN", "2 2 1 0 1 1"),
