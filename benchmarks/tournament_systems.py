@@ -21,6 +21,8 @@ CASES = [
     ("swiss", 89, 9),
     ("swiss", 200, 9),
     ("swiss", 500, 9),
+    ("swiss", 500, 15),
+    ("swiss", 60, 30),
     ("mcmahon", 500, 9),
     ("keizer", 200, 60),
     ("round_robin", 30, 29),

@@ -68,7 +68,8 @@ def pair_in_order(
     nobody = min(order) - 1
     if len(order) % 2 and costs:
         no_other_costs = (0,) * len(measure_costs(order[0], order[1]))
-        queue = sorted(order[::-1], key=lambda id_: (count_byes(cards[id_]), _is_newcomer(cards[id_])))
+        bottom_up = reversed(order)
+        queue = sorted(bottom_up, key=lambda id_: (count_byes(cards[id_]), _is_newcomer(cards[id_])))
         costs |= {(id_, nobody): (0, position, *no_other_costs) for position, id_ in enumerate(queue)}
 
     matched = find_cheapest_pairs(costs, lot=f"{section.lot} {request.round}")

@@ -132,7 +132,7 @@ class McMahon(System[McMahonSettings]):
             positions |= {id_: (position, len(group)) for position, id_ in enumerate(group)}
 
         def measure_costs(higher: int, lower: int) -> Costs:
-            half_points = int(2 * min(scores[higher] - scores[lower], _WIDEST_GAP))
+            half_points = min(int(2 * (scores[higher] - scores[lower])), 2 * _WIDEST_GAP)
             repeated_floats = floats[higher].count(Float.DOWN) + floats[lower].count(Float.UP)
             wrong_half, misplacement = _measure_seeding(
                 positions[higher], positions[lower], same_group=scores[higher] == scores[lower]
