@@ -7,7 +7,7 @@ from castles.models import AuditEntry, Castle, Membership
 
 Action = AuditAction
 
-# These happen many times at the door of a full room, and change no other member's pages.
+# These happen many times in a full room, and change no other member's pages.
 _PERSONAL_ACTIONS = {
     Action.ASKED,
     Action.ADMITTED,
@@ -16,6 +16,10 @@ _PERSONAL_ACTIONS = {
     Action.LEVEL_SET,
     Action.CLAIM_LINK,
     Action.GUARDIAN_LINK,
+    Action.ENTERED,
+    Action.ENTRY_CHANGED,
+    Action.WITHDRAWN,
+    Action.BOARD_CHANGED,
 }
 
 

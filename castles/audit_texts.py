@@ -54,6 +54,15 @@ class AuditAction(models.TextChoices):
     FOUNDING = "founding", "changed who may found a Castle"
     MAY_FOUND = "may_found", "gave leave to found Castles to"
     MAY_NOT_FOUND = "may_not_found", "took the leave to found Castles from"
+    TOURNAMENT_MADE = "tournament_made", "made a tournament"
+    TOURNAMENT_CHANGED = "tournament_changed", "changed a tournament's settings"
+    TOURNAMENT_DELETED = "tournament_deleted", "deleted a tournament"
+    ENTERED = "entered", "entered in a tournament"
+    ENTRY_CHANGED = "entry_changed", "changed the tournament entry of"
+    WITHDRAWN = "withdrawn", "withdrew from a tournament"
+    ROUND_PUBLISHED = "round_published", "published a tournament's round"
+    ROUND_TAKEN_BACK = "round_taken_back", "took back a tournament's round"
+    BOARD_CHANGED = "board_changed", "changed a tournament board of"
 
 
 # Whole sentences, so that a translation can put the names in any order.
@@ -104,4 +113,13 @@ AUDIT_TEXTS: dict[str, StrOrPromise] = {
     AuditAction.FOUNDING: _("%(actor)s changed who may found a Castle"),
     AuditAction.MAY_FOUND: _("%(actor)s gave leave to found Castles to %(player)s"),
     AuditAction.MAY_NOT_FOUND: _("%(actor)s took the leave to found Castles from %(player)s"),
+    AuditAction.TOURNAMENT_MADE: _("%(actor)s made a tournament"),
+    AuditAction.TOURNAMENT_CHANGED: _("%(actor)s changed a tournament's settings"),
+    AuditAction.TOURNAMENT_DELETED: _("%(actor)s deleted a tournament"),
+    AuditAction.ENTERED: _("%(actor)s entered %(player)s in a tournament"),
+    AuditAction.ENTRY_CHANGED: _("%(actor)s changed the tournament entry of %(player)s"),
+    AuditAction.WITHDRAWN: _("%(actor)s withdrew %(player)s from a tournament"),
+    AuditAction.ROUND_PUBLISHED: _("%(actor)s published a tournament's round"),
+    AuditAction.ROUND_TAKEN_BACK: _("%(actor)s took back a tournament's round"),
+    AuditAction.BOARD_CHANGED: _("%(actor)s changed a tournament board of %(player)s"),
 }

@@ -8,7 +8,7 @@
 | A rating   | the rating worker's work on that player         | their home page                        |
 
 A change does not announce itself. The step that records it does: `add_statement` for a game, `lock_evening`
-for a night, and `log_action` for the rest.
+for a night, `lock_tournament` for a tournament, and `log_action` for the rest.
 """
 
 from collections.abc import Collection, Iterable
@@ -20,10 +20,10 @@ from castles.access import get_family_ids, get_organized_castle_ids, list_family
 from core.stamps import renew_stamps
 
 
-def announce_change(castle_id: int, player_ids: Collection[int] = ()) -> None:
+def announce_change(castle_id: int, player_ids: Collection[int] = (), *, to_desks_only: bool = False) -> None:
     """After the commit, wake the pages of these players or, if none is given, of everyone at the Castle."""
     audience = [*map(make_player_subject, player_ids)] or [make_everyone_subject(castle_id)]
-    _renew_after_commit([make_activity_subject(castle_id), *audience])
+    _renew_after_commit([make_activity_subject(castle_id), *([] if to_desks_only else audience)])
 
 
 def announce_ratings(player_ids: Iterable[int]) -> None:

@@ -23,6 +23,7 @@ class NoticeKind(models.TextChoices):
     CERTIFICATE = "certificate", _("Certificates")
     NIGHT = "night", _("Club nights")
     IMPORT = "import", _("Imports")
+    TOURNAMENT = "tournament", _("Tournaments")
 
 
 # By kind, then by outcome. With no outcome, a notice reads as its kind's label.
@@ -73,6 +74,12 @@ NOTICE_TEXTS[NoticeKind.CERTIFICATE] |= {
 NOTICE_TEXTS[NoticeKind.NIGHT] |= {
     "not_at_board": _("A pairing was called off, with a break for the player who was not at the board"),
     "opponent_left": _("A pairing was called off because the opponent has left"),
+}
+NOTICE_TEXTS[NoticeKind.TOURNAMENT] |= {
+    "paired": _("A tournament's next games have been paired. The home page has them"),
+    "taken_back": _("A tournament's round has been taken back, and will be paired again"),
+    "withdrawn": _("An arbiter has withdrawn an entry from a tournament"),
+    "arbiter": _("You are an arbiter of a tournament now"),
 }
 NOTICE_TEXTS[NoticeKind.IMPORT] |= {
     "to_accept": _("Imported games wait for you to accept them"),

@@ -6,6 +6,7 @@ A task's work is always in rows that it reads, so a lost or doubled start costs 
 import logging
 import threading
 import time
+from collections import defaultdict
 from collections.abc import Mapping
 from concurrent.futures import ThreadPoolExecutor, wait
 
@@ -26,7 +27,8 @@ class TaskThreads:
 
     def __init__(self) -> None:
         self.is_started = False
-        self._executor = ThreadPoolExecutor(1)
+        # One thread for each task that is woken, so that pairing a Swiss delays no rating.
+        self._executors = defaultdict[str, ThreadPoolExecutor](lambda: ThreadPoolExecutor(1))
 
     def start(self, seconds_by_task: Mapping[str, float]) -> None:
         """Repeat each task at its interval. Each has its own thread, so that a slow one delays no other."""
@@ -35,7 +37,7 @@ class TaskThreads:
             threading.Thread(target=_repeat_task, args=(task, seconds), daemon=True).start()
 
     def run(self, task: str) -> None:
-        wait([self._executor.submit(run_task, task)], timeout=_WAIT_SECONDS)
+        wait([self._executors[task].submit(run_task, task)], timeout=_WAIT_SECONDS)
 
 
 task_threads = TaskThreads()

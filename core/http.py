@@ -1,5 +1,6 @@
 """Helpers for redirects and URLs."""
 
+from collections.abc import Iterable
 from typing import Any
 
 from django.conf import settings
@@ -27,6 +28,11 @@ def _is_local_path(target: str) -> bool:
 def build_shareable_url(request: HttpRequest, path: str) -> str:
     """Return an absolute URL for another device. PUBLIC_URL comes first, as "localhost" is useless there."""
     return settings.PUBLIC_URL + path if settings.PUBLIC_URL else request.build_absolute_uri(path)
+
+
+def parse_ids(values: Iterable[str]) -> list[int]:
+    """Return the posted values that can be ids, leaving out the rest."""
+    return [int(each) for each in values if each.isascii() and each.isdecimal() and len(each) < 19]
 
 
 def is_api(request: HttpRequest) -> bool:

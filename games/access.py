@@ -11,7 +11,8 @@ from django.utils.translation import gettext as _
 from accounts.models import Player
 from castles.access import get_castle_ids, get_family_ids, get_organized_castle_ids, is_member, is_organizer
 from castles.models import Castle
-from games.models import Game, GameQuerySet, Statement, StatementQuerySet, StoredTerms
+from core.request_cache import cache_per_request
+from games.models import Arbiter, Game, GameQuerySet, Statement, StatementQuerySet, StoredTerms
 from games.terms import Terms
 
 
@@ -63,16 +64,30 @@ def is_involved(person: Player, game: StoredTerms | Terms) -> bool:
 
 
 def may_rule(person: Player, game: Game) -> bool:
-    """Return whether the person is uninvolved, and is an organizer of the game's Castle or its referee."""
+    """Return whether the person is uninvolved, and is an organizer, or the game's referee or arbiter."""
     if is_involved(person, game):
         return False
-    return is_organizer(person, game.castle) or (game.referee == person and is_member(person, game.castle))
+    if is_organizer(person, game.castle):
+        return True
+    return (game.referee == person or is_arbiter(person, game.panel_id)) and is_member(person, game.castle)
+
+
+def is_arbiter(person: Player, panel_id: int | None) -> bool:
+    """Return whether the person is on the panel. They act on it only while they are a member."""
+    return panel_id is not None and panel_id in get_panel_ids(person)
+
+
+@cache_per_request
+def get_panel_ids(person: Player) -> list[int]:
+    return list(Arbiter.objects.filter(player=person).values_list("panel", flat=True))
 
 
 def match_games_to_rule_on(person: Player) -> Q:
     """Return a filter for the games that `may_rule` allows this person."""
-    as_referee = Q(first_nominee=person, second_nominee=person, castle__in=get_castle_ids(person))
-    return (Q(castle__in=get_organized_castle_ids(person)) | as_referee) & ~match_own_games(person)
+    panels = Arbiter.objects.filter(player=person).values("panel")
+    is_named = Q(first_nominee=person, second_nominee=person) | Q(panel__in=panels)
+    as_member = is_named & Q(castle__in=get_castle_ids(person))
+    return (Q(castle__in=get_organized_castle_ids(person)) | as_member) & ~match_own_games(person)
 
 
 def filter_readable_record_ids(viewer: Player, games: Collection[Game]) -> set[int]:
@@ -93,11 +108,12 @@ def filter_readable_record_ids(viewer: Player, games: Collection[Game]) -> set[i
 def may_see_odds(viewer: Player, game: Game, castles_run: Container[int]) -> bool:
     """Return whether the viewer may see the handicap, which reveals a gap in strength.
 
-    The players, their guardians, the referee and organizers may. `castles_run` has the ids of the Castles
-    that the viewer organizes.
+    The players, their guardians, the referee, arbiters and organizers may. `castles_run` has the ids of the
+    Castles that the viewer organizes.
     """
     is_named = is_involved(viewer, game) or any(viewer.acts_for(player) for player in game.awaited)
-    return is_named or game.castle_id in castles_run or game.referee == viewer
+    is_official = game.referee == viewer or is_arbiter(viewer, game.panel_id)
+    return is_named or game.castle_id in castles_run or is_official
 
 
 def get_record(viewer: Player, game: Game) -> StatementQuerySet:

@@ -1,6 +1,7 @@
 """Forms for adding, reporting, correcting and searching games. Those for slips are in `slip_forms`."""
 
 import datetime as dt
+from dataclasses import replace
 from typing import Any
 
 from django import forms
@@ -13,7 +14,8 @@ from castles.access import get_members
 from castles.forms import make_player_field
 from castles.models import Castle
 from core.form_guard import SHOWN_FIELD
-from games.models import Game, Statement
+from games.dates import PLAYERS_DATE_BACK
+from games.models import Game, Schedule, Statement
 from games.reasons import LONGEST_REASON
 from games.terms import PLAYED_RESULTS, Changes, Result, Terms
 from ratings.engine.disciplines import Description, Odds
@@ -166,15 +168,22 @@ class ResultForm(ReasonForm):
     key = forms.CharField(max_length=64, required=False)
     same_as = forms.IntegerField(required=False, min_value=1)
     rematch_of = forms.IntegerField(required=False, min_value=1, max_value=10**18)
+    # Seconds since the tap, from a phone that was offline. It dates a game that was paired ahead of time.
+    waited = forms.IntegerField(required=False, min_value=0, max_value=10**8)
 
     def __init__(self, data: Any, game: Game) -> None:
         super().__init__(data)
+        self.game = game
         self.outcomes: dict[str, Player | str] = {str(player.pk): player for player in game.players}
         self.outcomes |= {Result.DRAW: Result.DRAW, Result.VOID: Result.VOID}
         self.fields["result"] = forms.ChoiceField(choices=[(value, value) for value in self.outcomes])
 
     def changes(self) -> Changes:
-        return Changes(result=self.outcomes[self.cleaned_data["result"]])
+        changes = Changes(result=self.outcomes[self.cleaned_data["result"]])
+        waited = dt.timedelta(seconds=self.cleaned_data["waited"] or 0)
+        if self.game.schedule == Schedule.ANY_DAY and dt.timedelta(0) < waited < PLAYERS_DATE_BACK:
+            return replace(changes, played_at=self.game.date_by_report(timezone.now() - waited))
+        return changes
 
 
 class ChangeForm(DatedForm):

@@ -5,8 +5,8 @@ called a claim. `games.status` derives the first from the second.
 """
 
 from collections.abc import Iterable
-from dataclasses import fields
-from datetime import timedelta
+from dataclasses import fields, replace
+from datetime import datetime, timedelta
 
 from django.db import models
 from django.db.models import Count, F, OuterRef, Q, Subquery
@@ -19,6 +19,7 @@ from django.utils.translation import ngettext
 
 from accounts.models import Player
 from castles.models import Castle, Discipline
+from games.dates import resolve_played_at
 from games.details import DETAIL_FIELDS, GameDetails
 from games.played import make_played
 from games.reasons import LONGEST_REASON, StandardReason
@@ -81,6 +82,36 @@ class Status(models.TextChoices):
 PLAYED = Status.CONFIRMED, Status.WAITING, Status.DISPUTED
 
 
+class Schedule(models.TextChoices):
+    """When a game that was paired ahead of time is to be played. Its first statement dates it."""
+
+    ON_DAY = "on_day"
+    ANY_DAY = "any_day"
+
+
+class Panel(models.Model):
+    """The arbiters of one tournament. It is in this app because `games.access` decides who may rule."""
+
+    castle = models.ForeignKey(Castle, models.CASCADE, related_name="+")
+
+    def __str__(self) -> str:
+        return f"Panel {self.pk}"
+
+
+class Arbiter(models.Model):
+    """A member who may rule on a panel's games, as an organizer may."""
+
+    panel = models.ForeignKey(Panel, models.CASCADE, related_name="arbiters")
+    player = models.ForeignKey(Player, models.CASCADE, related_name="+")
+
+    class Meta:
+        ordering = ["id"]
+        constraints = [models.UniqueConstraint(fields=["panel", "player"], name="arbiter_once")]
+
+    def __str__(self) -> str:
+        return str(self.player)
+
+
 class GameQuerySet(models.QuerySet["Game"]):
     def of(self, player: Player | int) -> "GameQuerySet":
         return self.filter(Q(first=player) | Q(second=player))
@@ -113,6 +144,10 @@ class Game(StoredTerms):
     # The club day, fixed when the game is dated: a change of time zone must not regroup old events.
     day = models.DateField()
     event = models.CharField(max_length=200, blank=True)
+    # Set on the games of a tournament, and on no others.
+    panel = models.ForeignKey(Panel, models.SET_NULL, null=True, blank=True, related_name="games")
+    # Empty once the game has its date. Until then, `played_at` is when it was paired.
+    schedule = models.CharField(max_length=10, choices=Schedule, blank=True, default="", db_default="")
     # The pairing was cancelled. The game is kept, so that a result that a phone sends late can be stored.
     is_called_off = models.BooleanField(default=False)
     # When the game began to wait for its current answer, or null. Inboxes, reminders and lapsing use it.
@@ -180,6 +215,8 @@ class Game(StoredTerms):
     @property
     def latest_terms(self) -> Terms:
         """The terms of the first claim while the game is undecided and has one. Otherwise the game's own."""
+        if self.schedule:
+            return replace(self.terms, played_at=self.date_by_report(timezone.now()))
         return self.terms if self.is_decided or not self.claims else self.claims[0].terms
 
     @property
@@ -191,6 +228,12 @@ class Game(StoredTerms):
     def silent_players(self) -> list[Player]:
         """The players whom the game waits for and who have no open report."""
         return [player for player in self.awaited or self.players if not self.word_of(player)]
+
+    def date_by_report(self, reported_at: datetime) -> datetime:
+        """Return the `played_at` of a scheduled game: when it is reported, unless its day is over by then."""
+        if self.schedule == Schedule.ON_DAY and self.castle.day_of(reported_at) > self.day:
+            return resolve_played_at(self.castle, self.day, any_time_back=True)
+        return max(reported_at, self.played_at)
 
     def word_of(self, player: Player) -> "Statement | None":
         """Return the open report made for this player, or None."""

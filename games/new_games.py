@@ -103,6 +103,8 @@ def add_game(
         board_size=board_size,
         details=details,
     )
+    if game.schedule:
+        changes = replace(changes, played_at=moment if played_at else game.date_by_report(moment))
     # Keep the order of a board with a handicap. Swapping its players would give the handicap to the wrong
     # one.
     keeps_handicap = handicap is None and not game.description.is_even(game.terms.odds)
@@ -116,4 +118,4 @@ def add_game(
 def find_unreported_board(castle: Castle, discipline: str, one: Player, other: Player) -> Game | None:
     """Return the game of today's latest pairing of these two that is still in play, or None."""
     today = castle.games.between(one, other).filter(discipline=discipline, day=castle.day_of(timezone.now()))
-    return today.filter(record=None, is_called_off=False).order_by("pk").last()
+    return today.filter(record=None, is_called_off=False, panel=None).order_by("pk").last()

@@ -42,7 +42,8 @@ def notify_of_statement(game: Game, latest: Statement, old: Terms) -> None:
         game.status == Status.DISPUTED and not game.notices.filter(kind=Kind.DISPUTE, is_seen=False).exists()
     ):
         organizers = Player.objects.filter(pk__in=game.castle.memberships.organizers().values("player"))
-        notify_of_game(game, {*players, *organizers}, Kind.DISPUTE, apart_from=latest.by)
+        arbiters = [each.player for each in game.panel.arbiters.all()] if game.panel else []
+        notify_of_game(game, {*players, *organizers, *arbiters}, Kind.DISPUTE, apart_from=latest.by)
 
 
 def send_reminders() -> None:

@@ -14,6 +14,8 @@ class StandardReason(models.TextChoices):
     BOTH_NAMES = "both_names", _("It was entered under both names.")
     MAYBE_BOTH_NAMES = "maybe_both_names", _("It looks like a game that was entered under both names.")
     MERGE_UNDONE = "merge_undone", _("The merge was undone.")
+    FORFEITED = "forfeited", _("The board was forfeited.")
+    BY_THE_ARBITER = "by_the_arbiter", _("The tournament's result was changed at the desk.")
 
 
 def clean_reason(reason: str) -> dict[str, str]:

@@ -56,7 +56,11 @@ def report_or_ask(
     if game.is_called_off:
         lock_game(game, actor)
         later_games = game.castle.games.between(*game.players).filter(
-            discipline=game.discipline, day=game.day, status__in=PLAYED, pk__gt=max(game.pk, rematch_of)
+            discipline=game.discipline,
+            day=game.day,
+            status__in=PLAYED,
+            pk__gt=max(game.pk, rematch_of),
+            panel=None,
         )
         candidates = [] if game.record.exists() else list(later_games.with_claims().order_by("-pk"))
         if chosen := next((each for each in candidates if each.pk == same_as), None):
@@ -91,12 +95,18 @@ def find_same_game(
         game for game in games if game.record.all() and (is_dated or _may_be_same_game(actor, game))
     ]
     # A game with an empty record is a pairing from a club night that nobody has reported.
-    unreported = [game for game in games if not game.record.all()]
+    unreported = [game for game in games if not game.record.all() and not game.panel_id]
     paired = [game for game in unreported if not game.is_called_off]
     if is_dated and not paired:
         # Pairing a player again calls off their board, often before its slip has been entered.
         paired = unreported
     paired = [game for game in paired if is_dated or game.played_at <= terms.played_at]
+    # Only the players know whether they have played their tournament game or a casual one.
+    owed = pair_games.filter(panel__isnull=False, status=Status.UNREPORTED, pk__gt=rematch_of)
+    if owed:
+        raise SameGameOrRematchError(
+            sorted({*owed, *paired, *possible_duplicates}, key=lambda each: -each.pk)
+        )
     if paired and not possible_duplicates:
         # Slips are entered in order, so one takes the oldest board. A live report takes the newest.
         return paired[-1 if is_dated else 0]

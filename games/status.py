@@ -132,7 +132,7 @@ def _copy_terms(game: Game, terms: Terms) -> None:
     """Copy the terms onto the game, keeping `day` and each player's nominee in step with them."""
     if terms.first == game.second:
         game.first_nominee, game.second_nominee = game.second_nominee, game.first_nominee
-    if terms.played_at != game.played_at:
-        game.day = game.castle.day_of(terms.played_at)
+    if terms.played_at != game.played_at or game.schedule:
+        game.day, game.schedule = game.castle.day_of(terms.played_at), ""
     for name, value in terms.as_fields().items():
         setattr(game, name, value)

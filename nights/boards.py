@@ -1,8 +1,8 @@
 """Creating boards and their unreported games, for any number of pairs at once."""
 
 from collections.abc import Sequence
-from itertools import count
 
+from django.db.models import Q
 from django.utils import timezone
 
 from accounts.models import Player
@@ -11,6 +11,7 @@ from games.locks import lock_game
 from games.models import Game
 from games.terms import Terms
 from nights.models import Board, Night, State
+from nights.tournament_boards import get_boards_in_play, list_free_numbers
 from ratings.handicaps import HandicapSuggester
 
 
@@ -25,9 +26,8 @@ def create_boards(
     """
     if not pairs:
         return []
-    in_play = night.boards.filter(game__is_called_off=False, game__record=None)
-    taken_numbers = set(in_play.values_list("number", flat=True))
-    free_numbers = iter(numbers or (number for number in count(1) if number not in taken_numbers))
+    in_play = get_boards_in_play(night.castle, night.day).filter(Q(night=night) | Q(night=None))
+    free_numbers = iter(numbers or list_free_numbers(in_play))
     seated = night.attendance.filter(player__in=pack_ids(player.pk for pair in pairs for player in pair))
     seated.exclude(state=State.LEFT).update(state=State.PLAYING)
 

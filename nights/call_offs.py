@@ -7,7 +7,7 @@ from castles.notice_texts import NoticeKind
 from castles.notices import notify_player
 from games.models import Game, Statement
 from nights.locks import lock_open_night
-from nights.models import Board, Night, State
+from nights.models import Attendance, Board, Night, State
 from nights.room import Room
 
 
@@ -27,9 +27,8 @@ def call_off_board(board: Board, reason: str = "", absentee: Player | None = Non
     board.why_called_off = reason
     board.first_was_absent = absentee == board.game.first if absentee else None
     board.save(update_fields=["why_called_off", "first_was_absent"])
-    board.night.attendance.filter(player__in=board.game.players, state=State.PLAYING).update(
-        state=State.READY
-    )
+    seated = Attendance.objects.filter(night=board.night_id, player__in=board.game.players)
+    seated.filter(state=State.PLAYING).update(state=State.READY)
     return True
 
 

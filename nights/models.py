@@ -95,14 +95,17 @@ class Attendance(models.Model):
 
 
 class Board(models.Model):
-    """A pairing at a night. It is in play until its game has a statement or is called off."""
+    """A pairing that phones, the desk and the TV show. It is in play until its game has a statement.
+
+    A night's board can also be called off. A tournament's board has no night; see `tournament_boards`.
+    """
 
     class Reason(models.TextChoices):
         LEFT = "left"
         NOT_AT_BOARD = "not_at_board"
         REARRANGED = "rearranged"
 
-    night = models.ForeignKey(Night, models.CASCADE, related_name="boards")
+    night = models.ForeignKey(Night, models.CASCADE, null=True, blank=True, related_name="boards")
     game = models.OneToOneField(Game, models.CASCADE, related_name="board")
     number = models.PositiveIntegerField()
     round = models.PositiveIntegerField()
@@ -119,7 +122,14 @@ class Board(models.Model):
     @property
     def shown(self) -> object:
         """What pages show of this board, for the version of a live page."""
-        return self.pk, str(self.game), self.game.played_at, self.game.status, self.game.open_since
+        return (
+            self.pk,
+            str(self.game),
+            self.game.played_at,
+            self.game.status,
+            self.game.open_since,
+            self.number,
+        )
 
     @property
     def absentee(self) -> Player | None:
@@ -131,7 +141,9 @@ class Board(models.Model):
     @property
     def shows_sides(self) -> bool:
         """Whether colours may be shown to everyone. With a handicap they would reveal who is weaker."""
-        return not self.night.with_handicaps and self.game.description.is_even(self.game.terms.odds)
+        return not (self.night and self.night.with_handicaps) and self.game.description.is_even(
+            self.game.terms.odds
+        )
 
     @property
     def players_on_show(self) -> list[Player]:

@@ -23,7 +23,7 @@ def get_unreported_games(night: Night) -> GameQuerySet:
     )
     was_left = Q(board__why_called_off=Board.Reason.LEFT) & ~Exists(entered_separately)
     return get_night_games(night).filter(
-        Q(is_called_off=False) | was_left, status=Status.UNREPORTED, board__isnull=False
+        Q(is_called_off=False) | was_left, status=Status.UNREPORTED, board__night=night
     )
 
 

@@ -26,6 +26,7 @@ from core.stamps import read_stamps
 from games.models import Statement, Status
 from nights.models import Attendance, Board, Night, State
 from nights.results import get_unreported_games
+from nights.tournament_boards import match_boards_in_play
 
 _CACHE_SECONDS = 10
 
@@ -42,6 +43,8 @@ class Person:
     boards: list[Board]
     # The called-off boards to show them: their latest board, and any that may still need a result.
     called_off: list[Board]
+    # The tournament's board that they are at, which makes their state PLAYING. It is not among `boards`.
+    tournament_board: Board | None = None
 
     @property
     def player(self) -> Player:
@@ -57,6 +60,8 @@ class Person:
 
     @property
     def state_in_words(self) -> str:
+        if self.tournament_board:
+            return _("Playing in a tournament")
         return _("Playing, then a break") if self.breaks_after_game else str(State(self.state).label)
 
     @property
@@ -70,7 +75,8 @@ class Person:
     @property
     def shown(self) -> object:
         """What pages show of this person, for the version of a live page."""
-        return str(self.player), self.state, self.breaks_after_game, [board.pk for board in self.called_off]
+        called_off = [board.pk for board in self.called_off]
+        return str(self.player), self.state, self.breaks_after_game, called_off, bool(self.tournament_board)
 
     def can_rematch(self, other: "Person") -> bool:
         """Return whether the last game of both was against each other."""
@@ -93,12 +99,10 @@ class Room:
 
     def __init__(self, night: Night, around: Collection[Player] | None = None) -> None:
         self.night = night
-        boards, check_ins = night.boards.select_related("game"), night.attendance.select_related("player")
-        if around is None:
-            wanted, all_boards = None, list(boards)
-        else:
-            wanted = _add_last_opponents(night, {player.pk for player in around})
-            all_boards = list(boards.filter(_match_boards_of(wanted)))
+        wanted = None if around is None else _add_last_opponents(night, {player.pk for player in around})
+        all_boards, self._tournament_board_of = _fetch_boards(night, wanted)
+        check_ins = night.attendance.select_related("player")
+        if wanted is not None:
             seated = {each for board in all_boards for each in (board.game.first_id, board.game.second_id)}
             check_ins = check_ins.filter(player__in=wanted | seated)
         attendance = sorted(check_ins, key=lambda each: (each.player.search_name, each.player_id))
@@ -168,7 +172,10 @@ class Room:
             waits_again = self.night.mode == Night.Mode.ROUNDS or not attendance.player.has_login
             state = State.READY if waits_again else State.FINISHED
             since = self._first_statement_at[boards[-1].game_id] if boards else since
-        return Person(attendance, state, since, is_junior, boards, called_off)
+        tournament_board = None
+        if state not in (State.PLAYING, State.LEFT) and attendance.player_id in self._tournament_board_of:
+            state, tournament_board = State.PLAYING, self._tournament_board_of[attendance.player_id]
+        return Person(attendance, state, since, is_junior, boards, called_off, tournament_board)
 
     @property
     def present(self) -> list[Person]:
@@ -197,6 +204,21 @@ class Room:
         """A digest of what pages show of the room, so that a poll can tell whether anything has changed."""
         people = [person.shown for person in self.people.values()]
         return make_digest(self.night.shown, [board.shown for board in self.boards], people)
+
+
+def _fetch_boards(night: Night, player_ids: set[int] | None) -> tuple[list[Board], dict[int, Board]]:
+    """Return the night's boards, and the tournament boards in play by player id: these players', or all."""
+    boards = Board.objects.filter(Q(night=night) | match_boards_in_play(night.castle_id, night.day))
+    if player_ids is not None:
+        boards = boards.filter(_match_boards_of(player_ids))
+    at_night, in_tournaments = [], {}
+    for board in boards.select_related("game"):
+        if board.night_id:
+            board.night = night
+            at_night.append(board)
+        else:
+            in_tournaments |= {board.game.first_id: board, board.game.second_id: board}
+    return at_night, in_tournaments
 
 
 def _match_boards_of(player_ids: Collection[int]) -> Q:

@@ -35,5 +35,5 @@ def _find_nights_with_former_members() -> set[int]:
     first_is_in, second_is_in = (
         Exists(members.filter(player=OuterRef(side))) for side in ("game__first", "game__second")
     )
-    in_play = Board.objects.filter(night__closed_at=None, game__is_called_off=False, game__record=None)
+    in_play = Board.objects.filter(night__in=get_open_nights(), game__is_called_off=False, game__record=None)
     return set(in_play.filter(~first_is_in | ~second_is_in).values_list("night", flat=True))

@@ -10,6 +10,7 @@ night_patterns = [
     path("recap/", lobby.recap_page, name="recap"),
     path("players/<id:player_id>/", lobby.set_state, name="set_state"),
     path("players/<id:player_id>/opponent-not-here/", lobby.opponent_not_here, name="opponent_not_here"),
+    path("games/<id:game_id>/start/", lobby.start_tournament_game, name="start_tournament_game"),
     path("desk/", desk.desk, name="desk"),
     path("pair/", desk.pair, name="pair"),
     path("pair-by-hand/", desk.rearrange, {"swaps": False}, name="pair_by_hand"),

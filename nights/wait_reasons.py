@@ -8,6 +8,7 @@ from games.models import Status
 from nights.models import Board, Night, State
 from nights.pairing_obstacles import Meetings, Obstacle, get_capped_pairs
 from nights.room import Person, Room
+from nights.tournament_boards import match_boards_in_play
 
 
 def explain_wait(room: Room, person: Person) -> list[str]:
@@ -55,7 +56,8 @@ def find_possible_opponent(night: Night, person: Person) -> int | None:
     members = night.castle.memberships.admitted()
     if night.juniors_apart:
         members = members.filter(is_junior=person.is_junior)
-    in_play = night.boards.filter(game__status=Status.UNREPORTED, game__is_called_off=False)
+    at_night = Q(night=night, game__status=Status.UNREPORTED, game__is_called_off=False)
+    in_play = Board.objects.filter(at_night | match_boards_in_play(night.castle_id, night.day))
     # The same states that `Room` counts as waiting once a game is over.
     waits_again = Q() if night.mode == Night.Mode.ROUNDS else Q(player__user=None)
     waiting = night.attendance.filter(

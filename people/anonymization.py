@@ -8,6 +8,7 @@ from nights.call_offs import call_off_stranded_boards
 from nights.models import State
 from people.mentions import remove_mentions
 from people.player_references import CLEAR, DELETE, REFERENCES
+from tournaments.merging import erase_entries
 from transfers.export_queue import discard_exports
 
 
@@ -28,6 +29,7 @@ def anonymize_player(player: Player) -> None:
     # The wards lose their guardian, and a player with no voice cannot have a public rating.
     player.wards.filter(privacy=Privacy.PUBLIC).update(privacy=Privacy.CASTLES)
     AuditEntry.objects.filter(castle=None, player=player).delete()
+    erase_entries(player)
     remove_mentions(player, aliases)
     discard_exports()
     for each in [player, *aliases]:

@@ -12,11 +12,13 @@ from games.models import PLAYED, Game, ImportedName, Statement
 from games.statements import close_statements
 from games.status import update_status
 from nights import call_offs
+from nights.access import get_open_nights
 from nights.models import Attendance, Board, State
 from people.merge_journal import Journal
 from people.player_references import DELETE, MOVE, REFERENCES
 from ratings import pending_changes
 from ratings.models import Cause, RankReset, StartingLevel
+from tournaments.merging import discard_drafts_of, list_entrants_games, list_spare_entrants
 from transfers.models import Merge
 from transfers.player_names import make_name_key
 
@@ -25,7 +27,7 @@ _STRONGEST_STATUS_FIRST: list[str] = [Status.ADMITTED, Status.ASKED, Status.LEFT
 
 
 def require_one_person(kept: Player, duplicate: Player) -> None:
-    """Raise ValidationError if the two are the same row, or have played each other.
+    """Raise ValidationError if the two are the same row, have played each other, or were in one section.
 
     A void game between them, or a pairing with no result, does not count.
     """
@@ -35,6 +37,7 @@ def require_one_person(kept: Player, duplicate: Player) -> None:
         raise ValidationError(
             _("These two have played each other, so they are two people."), code="played_each_other"
         )
+    list_spare_entrants(kept, duplicate)
 
 
 def combine_players(*, kept: Player, duplicate: Player) -> Journal:
@@ -50,6 +53,9 @@ def combine_players(*, kept: Player, duplicate: Player) -> Journal:
     # What is left between the two is void, or was never played.
     journal.delete(Game.objects.between(kept, duplicate))
     _close_conflicting_claims(kept, duplicate)
+    spare_entrants = list_spare_entrants(kept, duplicate)
+    discard_drafts_of(spare_entrants)
+    journal.delete(spare_entrants)
     _combine_memberships(kept, duplicate)
     _combine_attendance(kept, duplicate)
     _copy_levels(journal, kept, duplicate)
@@ -82,6 +88,7 @@ def separate_players(*, kept: Player, duplicate: Player, journal: Journal) -> No
     duplicate.guardian = Player.objects.filter(pk=journal.guardian or 0, gone="").first()
     duplicate.save()
     games = [*journal.games, *_list_games_imported_as(duplicate, kept, journal)]
+    games += list_entrants_games(journal.rows.get("tournaments.Entrant.player", []))
     _move_games(games, kept, duplicate)
     journal.undo(kept, duplicate)
     _delete_copied_levels(journal, kept, duplicate)
@@ -97,7 +104,7 @@ def _call_off_extra_boards(*players: Player) -> None:
     A late result for such a board is still accepted.
     """
     all_boards = Board.objects.filter(Q(game__first__in=players) | Q(game__second__in=players))
-    in_play = all_boards.filter(night__closed_at=None, game__is_called_off=False, game__record=None)
+    in_play = all_boards.filter(night__in=get_open_nights(), game__is_called_off=False, game__record=None)
     boards = list(in_play.select_related("game", "night"))
     against_each_other = [each for each in boards if {*each.game.players} == {*players}]
     for board in against_each_other or boards[:-1]:

@@ -9,6 +9,7 @@ from castles.access import require_may_decide_for
 from castles.notices import get_notices
 from games.models import TERM_NAMES, Game, Statement
 from ratings import level_names, visibility
+from tournaments.models import Tournament
 
 
 def export_personal_data(*, actor: Player, player: Player) -> dict[str, Any]:
@@ -44,6 +45,15 @@ def export_personal_data(*, actor: Player, player: Player) -> dict[str, Any]:
         ],
         "notices": [{"at": each.at, "text": str(each), "where": each.place} for each in get_notices(player)],
         "nights": list(player.attendance.values("night__castle__name", "night__day")),
+        "tournaments": list(
+            player.entries.values(
+                "section__tournament__name", "section__name", "first_round", "last_round", "rating", "rank"
+            )
+        ),
+        "arbiter_of": list(
+            Tournament.objects.filter(panel__arbiters__player=player).values_list("name", flat=True)
+        ),
+        "federation_ids": list(player.federation_ids.values("federation", "number")),
         "certificates": list(player.certificates.values("castle__name", "dan", "awarded_at")),
         "ratings": {
             discipline: {

@@ -14,7 +14,7 @@ from django.utils import timezone
 
 from accounts.models import RECOVERY_WAIT, Player, Privacy
 from castles.access import get_castle_ids
-from castles.models import Membership
+from castles.models import Castle, Membership
 from core.bulk import pack_ids
 from ratings import ledger
 from ratings.engine.disciplines import DESCRIPTIONS, Description
@@ -104,6 +104,19 @@ def get_shown_ratings(
 ) -> dict[int, ShownRating]:
     """Return the current ratings by player id, leaving out those that the viewer may not see."""
     visible = get_visible_players(viewer).filter(pk__in=pack_ids(player.pk for player in players))
+    return _read_shown_ratings(discipline, visible)
+
+
+def get_ratings_shown_to_all(
+    castle: Castle, discipline: str, players: Iterable[Player]
+) -> dict[int, ShownRating]:
+    """Return the current ratings by player id, leaving out any that some member of the Castle may not see."""
+    members = castle.memberships.admitted().filter(player__in=pack_ids(player.pk for player in players))
+    visible = Player.objects.filter(pk__in=members.values("player")).exclude(privacy=Privacy.ONLY_ME)
+    return _read_shown_ratings(discipline, visible)
+
+
+def _read_shown_ratings(discipline: str, visible: QuerySet[Player]) -> dict[int, ShownRating]:
     shown = dict.fromkeys(visible.values_list("pk", flat=True), ShownRating())
     constants, now = get_constants(discipline), to_micros(timezone.now())
     for row in Rating.objects.filter(discipline=discipline, player__in=list(shown)):

@@ -47,6 +47,7 @@ INSTALLED_APPS = [
     "rookery.operations",
     "comparisons",
     "transfers",
+    "tournaments",
     "nights",
     "games",
     "ratings",
@@ -229,6 +230,7 @@ QUICK_TASKS = {
     "ratings.tasks.apply_changes": 5,
     "ratings.tasks.run_lookups": 2,
     "nights.tasks.advance_open_nights": 5,
+    "tournaments.tasks.pair_queued_rounds": 5,
 }
 # Without Redis each group has a process, so that an import never waits for a study or a rebuild.
 LONG_TASK_GROUPS = [

@@ -33,6 +33,7 @@ urlpatterns = [
     path("", include("ratings.urls")),
     path("", include("games.urls")),
     path("", include("nights.urls")),
+    path("", include("tournaments.urls")),
     path("", include("transfers.urls")),
     path("", include("comparisons.urls")),
     path("", include("people.urls")),

@@ -175,7 +175,9 @@ def report(request: HttpRequest, actor: Player, game: Game) -> Game:
 
 def _warn_of_newer_game(request: HttpRequest, actor: Player, game: Game) -> None:
     """Warn if the player has a newer unreported game, which a tap on an old page may have been meant for."""
-    unreported = game.castle.games.filter(day=game.day, status=Status.UNREPORTED, is_called_off=False)
+    unreported = game.castle.games.filter(
+        day=game.day, status=Status.UNREPORTED, is_called_off=False, schedule=""
+    )
     for side in filter(actor.acts_for, game.players):
         if newer := unreported.of(side).filter(played_at__gt=game.played_at).first():
             warning = _("That tap was for %(old)s. The newer game, %(new)s, has no result yet.")

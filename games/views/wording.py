@@ -82,6 +82,8 @@ def _describe_who_will_rule(game: Game) -> str:
     if game.referee:
         return _("%(name)s will rule as referee, unless one player concedes.") % {"name": game.referee}
     involved = {each for player in game.players for each in (player.pk, player.guardian_id) if each}
+    if game.panel and game.panel.arbiters.exclude(player__in=involved).exists():
+        return _("Unless one player concedes, an arbiter will rule.")
     if game.castle.memberships.organizers().exclude(player__in=involved).exists():
         return _("Unless one player concedes, an organizer will rule.")
     return _("No organizer can rule on this game, so both players name a referee, or one concedes.")

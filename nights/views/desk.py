@@ -20,7 +20,7 @@ from castles.forms import NewPlayerForm, TwoPlayersForm
 from castles.membership import add_player
 from core.form_guard import list_initial_facts, require_fresh, stamp_facts
 from core.forms import get_posted_data, render_form_page, show_errors_as_messages, show_errors_on
-from core.http import redirect_back
+from core.http import parse_ids, redirect_back
 from core.live_pages import render_live_page
 from core.pagination import paginate
 from games.access import match_own_games
@@ -213,7 +213,7 @@ def close(request: HttpRequest, night_id: int) -> HttpResponse:
     actor = get_actor(request)
     night = get_night_as_organizer(actor, night_id)
     if request.method == "POST":
-        claims = [int(each) for each in request.POST.getlist("claim") if each.isdecimal() and len(each) < 19]
+        claims = parse_ids(request.POST.getlist("claim"))
         accepted = open_and_close.close_night(actor=actor, night=night, claims=claims)
         count = ngettext("%d report accepted.", "%d reports accepted.", accepted) % accepted
         closed = _("The night is closed.")

@@ -8,20 +8,22 @@ from django.views.decorators.http import require_POST
 
 from accounts.access import get_actor
 from castles.access import get_applicants, get_player, is_organizer
-from castles.change_stamps import list_own_subjects, make_activity_subject
+from castles.change_stamps import list_own_subjects, make_activity_subject, make_player_subject
 from core.forms import show_errors_as_messages
 from core.http import redirect_back
 from core.live_pages import is_poll, render_live_page
+from games.access import get_game
 from games.inbox import get_games_to_rule_on, get_open_games
 from games.models import PLAYED, Status
 from games.views.seats import Seat, find_repeats_lazily
 from nights import attendance
 from nights.access import get_known_nights, get_night, get_night_as_applicant, list_own_players
-from nights.models import State
-from nights.places import list_places
+from nights.models import Night, State
+from nights.places import Place, list_places
 from nights.recaps import build_recap
 from nights.results import get_night_games
 from nights.room import Room, get_cached_room
+from nights.tournament_boards import OwnBoards, list_own_boards, start_board
 from nights.turnouts import count_people
 from nights.views.applicants import render_applicant_page
 
@@ -39,12 +41,16 @@ def lobby(request: HttpRequest, night_id: int) -> HttpResponse:
     # Most viewers have no open games, and `exists` takes half as long as a fetch that finds none.
     open_games = waiting.in_bulk() if waiting.exists() else {}
     places = list_places(viewer, night, open_games)
-    at_boards = [seat for place in places for _board, seat in place.to_report]
+    own_boards = list_own_boards(viewer, open_games)
+    offers = _list_offers(night, places, own_boards)
+    at_boards = [seat for place in places for _board, seat in place.to_report] + own_boards.seats
     on_boards = {seat.game.pk for seat in at_boards}
     seats = [Seat.of(viewer, game) for game in open_games.values() if game.pk not in on_boards]
     context = {
         "night": night,
         "places": places,
+        "own_boards": own_boards,
+        "offers": offers,
         "seats": seats,
         "likely_repeats": find_repeats_lazily(seats + at_boards),
         "is_organizer": is_organizer(viewer, night.castle),
@@ -54,13 +60,37 @@ def lobby(request: HttpRequest, night_id: int) -> HttpResponse:
     }
     shown = (
         night.shown,
+        own_boards.shown,
+        [seat.game.pk for seat in offers],
         [place.shown_in_lobby for place in places],
         [claim.pk for game in open_games.values() for claim in game.claims],
         # An organizer who plays sees the inbox's badge go up.
         context["is_organizer"] and (get_games_to_rule_on(viewer).count(), get_applicants(viewer).count()),
     )
     watched = [*list_own_subjects(viewer), *(each for place in places for each in place.watched_in_lobby)]
+    watched += [
+        make_player_subject(seat.opponent.pk) for _board, seat in own_boards.to_arrange if seat.opponent
+    ]
     return render_live_page(request, "nights/lobby.html", context, shown, watched)
+
+
+def _list_offers(night: Night, places: list[Place], own_boards: OwnBoards) -> list[Seat]:
+    """Return the tournament games without a date that could start now, because both players are free."""
+    seats = [seat for _board, seat in own_boards.to_arrange if seat.game.castle_id == night.castle_id]
+    if not (night.is_open and seats and any(place.is_here for place in places)):
+        return []
+    room = Room(night, around={player for seat in seats for player in seat.game.players})
+    free = {each.player for each in room.present if each.is_waiting or each.state == State.FINISHED}
+    return [seat for seat in seats if free.issuperset(seat.game.players)]
+
+
+@require_POST
+def start_tournament_game(request: HttpRequest, night_id: int, game_id: int) -> HttpResponse:
+    actor = get_actor(request)
+    night = get_night(actor, night_id)
+    with show_errors_as_messages(request):
+        start_board(actor=actor, night=night, game=get_game(actor, game_id))
+    return redirect_back(request, night)
 
 
 def room_page(request: HttpRequest, night_id: int) -> HttpResponse:

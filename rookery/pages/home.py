@@ -25,10 +25,12 @@ from nights.access import get_known_nights
 from nights.models import Night, Screen
 from nights.places import Place, list_places
 from nights.recaps import get_nights_to_recap
+from nights.tournament_boards import OwnBoards, list_own_boards
 from nights.views.applicants import list_membership_refusals
 from people.merges import get_merges_to_answer
 from rookery import demo
 from rookery.pages.navigation import count_inbox
+from tournaments.views.home import list_home_lines
 
 _REFUSAL_SHOWN_FOR = timedelta(days=3)
 _RECENT_GAMES = 5
@@ -53,11 +55,13 @@ def home(request: HttpRequest) -> HttpResponse:
         )
         return render(request, "rookery/welcome.html", {**demonstrated, "has_host": has_host()})
     seats = [Seat.of(viewer, game) for game in get_open_games(viewer)]
-    games, nights, castles = _list_games(viewer, seats), _list_nights(viewer, seats), _list_castles(viewer)
+    own_boards = list_own_boards(viewer, {seat.game.pk: seat.game for seat in seats})
+    games, nights = _list_games(viewer, seats, own_boards), _list_nights(viewer, seats)
+    castles, tournaments = _list_castles(viewer), list_home_lines(viewer)
     watched = [*list_own_subjects(viewer), make_rating_subject(viewer.pk)]
     watched += [each for card in nights.context["night_cards"] for each in card["watched"]]
-    context = games.context | nights.context | castles.context
-    shown = games.shown, nights.shown, castles.shown
+    context = games.context | nights.context | castles.context | {"tournament_lines": tournaments}
+    shown = games.shown, nights.shown, castles.shown, tournaments
     return render_live_page(request, "rookery/home.html", context, shown, watched)
 
 
@@ -113,7 +117,8 @@ def _list_castles(viewer: Player) -> _Part:
     return _Part(context, (shown, [each.pk for each in refusals]))
 
 
-def _list_games(viewer: Player, seats: list[Seat]) -> _Part:
+def _list_games(viewer: Player, seats: list[Seat], own_boards: OwnBoards) -> _Part:
+    on_boards = {seat.game.pk for seat in own_boards.seats}
     # These are not watched, or one report would redraw every member's page. They show within 90 seconds.
     to_witness = [Seat.of(viewer, game) for game in get_games_to_witness(viewer)[:_GAMES_TO_WITNESS]]
     decided = (
@@ -122,10 +127,13 @@ def _list_games(viewer: Player, seats: list[Seat]) -> _Part:
     recent = build_history_lines(viewer, viewer, decided.newest_first()[:_RECENT_GAMES])
     counts = {"to_accept": get_rulings_to_accept(viewer).count(), "to_rule": count_inbox(viewer)}
     merges = list(get_merges_to_answer(viewer))
+    to_answer = [seat for seat in seats if seat.to_answer and not seat.own and seat.game.pk not in on_boards]
     context = {
         "merges": merges,
-        "likely_repeats": find_repeats_lazily(seats + to_witness),
-        "to_answer": [seat for seat in seats if seat.to_answer and not seat.own],
+        "likely_repeats": find_repeats_lazily(seats + to_witness + own_boards.seats),
+        "own_boards": own_boards,
+        "has_tasks": bool(to_answer or own_boards.to_play or any(counts.values())),
+        "to_answer": to_answer,
         "to_wait_for": [seat for seat in seats if seat.own or not seat.to_answer],
         "to_witness": to_witness,
         "recent": recent,
@@ -136,5 +144,6 @@ def _list_games(viewer: Player, seats: list[Seat]) -> _Part:
         [(line.played_at, line.score, line.counting, line.effect) for line in recent],
         counts,
         merges,
+        own_boards.shown,
     )
     return _Part(context, shown)

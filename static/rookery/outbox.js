@@ -209,9 +209,10 @@ function saveBoards(boards) {
   else localStorage.removeItem(BOARDS);
 }
 
-// Whether `page` has the current state of `board`. The home page covers every night, a lobby only its own.
+// Whether `page` has the current state of `board`. Home covers all, and a lobby its night and tournaments.
 function coversBoard(page, board) {
-  return ["all", board.night].includes(page.querySelector("[data-boards-of]")?.dataset.boardsOf);
+  const covered = page.querySelector("[data-boards-of]")?.dataset.boardsOf.split(" ") ?? [];
+  return covered.includes("all") || covered.includes(board.night);
 }
 
 function saveBoardsFrom(page) {

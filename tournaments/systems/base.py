@@ -46,6 +46,8 @@ class System(ABC, Generic[S]):
     bye_outcome = Outcome.PAIRING_BYE
     # Whether a round can be paired only when every earlier board has a result or is postponed.
     pairs_by_results = True
+    # Whether it heeds `PairingRequest.allow_rematches`.
+    can_allow_rematches = False
 
     @abstractmethod
     def count_rounds(self, entrants: int, settings: S) -> RoundCounts:
@@ -72,6 +74,15 @@ class System(ABC, Generic[S]):
         """
         self._check_ready(section, request.round)
         return self._pair_free_entrants(section, request, self._list_free_entrants(section, request))
+
+    def check_request(self, section: Section[S], request: PairingRequest) -> None:
+        """Raise what `pair_round` would raise before it begins to look for pairs. It takes no time."""
+        self._check_ready(section, request.round)
+        self._list_free_entrants(section, request)
+
+    def make_boards(self, section: Section[S], round_: int, pairs: Sequence[Pair]) -> list[Board]:
+        """Return the boards of pairs that were chosen by hand, with any handicap and the colours it sets."""
+        return self._make_boards(section, PairingRequest(round_), pairs)
 
     def check_round(
         self, section: Section[S], round_: int, forbidden_pairs: Collection[Pair] = ()

@@ -142,6 +142,7 @@ class Keizer(System[KeizerSettings]):
     settings_class = KeizerSettings
     most_entrants = 200
     most_rounds = MOST_ROUNDS
+    can_allow_rematches = True
 
     def count_rounds(self, entrants: int, settings: KeizerSettings) -> RoundCounts:
         return RoundCounts(fewest=1, suggested=_SUGGESTED_ROUNDS, most=self.most_rounds)

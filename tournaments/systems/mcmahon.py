@@ -112,6 +112,7 @@ class McMahon(System[McMahonSettings]):
     default_tiebreaks = ("MMS", "SOS", "SOSOS")
     most_entrants = 500
     most_rounds = 30
+    can_allow_rematches = True
 
     def count_rounds(self, entrants: int, settings: McMahonSettings) -> RoundCounts:
         counts = count_rounds_without_rematch(entrants, self.most_rounds)

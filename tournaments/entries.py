@@ -1,0 +1,226 @@
+"""Entering, withdrawing, and saying which rounds an entrant will miss.
+
+A player or their guardian does these for the player. Whoever may run the tournament does them for anyone.
+"""
+
+from collections.abc import Sequence
+from typing import TypedDict, Unpack
+
+from django.core.exceptions import PermissionDenied, ValidationError
+from django.db import transaction
+from django.db.models import Max
+from django.utils.translation import gettext as _
+
+from accounts.models import Player
+from castles.access import require_open
+from castles.audit_log import Action, log_action
+from castles.notice_texts import NoticeKind
+from castles.notices import notify_player
+from core.coded_errors import CodedError
+from games.access import require_members
+from games.models import Game, Schedule
+from tournaments.access import may_run, require_may_run
+from tournaments.classes import clean_number, clean_rank, require_within_limits
+from tournaments.errors import refuse_coded_errors
+from tournaments.locks import lock_tournament, reload_rows
+from tournaments.models import Entrant, Pairing, Round, Section
+from tournaments.round_robins import schedule_owed_games
+from tournaments.seeding import note_seen_levels
+from tournaments.systems.errors import ErrorCode
+from tournaments.systems.outcomes import Outcome
+
+# What can be given for a round before it is paired. Players themselves can choose only the first.
+ABSENCES = Outcome.REQUESTED_BYE, Outcome.ABSENCE, Outcome.CLUB_DUTY, Outcome.FULL_POINT_BYE
+_LARGEST_CORRECTION = 10
+
+
+class EntryDetails(TypedDict, total=False):
+    """What is stated about an entrant. Players can state only their rank, and only when they enter."""
+
+    rating: int | None
+    rank: str
+    correction: int
+
+
+@transaction.atomic
+def enter_players(
+    *, actor: Player, section: Section, players: Sequence[Player], **details: Unpack[EntryDetails]
+) -> list[Entrant]:
+    """Enter these members from the next round on, and return their entrants. Entering twice changes nothing.
+
+    One who has withdrawn comes back. Raise PermissionDenied for anyone who may not, and for players while the
+    tournament takes no entries. Raise ValidationError if the section is over, full or not open to one of
+    them, or one is in another section.
+    """
+    tournament = section.tournament
+    lock_tournament(tournament, actor, *players)
+    reload_rows(section)
+    if not may_run(actor, tournament):
+        if not all(map(actor.acts_for, players)) or details.keys() - {"rank"}:
+            require_may_run(actor, tournament)
+        if not tournament.takes_entries:
+            raise PermissionDenied(_("This tournament takes entries only through its organizer."))
+    require_open(tournament.castle)
+    require_members(tournament.castle, list(players))
+    entrants = {each.player: each for each in _find_entrants(section, players)}
+    joining = [
+        player
+        for player in dict.fromkeys(players)
+        if player not in entrants or entrants[player].has_withdrawn
+    ]
+    if not joining:
+        return [entrants[player] for player in players]
+    published = section.count_published_rounds()
+    if not (section.find_next_round() or section.is_any_order):
+        raise ValidationError(
+            _("The last round has been paired, so it is too late to enter."), code="too_late"
+        )
+
+    new = [
+        Entrant(section=section, player=each, first_round=published + 1)
+        for each in joining
+        if each not in entrants
+    ]
+    if section.entrants.count() + len(new) > section.system.most_entrants:
+        with refuse_coded_errors():
+            raise CodedError(ErrorCode.TOO_MANY_ENTRANTS, limit=section.system.most_entrants)
+    _save_new_entrants(section, new, details)
+    section.entrants.filter(player__in=joining).update(last_round=None)
+    for player in joining:
+        log_action(tournament.castle, actor, Action.ENTERED, player)
+    if published:
+        schedule_owed_games(section)
+    entrants = {each.player: each for each in _find_entrants(section, players)}
+    return [entrants[player] for player in players]
+
+
+@transaction.atomic
+def change_entry(*, actor: Player, entrant: Entrant, **details: Unpack[EntryDetails]) -> None:
+    """Change what is stated about an entrant. After round 1 is published, their starting number stays.
+
+    Raise PermissionDenied unless the actor may run the tournament, and ValidationError for a bad value.
+    """
+    tournament = entrant.section.tournament
+    require_may_run(actor, tournament)
+    lock_tournament(tournament, actor)
+    reload_rows(entrant)
+    _set_details(entrant, details)
+    entrant.save()
+    log_action(tournament.castle, actor, Action.ENTRY_CHANGED, entrant.player)
+
+
+@transaction.atomic
+def withdraw_entrant(*, actor: Player, entrant: Entrant) -> None:
+    """Take the entrant out of every round that is not yet published. See `record_withdrawal`.
+
+    Raise PermissionDenied for anyone but the player, their guardian and those who may run the tournament.
+    """
+    tournament, player = entrant.section.tournament, entrant.player
+    if not actor.acts_for(player):
+        require_may_run(actor, tournament)
+    lock_tournament(tournament)
+    reload_rows(entrant)
+    if not entrant.has_withdrawn:
+        record_withdrawal(entrant)
+        log_action(tournament.castle, actor, Action.WITHDRAWN, player)
+        if not actor.acts_for(player):
+            notify_player(player, NoticeKind.TOURNAMENT, "withdrawn", castle=tournament.castle)
+
+
+def record_withdrawal(entrant: Entrant) -> None:
+    """Withdraw the entrant, or delete them if they were never in a published round. Hold the lock.
+
+    A game with no date is forfeited. A board of today's round stays, because its game may have been played.
+    """
+    own = Pairing.objects.of(entrant)
+    own.exclude(round__state=Round.State.PUBLISHED).delete()
+    # A stored problem may name them.
+    entrant.section.rounds.update(problem={})
+    if not own.exists():
+        entrant.delete()
+        return
+    entrant.last_round = entrant.section.count_published_rounds()
+    entrant.save(update_fields=["last_round"])
+    undated = own.filter(game__schedule=Schedule.ANY_DAY)
+    games = list(undated.values_list("game", flat=True))
+    undated.filter(first=entrant).update(outcome=Outcome.FIRST_FORFEITED)
+    undated.filter(second=entrant).update(outcome=Outcome.SECOND_FORFEITED)
+    Game.objects.filter(pk__in=games).delete()
+
+
+def withdraw_former_members(section: Section) -> None:
+    """Withdraw the entrants who have left the Castle. The caller holds the lock."""
+    members = section.tournament.castle.memberships.admitted().values("player")
+    for entrant in section.entrants.filter(last_round=None).exclude(player__in=members):
+        record_withdrawal(entrant)
+
+
+@transaction.atomic
+def set_absence(*, actor: Player, entrant: Entrant, round_: Round, absence: Outcome | None) -> None:
+    """Say that the entrant will miss a round, as one of `ABSENCES`, or with None that they will play.
+
+    If they are in the round's draft, they are taken out of it. Raise PermissionDenied for anyone who may not,
+    and ValidationError if the round is published or the entrant has withdrawn.
+    """
+    tournament = entrant.section.tournament
+    if not actor.acts_for(entrant.player) or absence not in (Outcome.REQUESTED_BYE, None):
+        require_may_run(actor, tournament)
+    if absence not in (*ABSENCES, None) or round_.section_id != entrant.section_id:
+        raise ValidationError(_("That is not something to choose."), code="bad_absence")
+    if absence is Outcome.FULL_POINT_BYE and actor.acts_for(entrant.player):
+        raise PermissionDenied(_("Nobody gives a full point to themselves, or to a player they look after."))
+    lock_tournament(tournament, entrant.player)
+    reload_rows(entrant, round_)
+    if round_.is_published:
+        message = _("%(round)s has been published. Tell an arbiter.") % {"round": round_}
+        raise ValidationError(message, code="round_published")
+    require_not_withdrawn(entrant)
+    record_absence(entrant, round_, absence)
+
+
+def record_absence(entrant: Entrant, round_: Round, absence: Outcome | None) -> None:
+    """Store what `set_absence` has checked."""
+    own = round_.pairings.of(entrant)
+    (own if absence else own.filter(outcome__in=ABSENCES)).delete()
+    if absence:
+        round_.pairings.create(first=entrant, outcome=absence.value)
+
+
+def require_not_withdrawn(entrant: Entrant) -> None:
+    if entrant.has_withdrawn:
+        message = _("%(name)s has withdrawn. Enter them again first.") % {"name": entrant}
+        raise ValidationError(message, code="withdrawn")
+
+
+def _find_entrants(section: Section, players: Sequence[Player]) -> list[Entrant]:
+    """Return these players' entrants here. Raise ValidationError if one is playing in another section."""
+    entrants = Entrant.objects.filter(section__tournament=section.tournament_id, player__in=players)
+    if elsewhere := entrants.exclude(section=section).filter(last_round=None).first():
+        names = {"name": elsewhere, "section": elsewhere.section.name}
+        message = _("%(name)s is in %(section)s. Withdraw them from it first.") % names
+        raise ValidationError(message, code="in_another_section")
+    return list(entrants.filter(section=section).select_related("player", "section"))
+
+
+def _save_new_entrants(section: Section, entrants: list[Entrant], details: EntryDetails) -> None:
+    """Check and store entrants. Once the section has starting numbers, they get the next ones."""
+    for entrant in entrants:
+        _set_details(entrant, details)
+    note_seen_levels(section, entrants)
+    juniors = set(
+        section.tournament.castle.memberships.filter(is_junior=True).values_list("player", flat=True)
+    )
+    last_number = section.entrants.aggregate(last=Max("starting_number"))["last"] or 0
+    for number, entrant in enumerate(entrants, last_number + 1):
+        require_within_limits(entrant, section, is_junior=entrant.player_id in juniors)
+        entrant.starting_number = number if last_number else 0
+    Entrant.objects.bulk_create(entrants)
+
+
+def _set_details(entrant: Entrant, details: EntryDetails) -> None:
+    entrant.rating = clean_number(details.get("rating", entrant.rating))
+    entrant.rank = clean_rank(entrant.section.tournament.description, details.get("rank", entrant.rank))
+    entrant.correction = details.get("correction", entrant.correction)
+    if abs(entrant.correction) > _LARGEST_CORRECTION:
+        message = _("A correction can be at most %(most)d either way.") % {"most": _LARGEST_CORRECTION}
+        raise ValidationError(message, code="bad_correction")

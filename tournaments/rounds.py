@@ -1,0 +1,109 @@
+"""Publishing a round's draft, and taking a published round back."""
+
+from django.core.exceptions import ValidationError
+from django.db import transaction
+from django.db.models import Q
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from accounts.models import Player
+from castles.access import require_open
+from castles.audit_log import Action, log_action
+from castles.notice_texts import NoticeKind
+from castles.notices import get_readers, notify_readers
+from games.access import require_members
+from games.models import Game, Statement
+from tournaments.access import require_may_run
+from tournaments.drafts import require_next_round
+from tournaments.entries import record_withdrawal
+from tournaments.errors import refuse_coded_errors
+from tournaments.locks import lock_tournament, reload_rows
+from tournaments.models import Pairing, Round
+from tournaments.publishing import publish_draft
+from tournaments.round_robins import fit_rounds_to_field, schedule_owed_games
+from tournaments.sections import discard_draft
+from tournaments.snapshots import take_snapshot
+from tournaments.systems.sections import PairingRequest
+
+
+@transaction.atomic
+def publish_round(*, actor: Player | None, round_: Round) -> None:
+    """Show the draft to everyone, and create its games. In any order, this opens every round's games.
+
+    An entrant with no board counts as absent. Raise PermissionDenied unless the actor may run the tournament.
+    Raise ValidationError if there is no draft with a game in it, an earlier board has no result, or somebody
+    on a board has left the Castle.
+    """
+    section, tournament = round_.section, round_.section.tournament
+    require_may_run(actor, tournament)
+    lock_tournament(tournament)
+    reload_rows(round_, section)
+    require_open(tournament.castle)
+    require_next_round(round_)
+    if round_.state != Round.State.DRAFT or not round_.pairings.exclude(second=None).exists():
+        raise ValidationError(_("%(round)s has no pairings to publish.") % {"round": round_}, code="no_draft")
+    players = _list_paired_players(round_)
+    require_members(tournament.castle, players)
+    if round_.number == 1:
+        fit_rounds_to_field(section)
+    with refuse_coded_errors():
+        section.system.check_request(take_snapshot(section), PairingRequest(round_.number))
+    publish_draft(round_)
+    schedule_owed_games(section)
+    log_action(tournament.castle, actor, Action.ROUND_PUBLISHED)
+    # Those who play today are in the room, and see their board at once.
+    if section.is_any_order or round_.day != tournament.castle.day_of(timezone.now()):
+        notify_readers(
+            get_readers(players), NoticeKind.TOURNAMENT, "paired", apart_from=actor, castle=tournament.castle
+        )
+
+
+@transaction.atomic
+def take_back_round(*, actor: Player, round_: Round) -> None:
+    """Make the last published round a draft again, and delete its games. In any order, all rounds go back.
+
+    Raise PermissionDenied unless the actor may run the tournament, and ValidationError if a later round is
+    published, or any board has a result or a report.
+    """
+    section, tournament = round_.section, round_.section.tournament
+    require_may_run(actor, tournament)
+    lock_tournament(tournament)
+    reload_rows(round_, section)
+    published = section.rounds.filter(state=Round.State.PUBLISHED)
+    rounds = list(published if section.is_any_order else published.filter(number__gte=round_.number))
+    if not round_.is_published or (len(rounds) > 1 and not section.is_any_order):
+        raise ValidationError(_("Only the last published round can be taken back."), code="not_last_round")
+    pairings = Pairing.objects.filter(round__in=rounds)
+    games = Game.objects.filter(pk__in=pairings.values("game"))
+    # Lock the games, so that a report cannot arrive between the check and the deletion.
+    list(games.select_for_update(no_key=True).order_by("pk").values("pk"))
+    if Statement.objects.filter(game__in=games).exists():
+        message = _(
+            "A board has a result already, so the round cannot be taken back. Change single boards instead."
+        )
+        raise ValidationError(message, code="has_results")
+    readers = get_readers(_list_paired_players(rounds[0]))
+    games.delete()
+    published.filter(number__gt=rounds[0].number).update(state=Round.State.PLANNED)
+    discard_draft(section)
+    published.filter(pk=rounds[0].pk).update(state=Round.State.DRAFT)
+    _reopen_entries(rounds[0])
+    reload_rows(round_)
+    log_action(tournament.castle, actor, Action.ROUND_TAKEN_BACK)
+    notify_readers(readers, NoticeKind.TOURNAMENT, "taken_back", apart_from=actor, castle=tournament.castle)
+
+
+def _reopen_entries(round_: Round) -> None:
+    """Move the entries and withdrawals made since the round was published to before it."""
+    entrants = round_.section.entrants
+    entrants.filter(first_round__gt=round_.number).update(first_round=round_.number)
+    for entrant in entrants.filter(last_round__gte=round_.number):
+        record_withdrawal(entrant)
+
+
+def _list_paired_players(round_: Round) -> list[Player]:
+    """Return the players of the round's boards, and of its bye, who have not withdrawn."""
+    pairings = round_.pairings.made_by_pairing()
+    is_paired = Q(pk__in=pairings.values("first")) | Q(pk__in=pairings.values("second"))
+    entrants = round_.section.entrants.filter(is_paired, last_round=None)
+    return [entrant.player for entrant in entrants.select_related("player__guardian")]

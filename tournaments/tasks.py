@@ -1,0 +1,24 @@
+"""The periodic task that pairs the rounds that arbiters have asked for."""
+
+from contextlib import suppress
+
+from celery import shared_task
+from django.core.exceptions import ValidationError
+
+from core.locks import hold_lock
+from tournaments.drafts import make_draft
+from tournaments.models import Round
+
+
+@shared_task
+def pair_queued_rounds() -> None:
+    """Pair each queued round that no other worker is pairing."""
+    for round_ in Round.objects.filter(state=Round.State.QUEUED).select_related(
+        "section__tournament__castle"
+    ):
+        # The error means that the round has just been deleted.
+        with (
+            hold_lock(f"pairing-{round_.section.tournament.castle_id}", wait=True),
+            suppress(ValidationError),
+        ):
+            make_draft(round_)
