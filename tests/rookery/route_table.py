@@ -1,5 +1,6 @@
 """Every route against every role. Ana has a game waiting with Ben; Cat is a member outside it.
 A night is open, and Kid, who has no login, is looked after by Ana. The Castle plays go too.
+Ana is in a Swiss, whose round 1 is published and whose round 2 is a draft. Her game of round 1 is postponed.
 
 2xx: done.  302: done, and sent on.  IN, 401: asked to sign in.
 400: allowed, but refused for what was sent.  403: known, but forbidden.  404: as if it did not exist.
@@ -190,6 +191,49 @@ PAGES = {
     "GET certificate": (IN, 404, 404, 200, 200, 404),
     "POST approve_certificate": only("organizer", 302, 404),
     "POST decline_certificate": only("organizer", 302, 404),
+    "GET tournaments": members(200),
+    "GET tournament": members(200),
+    "GET section": members(200),
+    "GET round": members(200),
+    "GET entrant": members(200),
+    "GET game_tournament": members(302),
+    "GET new_tournament": organizers(200),
+    "POST new_tournament": organizers(200),
+    "GET tournament_settings": organizers(200),
+    "POST tournament_settings": organizers(302),
+    "GET copy_tournament": organizers(200),
+    "POST copy_tournament": organizers(302),
+    "GET delete_tournament": organizers(200),
+    "POST delete_tournament": organizers(302),
+    "GET new_section": organizers(200),
+    "POST new_section": organizers(200),
+    "GET section_settings": organizers(200),
+    "POST section_settings": organizers(200),
+    "GET section_entrants": organizers(200),
+    "POST section_entrants": organizers(302),
+    "GET enter_section": player_or_organizer(200),
+    "POST enter_section": player_or_organizer(302),
+    "GET entry": player_or_organizer(200),
+    "POST entry": player_or_organizer(302),
+    "GET withdraw_entrant": player_or_organizer(200),
+    "POST withdraw_entrant": player_or_organizer(302),
+    "GET section_desk": organizers(200),
+    "GET round_desk": organizers(200),
+    "POST pair_round": organizers(302),
+    "GET change_draft": organizers(200),
+    "POST change_draft": organizers(200),
+    "POST cancel_draft": organizers(302),
+    "POST publish_round": organizers(302),
+    "POST take_back_round": organizers(302),
+    "GET explain_round": organizers(200),
+    "POST accept_round_reports": organizers(302),
+    "GET add_board": organizers(200),
+    "POST add_board": organizers(200),
+    "GET set_bye": organizers(200),
+    "POST set_bye": organizers(200),
+    "GET tournament_board": organizers(200),
+    "POST tournament_board": organizers(302),
+    "POST start_tournament_game": player_or_organizer(302),
 }
 
 API = {

@@ -24,8 +24,25 @@ from ratings.models import LevelRequest, RankReset
 from tests.club import ago, browser, person
 from tests.rookery.route_table import IN, ROLES, TABLE
 from tests.routes import list_routes
+from tests.tournaments.steps import Event, add_members
+from tournaments.results import add_board
+from tournaments.tournament_settings import copy_tournament
 
 ROUTES = {name: (arguments, view) for name, arguments, view in list_routes()}
+# These are asked about round 2, which is a draft. Any other route is asked about round 1.
+DRAFT_ROUTES = "pair_round", "change_draft", "cancel_draft", "publish_round"
+# These are asked about Ana's postponed tournament game.
+TOURNAMENT_GAME_ROUTES = "game_tournament", "start_tournament_game"
+
+
+def start_tournament(club):
+    """Return a Swiss of five. Round 1 is over, apart from Ana's postponed game, and round 2 is a draft."""
+    event = Event(club, [club.ana, *add_members(club, 4)])
+    first_round = event.pair()
+    event.decide(event.board_of(club.ana), "postponed")
+    event.finish(first_round)
+    event.draft()
+    return event
 
 
 class World:
@@ -41,6 +58,12 @@ class World:
         Player.objects.filter(pk=club.kid.pk).update(guardian=club.ana)
         unclaimed = club.admit(Player.objects.create(name="Unclaimed"))
         change_castle(actor=club.olga, castle=club.castle, disciplines=["chess", "go"], has_ladder=True)
+        self.event = event = start_tournament(club)
+        postponed = event.board_of(club.ana, 1)
+        self.arguments_by_route = {
+            **{name: {"number": 2} for name in DRAFT_ROUTES},
+            **{name: {"game_id": postponed.game_id} for name in TOURNAMENT_GAME_ROUTES},
+        }
         in_go = {"player": club.ana, "discipline": "go"}
         self.queries = {
             "api:calculator": {"discipline": "go", "one": "5k", "other": "1d"},
@@ -68,6 +91,11 @@ class World:
             "token_id": issue_token(user=club.ana.user, name="Ana's")[0].pk,
             "request_id": LevelRequest.objects.create(player=club.ana, discipline="chess").pk,
             "username": "priya",
+            "tournament_id": event.tournament.pk,
+            "section_id": event.section.pk,
+            "number": 1,
+            "entrant_id": event.entrant(club.ana).pk,
+            "pairing_id": postponed.pk,
         }
         claim, named = {"claim": game.claims[0].pk}, {"name": "A name"}
         rank = {"rank": "3d"}
@@ -101,7 +129,8 @@ class World:
 
     def send(self, role, row, missing=None):
         method, name = row.split()
-        arguments = {each: self.arguments.get(each, "x") for each in ROUTES[name][0]}
+        known = self.arguments | self.arguments_by_route.get(name.removeprefix("api:"), {})
+        arguments = {each: known.get(each, "x") for each in ROUTES[name][0]}
         path, client = reverse(name, kwargs=arguments), self.clients[role]
         if missing:
             path = re.sub(r"/[0-9]+/", f"/{missing}/", path)
@@ -179,6 +208,10 @@ def grow(club, world, step):
             discipline="chess", day=ago(days=10 * step + n).date(), closed_at=ago(days=9)
         )
         propose_merge(actor=club.olga, castle=club.castle, kept=other, duplicate=nobody)
+        event = world.event
+        late = {"first": event.enter(new), "second": event.enter(other)}
+        event.decide(add_board(actor=club.olga, round_=event.round(1), **late), "draw")
+        copy_tournament(actor=club.olga, original=event.tournament, name="More")
 
 
 def test_no_page_or_list_takes_more_queries_as_it_grows(evening, club):
