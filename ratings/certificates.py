@@ -159,15 +159,19 @@ def answer_certificate(*, actor: Player, certificate_id: int, approve: bool) -> 
     _notify_holder(certificate, outcome)
 
 
-def recheck_certificates(discipline: str, player_ids: Collection[int]) -> None:
+def recheck_certificates(
+    discipline: str, player_ids: Collection[int], finished_rebuild_ids: Collection[int] = ()
+) -> None:
     """Update the `basis` of these players' certificates and requests, and notify them where it matters.
 
-    The worker and the rebuild call this after they change the players' entries.
+    The worker and the rebuild call this after they change the players' entries. A rebuild names the queued
+    rebuilds that it has done but not yet deleted.
     """
     if not DESCRIPTIONS[discipline].has_certificates:
         return
     basis = Certificate.Basis
-    in_pool = _get_checkable_certificates().filter(discipline=discipline).select_related("player__guardian")
+    checkable = _get_checkable_certificates(finished_rebuild_ids)
+    in_pool = checkable.filter(discipline=discipline).select_related("player__guardian")
     for chunk in split_into_chunks(player_ids):
         for certificate in in_pool.filter(player__in=chunk):
             # Filtering on `basis` makes the updates do nothing if an organizer has changed it meanwhile.
@@ -186,15 +190,14 @@ def _notify_holder(certificate: Certificate, outcome: str) -> None:
     notify_player(player, Notice.Kind.CERTIFICATE, outcome, castle=castle, discipline=discipline)
 
 
-def _get_checkable_certificates() -> QuerySet[Certificate]:
+def _get_checkable_certificates(finished_rebuild_ids: Collection[int] = ()) -> QuerySet[Certificate]:
     """Return the certificates that can be checked against the ledger now.
 
     The ledger lacks a Castle's games while it is suspended, and may lack them until a queued rebuild ends.
     """
     certificates = Certificate.objects.filter(castle__is_suspended=False, player__gone="")
-    return certificates.exclude(discipline__in=OwedRebuild.objects.values("discipline")).select_related(
-        "castle"
-    )
+    queued = OwedRebuild.objects.exclude(pk__in=finished_rebuild_ids)
+    return certificates.exclude(discipline__in=queued.values("discipline")).select_related("castle")
 
 
 def _is_earned(certificate: Certificate) -> bool:

@@ -34,6 +34,9 @@ class Pool(models.Model):
     constants = models.JSONField(default=default_constants)
     # Increases with every write to the ratings, so that a study can tell that its result is out of date.
     revision = models.BigIntegerField(default=0)
+    # Set while the worker stores one batch in several transactions. Until it ends, the entries from this time
+    # on (in microseconds) and the ratings may be a mix of old and new.
+    half_written_from = models.BigIntegerField(null=True, blank=True)
 
     def __str__(self) -> str:
         return self.discipline
@@ -254,7 +257,11 @@ class PendingChange(models.Model):
     retry_at = models.DateTimeField(null=True, blank=True)
 
     class Meta:
-        indexes = [models.Index(fields=["discipline", "bulk", "id"], name="pending_in_turn")]
+        # One for each value of `bulk`, because SQLite cannot search an index for `NOT bulk`.
+        indexes = [
+            models.Index(fields=["discipline", "id"], condition=models.Q(bulk=False), name="pending_live"),
+            models.Index(fields=["discipline", "id"], condition=models.Q(bulk=True), name="pending_bulk"),
+        ]
         constraints = [
             models.UniqueConstraint(fields=["player_id", "discipline"], name="one_pending_level"),
             models.CheckConstraint(

@@ -1,26 +1,25 @@
 """The rebuild: rewrites whatever differs from a full replay of a pool, while the site stays up."""
 
 import pickle
-import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from tempfile import TemporaryFile
 from typing import IO
 
 from django.conf import settings
 from django.db import connection, transaction
+from django.db.models import F
 
 from core.bulk import split_into_chunks
+from core.short_writes import write_in_chunks
 from core.snapshots import read_snapshot
 from ratings import certificates, ledger
 from ratings.engine.rules import Outcome, Played
-from ratings.full_replay import FullReplay, GameSource
+from ratings.full_replay import FullReplay, GameSource, WrongRating
 from ratings.locks import lock_pool
-from ratings.models import Cause, Entry, OwedRebuild, PendingChange, Pool
+from ratings.models import Cause, Certificate, Entry, OwedRebuild, PendingChange, Pool
 from ratings.recalculation_adjustments import build_adjustment, save_adjustments
 
-# SQLite has one write lock. Small chunks, and a pause after each, let a waiting report take it.
-_CHUNK_SIZE = {"postgresql": 20_000, "sqlite": 400}
-_PAUSE_SECONDS = {"postgresql": 0, "sqlite": 0.02}
+_GAMES_IN_MEMORY = 20_000
 
 
 def rebuild_ledger(discipline: str, games: GameSource) -> int:
@@ -30,24 +29,57 @@ def rebuild_ledger(discipline: str, games: GameSource) -> int:
     the pool's lock throughout, so results confirmed meanwhile wait as pending changes. Pending changes that
     had failed become due again.
     """
-    with lock_pool(discipline, wait=True), TemporaryFile(dir=settings.DATA_DIR) as spool:
+    with lock_pool(discipline, wait=True):
         queued = list(OwedRebuild.objects.filter(discipline=discipline))
         pool = Pool.objects.get_or_create(discipline=discipline)[0]
         for each in queued:
             pool.constants |= each.new_constants
         pool.save(update_fields=["constants"])
+        rewritten = _rewrite_pool(discipline, games, queued[-1].cause if queued else Cause.REBUILT, queued)
+        set_aside = PendingChange.objects.filter(discipline=discipline, retry_at__isnull=False)
+        write_in_chunks(
+            set_aside.values_list("pk", flat=True),
+            lambda ids: PendingChange.objects.filter(pk__in=ids).update(retry_at=None),
+        )
+        OwedRebuild.objects.filter(pk__in=[each.pk for each in queued]).delete()
+    return rewritten
+
+
+def mend_half_written_ledger(discipline: str) -> None:
+    """If the worker stopped while it stored a batch, make the ledger equal a replay of the games it has.
+
+    The batch's changes are still pending, so the worker then applies what is missing. The caller must hold
+    the pool's lock.
+    """
+
+    def stream_ledger_games() -> Iterator[Played]:
+        return (each for each in ledger.stream_games(discipline, counted=False) if each.restart is None)
+
+    if Pool.objects.filter(pk=discipline, half_written_from__isnull=False).exists():
+        _rewrite_pool(discipline, stream_ledger_games, Cause.SEVERAL)
+
+
+def _rewrite_pool(discipline: str, games: GameSource, cause: str, queued: Sequence[OwedRebuild] = ()) -> int:
+    """Store what differs from a replay of `games`, and return how many rows that was."""
+    with TemporaryFile(dir=settings.DATA_DIR) as spool:
         # The snapshot is read-only and the games may not fit in memory, so they are copied to a file.
         with read_snapshot():
             replay = FullReplay(discipline)
-            for chunk in split_into_chunks(replay.stream_inputs(games), _CHUNK_SIZE[connection.vendor]):
+            for chunk in split_into_chunks(replay.stream_inputs(games), _GAMES_IN_MEMORY):
                 pickle.dump(list(map(tuple, chunk)), spool)
         rewritten = _rewrite_entries(replay, spool, all_differ=any(each.new_constants for each in queued))
-        with transaction.atomic():
-            rewritten += _rewrite_ratings(replay, queued[-1].cause if queued else Cause.REBUILT)
-            OwedRebuild.objects.filter(pk__in=[each.pk for each in queued]).delete()
-            PendingChange.objects.filter(discipline=discipline, retry_at__isnull=False).update(retry_at=None)
-            certificates.recheck_certificates(discipline, replay.standings)
-    return rewritten
+    wrong = list(replay.find_wrong_ratings())
+    write_in_chunks(wrong, lambda chunk: _store_ratings(discipline, chunk, cause))
+    queued_ids = [each.pk for each in queued]
+    write_in_chunks(
+        Certificate.objects.filter(discipline=discipline)
+        .order_by()
+        .values_list("player", flat=True)
+        .distinct(),
+        lambda players: certificates.recheck_certificates(discipline, players, queued_ids),
+    )
+    Pool.objects.filter(pk=discipline).update(half_written_from=None, revision=F("revision") + 1)
+    return rewritten + len(wrong)
 
 
 def _rewrite_entries(replay: FullReplay, spool: IO[bytes], *, all_differ: bool) -> int:
@@ -64,11 +96,21 @@ def _rewrite_entries(replay: FullReplay, spool: IO[bytes], *, all_differ: bool) 
             stored = ledger.fetch_entries(ids)
             rows = [row for row in rows if row != stored.get(row[0].game_id)]
             ids = [game.game_id for game, _outcome in rows]
-        elif connection.vendor == "sqlite":
-            # `rows` is lazy. Rate the chunk now, or the engine would run while SQLite's write lock is held.
-            rows = list(rows)
-        rewritten += _write_chunk(replay.discipline, ids, rows)
+        _store_entries(replay.discipline, ids, rows)
+        rewritten += len(ids)
     return rewritten + _delete_stray_entries(replay.discipline, spool, game_count)
+
+
+def _store_entries(discipline: str, ids: list[int], rows: Iterable[tuple[Played, Outcome]]) -> None:
+    """Replace the entries of `ids` with `rows`, which may be rated only as they are read."""
+    if connection.vendor == "sqlite":
+        write_in_chunks(
+            rows, lambda chunk: ledger.replace_entries(discipline, (row[0].game_id for row in chunk), chunk)
+        )
+    elif ids:
+        # PostgreSQL stores each row while the engine rates the next.
+        with transaction.atomic():
+            ledger.replace_entries(discipline, ids, rows)
 
 
 def _delete_stray_entries(discipline: str, spool: IO[bytes], game_count: int) -> int:
@@ -79,34 +121,22 @@ def _delete_stray_entries(discipline: str, spool: IO[bytes], game_count: int) ->
     stray_ids = set(entries.values_list("pk", flat=True).iterator())
     for chunk in _read_spool(spool):
         stray_ids.difference_update(game.game_id for game in chunk)
-    chunks = split_into_chunks(stray_ids, _CHUNK_SIZE[connection.vendor])
-    return sum(_write_chunk(discipline, ids, []) for ids in chunks)
+    write_in_chunks(sorted(stray_ids), lambda ids: ledger.replace_entries(discipline, ids, []))
+    return len(stray_ids)
 
 
-def _rewrite_ratings(replay: FullReplay, cause: str) -> int:
-    """Store the ratings that differ from the replay, with their adjustments, and return how many."""
-    ratings = list(replay.find_wrong_ratings())
+def _store_ratings(discipline: str, ratings: list[WrongRating], cause: str) -> None:
+    """Store the replayed ratings, with an adjustment for each number that moves."""
     ledger.store_ratings(
-        replay.discipline,
+        discipline,
         {wrong.player_id: wrong.replayed for wrong in ratings},
         {wrong.player_id: wrong.level for wrong in ratings},
     )
     save_adjustments(
         adjustment
         for wrong in ratings
-        for adjustment in build_adjustment(
-            replay.discipline, wrong.player_id, wrong.stored, wrong.replayed, cause
-        )
+        for adjustment in build_adjustment(discipline, wrong.player_id, wrong.stored, wrong.replayed, cause)
     )
-    return len(ratings)
-
-
-def _write_chunk(discipline: str, ids: list[int], rows: Iterable[tuple[Played, Outcome]]) -> int:
-    if ids:
-        with transaction.atomic():
-            ledger.replace_entries(discipline, ids, rows)
-        time.sleep(_PAUSE_SECONDS[connection.vendor])
-    return len(ids)
 
 
 def _read_spool(spool: IO[bytes]) -> Iterator[list[Played]]:

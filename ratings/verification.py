@@ -12,7 +12,7 @@ from core.snapshots import read_snapshot
 from ratings import ledger
 from ratings.engine.rules import Outcome, Played
 from ratings.full_replay import FullReplay, GameSource, WrongRating
-from ratings.models import OwedRebuild, get_constants
+from ratings.models import OwedRebuild, Pool, get_constants
 
 
 class WrongEntry(NamedTuple):
@@ -27,6 +27,7 @@ def find_first_difference(discipline: str, games: GameSource) -> WrongEntry | Wr
     """Return the first stored entry or rating that differs from a replay, or None if all agree.
 
     A pool with a queued rebuild is not compared and also gives None, because all of it may be out of date.
+    While the worker has a batch half-written, only the entries before that batch are compared.
     """
     # This creates the pool's row if it is missing, which the read-only snapshot could not do.
     get_constants(discipline)
@@ -34,17 +35,21 @@ def find_first_difference(discipline: str, games: GameSource) -> WrongEntry | Wr
         if OwedRebuild.objects.filter(discipline=discipline).exists():
             return None
         replay = FullReplay(discipline)
-        return next(_find_wrong_entries(replay, games), None) or next(replay.find_wrong_ratings(), None)
+        until = Pool.objects.get(pk=discipline).half_written_from
+        wrong = next(_find_wrong_entries(replay, games, until), None)
+        return wrong or (next(replay.find_wrong_ratings(), None) if until is None else None)
 
 
-def _find_wrong_entries(replay: FullReplay, games: GameSource) -> Iterator[WrongEntry]:
+def _find_wrong_entries(replay: FullReplay, games: GameSource, until: int | None) -> Iterator[WrongEntry]:
     """Walk the ledger and the replay side by side, so that neither has to fit in memory."""
     both = merge(
         ((row, "stored") for row in ledger.stream_pool(replay.discipline)),
         ((row, "replayed") for row in replay.rate_games(replay.stream_inputs(games))),
         key=_get_order_key,
     )
-    for (_at, game_id), group in groupby(both, key=_get_order_key):
+    for (at, game_id), group in groupby(both, key=_get_order_key):
+        if until is not None and at >= until:
+            return
         rows = {source: row for row, source in group}
         if rows.get("stored") != rows.get("replayed"):
             yield WrongEntry(game_id, rows.get("stored"), rows.get("replayed"))

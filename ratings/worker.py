@@ -8,26 +8,32 @@ A result becomes a rating in these steps:
 4. One transaction stores the entries, ratings and adjustments, and deletes the batch.
 
 A new game takes the same path as a correction. It usually has no later games to affect.
+
+On SQLite a large batch from an import would hold the write lock for too long, so step 4 takes many short
+transactions, and the pool is marked as half-written meanwhile. If the process dies then, the next one to
+apply bulk changes mends the ledger first.
 """
 
 import logging
 from collections import defaultdict
-from collections.abc import Callable, Container, Iterable
+from collections.abc import Callable, Container, Iterable, Iterator
+from contextlib import contextmanager
 from datetime import timedelta
 from typing import Any, NamedTuple
 
-from django.db import InterfaceError, OperationalError, transaction
+from django.db import InterfaceError, OperationalError, connection, transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
 from castles import change_stamps
 from castles.models import get_suspended_castle_ids
 from core.bulk import pack_ids
-from ratings import certificates, ledger
+from core.short_writes import write_in_chunks
+from ratings import certificates, ledger, rebuild
 from ratings.engine.partial_replay import PartialReplay
 from ratings.engine.rules import Outcome, Played, Standing, collect_player_ids, make_starting_standing
 from ratings.locks import lock_pool
-from ratings.models import Adjustment, PendingChange, Rating, get_constants
+from ratings.models import Adjustment, Cause, PendingChange, Pool, Rating, get_constants
 from ratings.recalculation_adjustments import (
     Reason,
     build_adjustment,
@@ -37,6 +43,8 @@ from ratings.recalculation_adjustments import (
 )
 
 BATCH_SIZE = 5000
+# On SQLite, a bulk batch that writes more rows than this is stored in several transactions.
+_MOST_ROWS_AT_ONCE = 500
 _RETRY_AFTER = timedelta(minutes=10)
 
 logger = logging.getLogger(__name__)
@@ -52,13 +60,18 @@ def apply_pending_changes(
     """
     due = PendingChange.objects.exclude(retry_at__gt=timezone.now())
     due = due if bulk else due.filter(bulk=False)
-    for discipline in list(due.values_list("discipline", flat=True).distinct()):
+    disciplines = set(due.values_list("discipline", flat=True).distinct())
+    if bulk:
+        disciplines.update(Pool.objects.exclude(half_written_from=None).values_list("pk", flat=True))
+    for discipline in sorted(disciplines):
         in_pool = due.filter(discipline=discipline)
         while True:
             with lock_pool(discipline, wait=wait) as held:
                 if not held:
                     break
-                changes = _fetch_next_batch(in_pool)
+                if bulk:
+                    rebuild.mend_half_written_ledger(discipline)
+                changes = _fetch_next_batch(in_pool, bulk=bulk)
                 _apply_or_set_aside(discipline, changes)
             advance(len(changes))
             # Check only after releasing the lock. A process that found the pool locked has given up, and
@@ -78,6 +91,8 @@ def _apply_or_set_aside(discipline: str, changes: list["_Change"]) -> None:
             # The database failed, not the change. The pool's lock may have been lost with the connection.
             raise
         except Exception:
+            if batch[0].bulk:
+                rebuild.mend_half_written_ledger(discipline)
             if half := len(batch) // 2:
                 batches += batch[half:], batch[:half]
             else:
@@ -97,10 +112,18 @@ class _Change(NamedTuple):
     bulk: bool
 
 
-def _fetch_next_batch(due: QuerySet[PendingChange]) -> list[_Change]:
+def _fetch_next_batch(due: QuerySet[PendingChange], *, bulk: bool) -> list[_Change]:
     """Return the oldest changes. Bulk changes are returned only when no others are due."""
     oldest_first = due.order_by("id").values_list(*_Change._fields)
-    return list(map(_Change._make, oldest_first.filter(bulk=False)[:BATCH_SIZE] or oldest_first[:BATCH_SIZE]))
+    changes = list(map(_Change._make, oldest_first.filter(bulk=False)[:BATCH_SIZE]))
+    if changes or not bulk:
+        return changes
+    changes = list(map(_Change._make, oldest_first.filter(bulk=True)[:BATCH_SIZE]))
+    if changes and changes[0].cause == Cause.IMPORTED:
+        # An import's levels are queued after its games. Applied in that order, they would rate them twice.
+        levels = oldest_first.filter(bulk=True, player_id__isnull=False, pk__gt=changes[-1].pk)
+        changes = [*map(_Change._make, levels[:BATCH_SIZE]), *changes][:BATCH_SIZE]
+    return changes
 
 
 class _Batch:
@@ -130,21 +153,47 @@ class _Batch:
         }
 
     def apply(self) -> None:
-        """Replay what the changes affect, then store the result and delete the changes in one transaction."""
+        """Replay what the changes affect, then store the result and delete the changes."""
         replay = PartialReplay(self.constants, self._load_history, self.levels)
         replay.run(removed=self.removed.values(), added=self.added.values(), restarted=list(self.levels))
-        rows = [(row.game, row.outcome) for row in replay.changed.values()]
+        rows = {game_id: (row.game, row.outcome) for game_id, row in replay.changed.items()}
         standings = replay.standings
         self._fetch_ratings(standings.keys() - self.old_standings.keys())
-        replaced_ids = self.removed.keys() | (replay.changed.keys() - self.added.keys())
-        with transaction.atomic():
-            ledger.replace_entries(self.discipline, replaced_ids, rows)
-            ledger.store_ratings(self.discipline, standings, self.levels)
-            save_adjustments(self._build_adjustments(rows, standings))
-            certificates.recheck_certificates(self.discipline, standings)
-            change_stamps.announce_ratings(standings)
+        replaced_ids = self.removed.keys() | (rows.keys() - self.added.keys())
+        adjustments = {each.player_id: each for each in self._build_adjustments(rows.values(), standings)}
+
+        def store_entries(ids: list[int]) -> None:
+            new = (rows[each] for each in ids if each in rows)
+            ledger.replace_entries(self.discipline, replaced_ids.intersection(ids), new)
+
+        def store_ratings(players: list[int]) -> None:
+            ledger.store_ratings(self.discipline, {each: standings[each] for each in players}, self.levels)
+            save_adjustments(adjustments[each] for each in players if each in adjustments)
+            certificates.recheck_certificates(self.discipline, players)
+            change_stamps.announce_ratings(players)
+
+        with self._keep_writes_together([game for game, _outcome in rows.values()], len(standings)):
+            write_in_chunks(sorted(replaced_ids | rows.keys()), store_entries)
+            write_in_chunks(sorted(standings), store_ratings)
             # Delete exactly the ids that were read. A change with a lower id may have been committed since.
-            PendingChange.objects.filter(pk__in=pack_ids(each.pk for each in self.changes)).delete()
+            write_in_chunks(
+                [each.pk for each in self.changes],
+                lambda ids: PendingChange.objects.filter(pk__in=pack_ids(ids)).delete(),
+            )
+
+    @contextmanager
+    def _keep_writes_together(self, changed: list[Played], player_count: int) -> Iterator[None]:
+        """Run the block in one transaction or, if that would be too long, with the pool marked meanwhile."""
+        times = [game.at for game in (*changed, *self.removed.values())]
+        is_large = len(times) + player_count + len(self.changes) > _MOST_ROWS_AT_ONCE
+        if is_large and self.changes[0].bulk and connection.vendor == "sqlite":
+            pool = Pool.objects.filter(pk=self.discipline)
+            pool.update(half_written_from=min(times, default=0))
+            yield
+            pool.update(half_written_from=None)
+        else:
+            with transaction.atomic():
+                yield
 
     def _load_history(self, player: int, since: int) -> tuple[Standing, list[tuple[Played, Outcome]]]:
         """Return a player's standing before `since` and their entries from then on, for `PartialReplay`.
@@ -182,7 +231,7 @@ class _Batch:
                 self.old_standings[player] = Standing._make(standing)
 
     def _build_adjustments(
-        self, rows: list[tuple[Played, Outcome]], standings: dict[int, Standing]
+        self, rows: Iterable[tuple[Played, Outcome]], standings: dict[int, Standing]
     ) -> Iterable[Adjustment]:
         """Yield an adjustment for each player whose number moved by more than their newest games explain."""
         new_games: defaultdict[int, dict[int, Standing]] = defaultdict(dict)
