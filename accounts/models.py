@@ -10,6 +10,7 @@ from django.utils.translation import gettext_lazy as _
 
 from accounts.fields import PlayerNameField
 from accounts.names import LONGEST_NAME, add_player_number, normalize_for_search
+from core.staging import Stageable
 
 # How long a recovery or a change of guardian can be cancelled. See `accounts/recovery.py`.
 RECOVERY_WAIT = timedelta(days=7)
@@ -52,7 +53,7 @@ class Gone(models.TextChoices):
     MERGED = "merged"
 
 
-class Player(models.Model):
+class Player(Stageable):
     """A person who plays. Children, guests and imported names have no login."""
 
     name = PlayerNameField(max_length=LONGEST_NAME)

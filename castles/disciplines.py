@@ -1,5 +1,6 @@
 """Which disciplines a Castle or a player plays."""
 
+from django.apps import apps
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
@@ -33,11 +34,10 @@ def list_player_disciplines(viewer: Player | None, player: Player) -> list[str]:
         else list(castles.filter(pk__in=get_family_castle_ids(viewer)))
     )
     relevant_castles = shared_castles or list(castles)
+    # The model is looked up by name because `castles` may not import `games`.
+    games = apps.get_model("games", "Game").objects.filter(castle__in=relevant_castles)
     as_first, as_second = (
-        Castle.objects.filter(
-            pk__in=[each.pk for each in relevant_castles], **{f"games__{side}": player}
-        ).values_list("games__discipline", flat=True)
-        for side in ("first", "second")
+        games.filter(**{side: player}).values_list("discipline", flat=True) for side in ("first", "second")
     )
     offered = [name for castle in relevant_castles for name in castle.disciplines]
     return list(dict.fromkeys([*offered, *sorted(as_first.union(as_second))])) or only_chess()

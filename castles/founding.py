@@ -54,7 +54,8 @@ def found_castle(
     }
     base_slug = slug or slugify(normalize_for_search(name))[:40].strip("-") or "castle"
     for attempt in count(1):
-        castle, created = Castle.objects.get_or_create(
+        # The slug may belong to a Castle that an import is founding, which `objects` hides.
+        castle, created = Castle._base_manager.get_or_create(
             slug=base_slug if attempt == 1 else f"{base_slug}-{attempt}", defaults=fields
         )
         if created:

@@ -12,6 +12,7 @@ from django.utils.translation import gettext as _
 
 from accounts.models import Player
 from castles.models import Castle
+from core.staging import UNFINISHED
 
 # The first half of the advisory lock's key. The second is the Castle's id.
 _MERGE_LOCK_CLASS = 1
@@ -22,8 +23,14 @@ def lock_castle(castle: Castle) -> None:
 
     Membership changes take this lock so that, for example, the last two organizers cannot both leave.
     """
-    if not Castle.objects.select_for_update(no_key=True).filter(pk=castle.pk).values("pk"):
+    if not Castle._base_manager.select_for_update(no_key=True).filter(pk=castle.pk).values("pk"):
         raise ValidationError(_("This Castle has been deleted."), code="castle_deleted")
+
+
+def lock_castle_alone(castle: Castle) -> None:
+    """Wait for every change under way at the Castle, and hold off new ones until the transaction ends."""
+    lock_castle(castle)
+    _take_advisory_lock("pg_advisory_xact_lock", castle)
 
 
 def block_merges(castle: Castle, *players: Player) -> None:
@@ -54,17 +61,27 @@ def lock_players_and_castles(*players: Player, also: Iterable[Castle] = ()) -> N
     """Lock the players, their families' Castles and the Castles in `also`, for a merge or an erasure.
 
     It waits for every change that holds `block_merges` there, and reloads the players in place. The caller
-    checks whether they are gone.
+    checks whether they are gone. Raises ValidationError while one of the Castles has an import or an undo
+    under way.
     """
     ids = [each.pk for each in players]
     castles = Castle.objects.filter(memberships__player__in=ids) | Castle.objects.filter(
         memberships__player__guardian__in=ids
     )
     for castle in sorted({*castles, *also}, key=lambda each: each.pk):
-        lock_castle(castle)
-        _take_advisory_lock("pg_advisory_xact_lock", castle)
+        lock_castle_alone(castle)
+        _require_no_import(castle)
     for player in sorted(players, key=lambda each: each.pk):
         lock_player(player, allow_gone=True)
+
+
+def _require_no_import(castle: Castle) -> None:
+    """An import's hidden rows name the players as they were when it began."""
+    if Castle.objects.filter(pk=castle.pk, imports__state__in=UNFINISHED).exists():
+        message = _(
+            "Nothing was changed, because games are being imported or removed. Try again in a minute."
+        )
+        raise ValidationError(message, code="import_under_way")
 
 
 def _take_advisory_lock(function: str, castle: Castle) -> None:

@@ -1,6 +1,6 @@
 import secrets
 from datetime import date, datetime, time, timedelta
-from typing import Any
+from typing import Any, ClassVar, Self
 from zoneinfo import ZoneInfo
 
 from django.db import models
@@ -12,6 +12,7 @@ from accounts.models import Player, mark_namesakes
 from accounts.names import LONGEST_NAME
 from castles.audit_texts import AUDIT_TEXTS, AuditAction
 from castles.notice_texts import NOTICE_TEXTS, NoticeKind
+from core.staging import Stageable, StageableManager
 
 DAY_ENDS_AT = timedelta(hours=5)
 
@@ -27,7 +28,7 @@ def only_chess() -> list[str]:
     return [Discipline.CHESS.value]
 
 
-class Castle(models.Model):
+class Castle(Stageable):
     """A club that meets in person."""
 
     slug = models.SlugField(unique=True)
@@ -91,7 +92,10 @@ class MembershipQuerySet(models.QuerySet["Membership"]):
         return self.filter(role=Membership.Role.ORGANIZER)
 
 
-class Membership(models.Model):
+MembershipManager = StageableManager.from_queryset(MembershipQuerySet)
+
+
+class Membership(Stageable):
     """A player's place in a Castle. One row is reused through applying, leaving and coming back."""
 
     class Status(models.TextChoices):
@@ -111,7 +115,7 @@ class Membership(models.Model):
     joined_at = models.DateTimeField(null=True, blank=True)
     left_at = models.DateTimeField(null=True, blank=True)
 
-    objects = MembershipQuerySet.as_manager()
+    objects: ClassVar["MembershipManager[Self]"] = MembershipManager()
 
     class Meta:
         constraints = [

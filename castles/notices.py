@@ -10,6 +10,7 @@ from accounts.models import Player
 from castles.models import Castle, Delivery, Notice
 from castles.notice_channels import CHANNELS
 from castles.notice_texts import NOTICE_TEXTS
+from core.staging import IsPublished
 
 logger = logging.getLogger(__name__)
 
@@ -72,7 +73,7 @@ def notify_player(
 
 
 def get_notices(person: Player) -> QuerySet[Notice]:
-    return person.notices.select_related(*_RELATED_FIELDS)
+    return person.notices.filter(IsPublished("game__batch")).select_related(*_RELATED_FIELDS)
 
 
 def mark_notices_seen(person: Player, *, up_to: int) -> None:

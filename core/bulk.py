@@ -8,9 +8,9 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache, partial
 from itertools import islice, repeat
 from operator import itemgetter
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
-from django.db import connection
+from django.db import connection, transaction
 from django.db.models import DateField, Model
 from django.db.models.expressions import RawSQL
 
@@ -55,10 +55,27 @@ def insert_rows(
             )
 
 
+class PreparedRows(NamedTuple):
+    """Rows that are ready for the database, so that inserting them holds a transaction for the least time."""
+
+    model: type[Model]
+    columns: Sequence[str]
+    rows: Sequence[Sequence[Any]]
+
+    def insert(self) -> None:
+        if self.rows:
+            insert_rows(self.model, self.columns, self.rows)
+
+
 def insert_dicts(model: type[Model], rows: Sequence[Mapping[str, Any]]) -> None:
     """Insert rows that all have the same keys. A column that they leave out gets its field's default."""
+    prepare_dicts(model, rows).insert()
+
+
+def prepare_dicts(model: type[Model], rows: Sequence[Mapping[str, Any]]) -> PreparedRows:
+    """Return what `insert_dicts` would insert."""
     if not rows:
-        return
+        return PreparedRows(model, [], [])
     columns: dict[str, Iterable[Any]] = {}
     for field in model._meta.concrete_fields:
         # Many rows share a date, and preparing one for the database is slow.
@@ -68,7 +85,17 @@ def insert_dicts(model: type[Model], rows: Sequence[Mapping[str, Any]]) -> None:
             columns[field.attname] = map(prepare, values) if isinstance(field, DateField) else values
         elif not field.primary_key:
             columns[field.attname] = repeat(prepare(field.get_default()), len(rows))
-    insert_rows(model, list(columns), zip(*columns.values(), strict=True))
+    return PreparedRows(model, list(columns), list(zip(*columns.values(), strict=True)))
+
+
+def delete_rows(model: type[Model], ids: Iterable[int]) -> None:
+    """Delete these rows and nothing else. If another row refers to one, the commit raises IntegrityError.
+
+    `QuerySet.delete` makes a query for each foreign key to the model, however few the rows.
+    """
+    packed = pack_ids(ids)
+    with connection.cursor() as cursor:
+        cursor.execute(f"DELETE FROM {model._meta.db_table} WHERE id IN ({packed.sql})", packed.params)
 
 
 def insert_objects(objects: Sequence[Model]) -> None:
@@ -100,6 +127,17 @@ def reserve_ids(model: type[Model], count: int) -> Iterable[int]:
         cursor.execute("SELECT coalesce(max(seq), 0) FROM sqlite_sequence WHERE name = %s", [table])
         last = cursor.fetchone()[0]
         return range(last + 1, last + 1 + count)
+
+
+@transaction.atomic
+def set_aside_ids(model: type[Model], count: int) -> list[int]:
+    """Return `count` unused primary keys, in ascending order, that stay free after the transaction."""
+    ids = list(reserve_ids(model, count))
+    if ids and connection.vendor == "sqlite":
+        with connection.cursor() as cursor:
+            cursor.execute("DELETE FROM sqlite_sequence WHERE name = %s", [model._meta.db_table])
+            cursor.execute("INSERT INTO sqlite_sequence VALUES (%s, %s)", [model._meta.db_table, ids[-1]])
+    return ids
 
 
 def pack_ids(ids: Iterable[int]) -> RawSQL:

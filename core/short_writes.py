@@ -1,8 +1,8 @@
 """Writes many rows in short transactions, so that a player's tap never waits long for the database.
 
 SQLite has one write lock, and a writer that finds it taken sleeps and tries again. So there each chunk is
-sized to hold the lock for about 15 ms, and the lock is then left free for as long as it was held. PostgreSQL
-has no such lock, and gets large chunks with no pause. So does a caller that is inside a transaction already.
+sized to take about 20 ms of CPU, and the lock is then left free for as long as it was held. PostgreSQL has no
+such lock, and gets large chunks with no pause. So does a caller that is inside a transaction already.
 """
 
 import gc
@@ -10,16 +10,21 @@ import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from itertools import islice
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from django.db import connection, transaction
+from django.db.models import QuerySet
+
+from core.bulk import pack_ids
 
 T = TypeVar("T")
 
 LARGEST_CHUNK = 5000
 _FIRST_CHUNK = 50
 _SMALLEST_CHUNK = 20
-_TARGET_SECONDS = 0.015
+_TARGET_CPU_SECONDS = 0.02
+# By the clock. On a busy machine a process of low priority is stopped often, also while it holds the lock.
+_TARGET_SECONDS = 0.06
 # The longest that SQLite lets a waiting writer sleep between two tries.
 _LONGEST_PAUSE_SECONDS = 0.1
 _PRAGMAS = {"synchronous": "NORMAL", "wal_autocheckpoint": 0}
@@ -31,6 +36,24 @@ def write_in_chunks(items: Iterable[T], write: Callable[[list[T]], object]) -> N
     for chunk in writer.split(items):
         with writer.transaction():
             write(chunk)
+
+
+def delete_in_chunks(rows: QuerySet[Any]) -> None:
+    """Delete the rows, and whatever cascades from them, in short transactions."""
+    every = rows.model._base_manager.only("pk")
+    write_in_chunks(
+        rows.order_by("pk").values_list("pk", flat=True),
+        lambda ids: every.filter(pk__in=pack_ids(ids)).delete(),
+    )
+
+
+def update_in_chunks(rows: QuerySet[Any], **values: object) -> None:
+    """Set these values on the rows, in short transactions."""
+    every = rows.model._base_manager
+    write_in_chunks(
+        rows.order_by("pk").values_list("pk", flat=True),
+        lambda ids: every.filter(pk__in=pack_ids(ids)).update(**values),
+    )
 
 
 class ChunkWriter:
@@ -60,14 +83,15 @@ class ChunkWriter:
             return
         self._finish_pause()
         with _checkpoint_afterwards():
-            with _hold_off_garbage_collection(), transaction.atomic():
-                began = time.perf_counter()
+            with hold_off_garbage_collection(), transaction.atomic():
+                began, cpu_before = time.perf_counter(), time.thread_time()
                 yield
-            ended = time.perf_counter()
+            ended, cpu_used = time.perf_counter(), time.thread_time() - cpu_before
         held = ended - began
         self._pause_ends_at = ended + min(held, _LONGEST_PAUSE_SECONDS)
-        growth = _TARGET_SECONDS / max(held, _TARGET_SECONDS / 2)
-        self._size = min(max(round(self._size * growth), _SMALLEST_CHUNK), LARGEST_CHUNK)
+        # How many times too long it was. A chunk grows slowly, because the next rows may cost more.
+        excess = max(cpu_used / _TARGET_CPU_SECONDS, held / _TARGET_SECONDS, 0.75)
+        self._size = min(max(round(self._size / excess), _SMALLEST_CHUNK), LARGEST_CHUNK)
 
     def _finish_pause(self) -> None:
         if (seconds := self._pause_ends_at - time.perf_counter()) > 0:
@@ -94,8 +118,8 @@ def _checkpoint_afterwards() -> Iterator[None]:
 
 
 @contextmanager
-def _hold_off_garbage_collection() -> Iterator[None]:
-    """With a large file in memory, one collection takes many times as long as the transaction."""
+def hold_off_garbage_collection() -> Iterator[None]:
+    """Pause the collector. With a large file in memory, one collection takes longer than a transaction."""
     gc.disable()
     try:
         yield

@@ -4,6 +4,7 @@ from django.db.models import Case, Exists, OuterRef, Q, When
 
 from accounts.models import Player
 from castles.access import get_castle_ids, get_family_ids, get_organized_castle_ids
+from core.staging import IsPublished
 from games.access import match_games_to_rule_on, match_own_games
 from games.models import Game, GameQuerySet, Statement, StatementQuerySet, Status
 
@@ -24,7 +25,7 @@ def get_rulings_to_accept(player: Player) -> StatementQuerySet:
     claims = Statement.objects.filter(game=OuterRef("game"), is_open=True)
     answered = Exists(claims.filter(Q(by=player) | Q(player=player)))
     awaits = Q(awaits_first=True, first__in=ids) | Q(awaits_second=True, second__in=ids)
-    return Statement.objects.filter(awaits, ~answered, is_open=True).with_people()
+    return Statement.objects.filter(awaits, ~answered, IsPublished("game__batch"), is_open=True).with_people()
 
 
 def get_games_to_witness(member: Player) -> GameQuerySet:

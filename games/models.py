@@ -7,6 +7,7 @@ called a claim. `games.status` derives the first from the second.
 from collections.abc import Iterable
 from dataclasses import fields
 from datetime import timedelta
+from typing import ClassVar, Self
 
 from django.db import models
 from django.db.models import Count, F, OuterRef, Q, Subquery
@@ -19,6 +20,7 @@ from django.utils.translation import ngettext
 
 from accounts.models import Player
 from castles.models import Castle, Discipline
+from core.staging import ImportState, PublishedManager, Stageable, StageableManager
 from games.details import DETAIL_FIELDS, GameDetails
 from games.played import make_played
 from games.reasons import LONGEST_REASON, StandardReason
@@ -29,6 +31,17 @@ from ratings.engine.rules import Played
 LAPSES_AFTER = timedelta(days=14)
 _RULED_TERMS = [field.name for field in fields(Terms) if field.name != "details"]
 TERM_NAMES = [*_RULED_TERMS, *DETAIL_FIELDS]
+
+
+def _index_players(table: str, *columns: str) -> list[models.Index]:
+    """Return an index for each of these columns, which are mostly null.
+
+    Without one, deleting a player makes the database read the whole table to check the foreign key.
+    """
+    return [
+        models.Index(fields=[name], condition=Q(**{f"{name}__isnull": False}), name=f"{table}_of_{name}")
+        for name in columns
+    ]
 
 
 class StoredTerms(GameDetails):
@@ -105,7 +118,11 @@ class GameQuerySet(models.QuerySet["Game"]):
         return self.select_related("first", "second", "castle").prefetch_related(claims)  # type: ignore[no-redef]
 
 
-class Game(StoredTerms):
+GameManager = PublishedManager.from_queryset(GameQuerySet)
+GameWithUndoingManager = StageableManager.from_queryset(GameQuerySet)
+
+
+class Game(StoredTerms, Stageable):
     """A game's current state. Until it is decided it has no result, and its terms are its first claim's."""
 
     castle = models.ForeignKey(Castle, models.PROTECT, related_name="games", db_index=False)
@@ -125,7 +142,9 @@ class Game(StoredTerms):
         Player, models.PROTECT, related_name="+", null=True, blank=True, db_index=False
     )
 
-    objects = GameQuerySet.as_manager()
+    objects: ClassVar["GameManager[Self]"] = GameManager()
+    # For the ratings. A game of an import that is being undone counts until its removal is queued.
+    with_undoing = GameWithUndoingManager()
 
     class Meta:
         indexes = [
@@ -135,6 +154,7 @@ class Game(StoredTerms):
             models.Index(
                 fields=["castle", "open_since"], condition=Q(open_since__isnull=False), name="open_games"
             ),
+            *_index_players("games", "first_nominee", "second_nominee"),
         ]
         constraints = [
             models.CheckConstraint(condition=~Q(first=F("second")), name="two_players"),
@@ -212,12 +232,23 @@ class ImportQuerySet(models.QuerySet["Import"]):
         return self.annotate(waiting=count)  # type: ignore[no-redef]
 
 
+class _ImportManager(models.Manager["Import"]):
+    def get_queryset(self) -> models.QuerySet["Import"]:
+        return super().get_queryset().exclude(state=ImportState.STAGING)
+
+
+ImportManager = _ImportManager.from_queryset(ImportQuerySet)
+
+
 class Import(models.Model):
-    """One import of a file into a Castle, with what is needed to undo it."""
+    """One import of a file into a Castle, with what is needed to undo it. It is hidden while it is staged."""
 
     castle = models.ForeignKey(Castle, models.PROTECT, related_name="imports")
     by = models.ForeignKey(Player, models.PROTECT, null=True, blank=True, related_name="+")
     at = models.DateTimeField(default=timezone.now)
+    state = models.CharField(max_length=10, choices=ImportState, default=ImportState.PUBLISHED)
+    # How many of its games and levels have been staged, for the progress bar.
+    rows_done = models.PositiveIntegerField(default=0)
     games = models.PositiveIntegerField(default=0)
     # For an undo: the ids of the players it created, and the levels it replaced by discipline and player.
     new_players = models.JSONField(default=list)
@@ -225,7 +256,10 @@ class Import(models.Model):
     # The id of the upload that it replaced, so that the upload's page can still point to the outcome.
     upload_id = models.BigIntegerField(null=True, blank=True)
 
-    objects = ImportQuerySet.as_manager()
+    objects = ImportManager()
+
+    class Meta:
+        indexes = [models.Index(fields=["state"], name="imports_by_state")]
 
     def __str__(self) -> str:
         return f"Import {self.pk}"
@@ -255,7 +289,7 @@ class Import(models.Model):
         return ", ".join(filter(None, parts)) or str(_("No new games"))
 
 
-class ImportedName(models.Model):
+class ImportedName(Stageable):
     """The player whom a name in a Castle's files stands for, even after that player is renamed."""
 
     castle = models.ForeignKey(Castle, models.CASCADE, related_name="imported_names")
@@ -275,7 +309,10 @@ class StatementQuerySet(models.QuerySet["Statement"]):
         return self.select_related("first", "second", "by", "player", "referee")
 
 
-class Statement(StoredTerms):
+StatementManager = PublishedManager.from_queryset(StatementQuerySet)
+
+
+class Statement(StoredTerms, Stageable):
     """One row of a game's record, such as a report, a ruling or a comment.
 
     A change of mind adds a new statement and closes the old one, so the record shows who said what and when.
@@ -324,12 +361,15 @@ class Statement(StoredTerms):
     # On an import: the row had no date, and got the one that the importer gave.
     is_undated = models.BooleanField(default=False, db_default=False)
 
-    objects = StatementQuerySet.as_manager()
+    objects: ClassVar["StatementManager[Self]"] = StatementManager()
 
     class Meta:
         ordering = ["id"]
         indexes = [
             models.Index(fields=["by"], name="statements_of_author"),
+            models.Index(fields=["first"], name="statements_of_first"),
+            models.Index(fields=["second"], name="statements_of_second"),
+            *_index_players("statements", "player", "referee"),
             models.Index(fields=["batch"], condition=Q(is_open=True), name="awaiting_in_import"),
             models.Index(
                 fields=["first"], condition=Q(is_open=True, awaits_first=True), name="awaiting_first"

@@ -24,17 +24,17 @@ def list_disciplines_in_use() -> list[str]:
     return sorted(
         {
             *Pool.objects.values_list("pk", flat=True),
-            *Game.objects.for_rating().values_list("discipline", flat=True).distinct(),
+            *Game.with_undoing.for_rating().values_list("discipline", flat=True).distinct(),
         }
     )
 
 
 def count_games_for_rating(discipline: str) -> int:
-    return Game.objects.for_rating().filter(discipline=discipline).count()
+    return Game.with_undoing.for_rating().filter(discipline=discipline).count()
 
 
 def stream_games_for_rating(discipline: str, advance: Advance = lambda count: None) -> Iterator[Played]:
     """Yield the pool's games in rating order, and call `advance` with the size of each chunk."""
-    for chunk in split_into_chunks(stream_played(Game.objects.filter(discipline=discipline)), 5000):
+    for chunk in split_into_chunks(stream_played(Game.with_undoing.filter(discipline=discipline)), 5000):
         yield from chunk
         advance(len(chunk))

@@ -82,7 +82,7 @@ def _delete_uploads(
         for name in names
         for word in re.findall(r"\w+", f"{name.casefold()} {normalize_for_search(name)}")
     }
-    for upload in Upload.objects.filter(castle__in=castles).select_related("by", "castle"):
+    for upload in Upload._base_manager.filter(castle__in=castles).select_related("by", "castle"):
         try:
             text = decode_text(bytes(upload.data))[0].casefold()
         except BadFileError:

@@ -81,6 +81,7 @@ REFERENCES = [
     Reference("nights.Attendance.player", MOVE, KEEP),
     Reference("nights.KeepApart.one", MOVE, DELETE),
     Reference("nights.KeepApart.other", MOVE, DELETE),
+    Reference("transfers.OwedLevel.player", MOVE, DELETE),
     Reference("transfers.Upload.by", MOVE, DELETE),
     Reference("transfers.Merge.kept", MOVE, DELETE),
     Reference("transfers.Merge.duplicate", KEEP, DELETE),

@@ -17,6 +17,7 @@ from django.utils.translation import gettext_lazy as _
 
 from accounts.models import Player
 from castles.models import Castle, Discipline
+from core.staging import Stageable
 from ratings.engine.constants import Constants
 from ratings.engine.rules import Played, Standing
 from ratings.engine.timestamps import to_micros
@@ -236,7 +237,7 @@ class Cause(models.TextChoices):
     SUSPENSION = "suspension", _("The host withdrew a Castle's games from the ratings, or put them back")
 
 
-class PendingChange(models.Model):
+class PendingChange(Stageable):
     """A change to one game, rank reset or starting level that the worker has yet to apply to the ledger.
 
     It is written in the same transaction as the change itself, so it cannot be lost. Either `game_id` and

@@ -12,7 +12,7 @@ from django.db import connection, transaction
 from django.utils import timezone
 
 from core.background import wake_task
-from core.bulk import insert_rows, split_into_chunks
+from core.bulk import PreparedRows, insert_dicts, pack_ids, split_into_chunks
 from ratings.engine.rules import Played
 from ratings.models import Cause, OwedRebuild, PendingChange
 
@@ -31,23 +31,22 @@ def queue_withdrawal(discipline: str, game_id: int, cause: Cause) -> None:
     _replace_pending_change(PendingChange(discipline=discipline, game_id=game_id, cause=cause))
 
 
-def queue_imported_games(discipline: str, games: Iterable[Played]) -> None:
-    """Queue new games as bulk changes, oldest first. The importer or the periodic task applies them."""
-    shared = discipline, Cause.IMPORTED.value, True, connection.ops.adapt_datetimefield_value(timezone.now())
-    columns = "discipline", "cause", "bulk", "created_at", "game_id", "game"
-    for chunk in split_into_chunks(sorted(games)):
-        insert_rows(
-            PendingChange, columns, ((*shared, each.game_id, json.dumps(each._asdict())) for each in chunk)
-        )
+def prepare_imported_games(batch_id: int, games: Iterable[tuple[str, Played]]) -> PreparedRows:
+    """Return the bulk changes for an import's games, given as (discipline, game), for the import to insert.
+
+    They are hidden from the worker until the import is published. Insert the oldest games first.
+    """
+    shared = batch_id, Cause.IMPORTED.value, True, connection.ops.adapt_datetimefield_value(timezone.now())
+    columns = "batch_id", "cause", "bulk", "created_at", "discipline", "game_id", "game"
+    rows = [(*shared, discipline, game.game_id, json.dumps(game._asdict())) for discipline, game in games]
+    return PreparedRows(PendingChange, columns, rows)
 
 
 def queue_removed_games(games: list[tuple[str, int]]) -> None:
     """Queue the removal of an undone import's games, given as (discipline, game id), as bulk changes."""
-    PendingChange.objects.filter(game_id__in=[game_id for _discipline, game_id in games]).delete()
-    changes = (
-        PendingChange(discipline=name, game_id=pk, cause=Cause.UNDONE, bulk=True) for name, pk in games
-    )
-    PendingChange.objects.bulk_create(changes)
+    PendingChange.objects.filter(game_id__in=pack_ids(game_id for _discipline, game_id in games)).delete()
+    shared = {"cause": Cause.UNDONE.value, "bulk": True}
+    insert_dicts(PendingChange, [shared | {"discipline": name, "game_id": pk} for name, pk in games])
 
 
 def queue_levels(discipline: str, levels: Mapping[int, float | None], *, bulk: bool = False) -> None:

@@ -10,7 +10,7 @@ from django.db import connection, transaction
 from django.db.models import F
 
 from core.bulk import split_into_chunks
-from core.short_writes import write_in_chunks
+from core.short_writes import update_in_chunks, write_in_chunks
 from core.snapshots import read_snapshot
 from ratings import certificates, ledger
 from ratings.engine.rules import Outcome, Played
@@ -37,10 +37,7 @@ def rebuild_ledger(discipline: str, games: GameSource) -> int:
         pool.save(update_fields=["constants"])
         rewritten = _rewrite_pool(discipline, games, queued[-1].cause if queued else Cause.REBUILT, queued)
         set_aside = PendingChange.objects.filter(discipline=discipline, retry_at__isnull=False)
-        write_in_chunks(
-            set_aside.values_list("pk", flat=True),
-            lambda ids: PendingChange.objects.filter(pk__in=ids).update(retry_at=None),
-        )
+        update_in_chunks(set_aside, retry_at=None)
         OwedRebuild.objects.filter(pk__in=[each.pk for each in queued]).delete()
     return rewritten
 

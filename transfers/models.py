@@ -1,38 +1,106 @@
+"""The tables of the transfers app. `Import` is in `games.models`, because games refer to it."""
+
+from typing import Any
+
 from django.db import models
 from django.urls import reverse
 from django.utils import timezone
 
 from accounts.models import Player
-from castles.models import Castle
+from castles.models import Castle, Discipline
+from core.short_writes import delete_in_chunks, write_in_chunks
+from core.staging import Stageable
 from games.models import Import
+
+# In bytes. One transaction stores or deletes a few dozen parts.
+_PART_SIZE = 32_000
+
+
+class _UploadManager(models.Manager["Upload"]):
+    """Leaves out the uploads whose file is not all there."""
+
+    def get_queryset(self) -> models.QuerySet["Upload"]:
+        return super().get_queryset().exclude(stage__in=[Upload.Stage.RECEIVING, Upload.Stage.TO_DELETE])
 
 
 class Upload(models.Model):
     """A file on its way in. It is deleted once imported, and after a day if it never is."""
 
     class Stage(models.TextChoices):
+        RECEIVING = "receiving"
         TO_READ = "to_read"
         READ = "read"
         TO_IMPORT = "to_import"
+        # Imported or discarded.
+        TO_DELETE = "to_delete"
 
     castle = models.ForeignKey(Castle, models.CASCADE, related_name="uploads")
     by = models.ForeignKey(Player, models.CASCADE, related_name="+")
-    data = models.BinaryField()
     stage = models.CharField(max_length=10, choices=Stage, default=Stage.TO_READ)
-    # What the organizer has said of the file, and what the last reading made of it.
+    # How often the task has begun the work of this stage. More than once means that it was interrupted.
+    attempts = models.PositiveSmallIntegerField(default=0)
+    # The organizer's answers about the file, and the result of the last reading.
     answers = models.JSONField(default=dict)
     preview = models.JSONField(default=dict)
     created_at = models.DateTimeField(default=timezone.now)
 
+    objects = _UploadManager()
+
+    _unsaved_data: bytes | None = None
+
     def __str__(self) -> str:
         return f"Upload {self.pk}"
+
+    def save(self, *args: Any, **kwargs: Any) -> None:
+        super().save(*args, **kwargs)
+        if self._unsaved_data is not None:
+            self.store_file(self._unsaved_data)
+            self._unsaved_data = None
 
     def get_absolute_url(self) -> str:
         return reverse("upload", args=[self.castle.slug, self.pk])
 
+    @property
+    def data(self) -> bytes:
+        """The file. Each use reads it from the database."""
+        return self._unsaved_data or b"".join(self.parts.order_by("pk").values_list("data", flat=True))
+
+    @data.setter
+    def data(self, data: bytes) -> None:
+        self._unsaved_data = data
+
+    def store_file(self, data: bytes) -> None:
+        """Replace the file, in short transactions."""
+        delete_in_chunks(self.parts.all())
+        starts = range(0, len(data), _PART_SIZE)
+        parts = (UploadPart(upload=self, data=data[start : start + _PART_SIZE]) for start in starts)
+        write_in_chunks(parts, UploadPart.objects.bulk_create)
+
+
+class UploadPart(models.Model):
+    """A piece of an upload's file. Writing a large file as one row would hold SQLite's lock too long."""
+
+    upload = models.ForeignKey(Upload, models.CASCADE, related_name="parts")
+    data = models.BinaryField()
+
+    def __str__(self) -> str:
+        return f"Part of upload {self.upload_id}"
+
+
+class OwedLevel(Stageable):
+    """A starting level that an import will set once it is published. The row is then deleted."""
+
+    player = models.ForeignKey(Player, models.CASCADE, related_name="+")
+    discipline = models.CharField(max_length=10, choices=Discipline)
+    rating = models.FloatField()
+    rank = models.CharField(max_length=3, blank=True)
+
+    def __str__(self) -> str:
+        return f"Level owed to {self.player_id}"
+
 
 class Undo(models.Model):
-    """An import that is to be taken out again, in the background."""
+    """A queued undo of an import. The row is deleted with the import, so a crash loses nothing."""
 
     batch = models.OneToOneField(Import, models.CASCADE, related_name="undo")
 

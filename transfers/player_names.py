@@ -6,7 +6,6 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from django.core.exceptions import ValidationError
-from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from accounts.models import Gone, Player
@@ -14,7 +13,6 @@ from accounts.names import add_player_number, clean_name, normalize_for_search
 from castles.models import Castle, Membership
 from core.bulk import pack_ids
 from core.hashing import make_digest
-from games.models import Import, ImportedName
 
 # The importer's answers. For a name's key: the id of the member that it is, or another name in the file.
 SameAs = Mapping[str, int | str]
@@ -42,7 +40,7 @@ class SharedName(NamedTuple):
 class Roster:
     """A Castle's players by name, and the new players that a file needs.
 
-    Call `find_player` for every name, `keep_names` with the names in the rows to import, and then `save`.
+    Call `find_player` for every name, and then `keep_names` with the names in the rows to import.
     """
 
     def __init__(self, castle: Castle, same_as: SameAs | None = None) -> None:
@@ -136,7 +134,7 @@ class Roster:
         spellings = Counter(names)
         # Keyed by id(), because an unsaved model cannot be hashed.
         new = {id(player): player for typed in spellings if (player := self.find_player(typed)).pk is None}
-        self.new_players += new.values()
+        self.new_players = list(({id(each): each for each in self.new_players} | new).values())
         for typed, count in spellings.most_common():
             key, player = make_name_key(typed), self.find_player(typed)
             # Among spellings that differ only in case, a new player gets the commonest.
@@ -144,20 +142,9 @@ class Roster:
                 player.name = clean_name(typed)
             self.uses[key] += count
 
-    def save(self, batch: Import) -> None:
-        """Store the new players as members, and remember whom each name meant for later imports."""
-        Player.objects.bulk_create(self.new_players, batch_size=1000)
-        admitted = {"castle": self._castle, "status": Membership.Status.ADMITTED, "joined_at": timezone.now()}
-        Membership.objects.bulk_create(
-            (Membership(player=each, **admitted) for each in self.new_players), 1000
-        )
-        learned = (
-            (key, each) for key, each in self._found.items() if each.pk and key not in self._remembered
-        )
-        ImportedName.objects.bulk_create(
-            (ImportedName(castle=self._castle, key=key, player=each, batch=batch) for key, each in learned),
-            1000,
-        )
+    def list_learned_names(self) -> list[tuple[str, Player]]:
+        """Return the keys to remember for later imports, each with its player. New players need ids first."""
+        return [(key, each) for key, each in self._found.items() if each.pk and key not in self._remembered]
 
 
 def _group_by_name_key(players: Iterable[Player]) -> dict[str, list[Player]]:

@@ -1,16 +1,32 @@
+"""The periodic Celery task that reads uploads, imports them and undoes imports."""
+
+import logging
+
 from celery import shared_task
+from django.core.cache import cache
+from django.db import OperationalError
 
 from core.locks import hold_lock
-from transfers import export_queue, import_undo, uploads
+from transfers import export_queue, imports, uploads
+
+logger = logging.getLogger(__name__)
+
+_BACK_OFF_KEY = "imports:back-off"
+_BACK_OFF_SECONDS = 10
 
 
 @shared_task
 def run_imports() -> None:
-    with hold_lock("imports", wait=False) as held:
-        if held:
-            # Undos go first, or a file sent again straight after its undo would read as here already.
-            import_undo.run_queued_undos()
-            uploads.run_queued_uploads()
+    """Do the queued work, unless another process is at it. After a failure of the database, wait a while."""
+    if cache.get(_BACK_OFF_KEY):
+        return
+    try:
+        with imports.lock_imports(wait=False) as held:
+            if held:
+                uploads.run_queued_uploads()
+    except (OperationalError, OSError) as error:
+        logger.error("Imports stop for %d seconds, because storing data failed: %s", _BACK_OFF_SECONDS, error)
+        cache.set(_BACK_OFF_KEY, True, _BACK_OFF_SECONDS)
 
 
 @shared_task

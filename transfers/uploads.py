@@ -1,48 +1,57 @@
-"""The import page's work. A request only changes an upload's stage; the periodic task does the reading."""
+"""Takes an uploaded file through its stages: read, previewed, then imported or discarded.
+
+A request only changes an upload's stage. The periodic task does the reading and the importing.
+"""
 
 import logging
 from datetime import timedelta
+from functools import partial
 from typing import Any
 
-from django.core.cache import cache
 from django.core.exceptions import PermissionDenied, ValidationError
-from django.db import transaction
+from django.db import OperationalError, transaction
+from django.db.models import F, Q
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from accounts.models import Player
 from castles.access import require_open, require_organizer
-from castles.locks import block_merges, lock_castle
+from castles.locks import block_merges
 from castles.models import Castle
+from core.short_writes import delete_in_chunks
 from formats import limits, reading
 from formats.records import BadFileError
+from games.models import Import
 from ratings import worker
-from transfers import imports
+from transfers import imports, staging
 from transfers.file_errors import word_for_page
-from transfers.models import Upload
+from transfers.import_conflicts import OvertakenError
+from transfers.models import Upload, UploadPart
 from transfers.preview import build_preview, get_doubt_answers, get_hints, read_upload
 
 logger = logging.getLogger(__name__)
 Stage = Upload.Stage
 
 KEPT_FOR = timedelta(days=1)
+# A file that kills its process, perhaps by using up the memory, must not be tried for ever.
+_MOST_ATTEMPTS = 5
 
 
-class _OvertakenError(Exception):
-    """The Castle has changed since the preview, so that the file now raises a question or adds nothing."""
-
-
-@transaction.atomic
 def start_upload(*, actor: Player, castle: Castle, data: bytes) -> Upload:
     """Queue an organizer's file to be read. Refuses one that is empty or too large, and a closed Castle."""
-    block_merges(castle, actor)
     require_organizer(actor, castle)
     require_open(castle)
     if not data.strip():
         raise ValidationError(_("Choose a file, or paste some cells."), code="empty")
     if len(data) > limits.LARGEST_FILE:
         raise ValidationError(_("A file can have %d MB.") % (limits.LARGEST_FILE // 10**6), code="too_large")
-    return castle.uploads.create(by=actor, data=data)
+    with transaction.atomic():
+        block_merges(castle, actor)
+        upload = castle.uploads.create(by=actor, stage=Stage.RECEIVING)
+    upload.store_file(data)
+    upload.stage = Stage.TO_READ
+    upload.save(update_fields=["stage"])
+    return upload
 
 
 def answer_upload(*, actor: Player, upload: Upload, answers: dict[str, Any]) -> bool:
@@ -65,88 +74,121 @@ def queue_import(*, actor: Player, upload: Upload) -> bool:
 def discard_upload(*, actor: Player, upload: Upload) -> bool:
     """Delete the file, for an organizer. Return False if it had gone already, perhaps by being imported."""
     require_organizer(actor, upload.castle)
-    return bool(Upload.objects.filter(pk=upload.pk).delete()[0])
+    is_discarded = bool(Upload.objects.filter(pk=upload.pk).update(stage=Stage.TO_DELETE))
+    _delete_upload(upload.pk)
+    return is_discarded
 
 
 def count_rows_done(upload: Upload) -> int:
-    return int(cache.get(_progress_key(upload), 0))
-
-
-def _progress_key(upload: Upload) -> str:
-    # Not in a row, which nobody would see until the import's transaction ends.
-    return f"upload:{upload.pk}"
+    """Return how many of the rows that its import adds have been staged so far."""
+    batches = Import._base_manager.filter(castle=upload.castle_id, upload_id=upload.pk)
+    return batches.values_list("rows_done", flat=True).last() or 0
 
 
 def run_queued_uploads() -> None:
-    Upload.objects.filter(created_at__lt=timezone.now() - KEPT_FOR).delete()
+    """Read or import each upload that is queued, oldest first. The caller must hold `lock_imports`.
+
+    If storing data fails, it tells the organizer, and raises the OperationalError or OSError.
+    """
+    _delete_finished_uploads()
     queued = Upload.objects.exclude(stage=Stage.READ).select_related("castle", "by").order_by("pk")
     while upload := queued.first():
-        preview: dict[str, Any] = {}
+        if upload.attempts >= _MOST_ATTEMPTS:
+            logger.error(
+                "Upload %d is given up: its work was interrupted %d times.", upload.pk, upload.attempts
+            )
+            _stop(upload, _("Nothing was imported: the work was interrupted again and again. Tell the host."))
+            continue
+        Upload.objects.filter(pk=upload.pk).update(attempts=F("attempts") + 1)
         try:
-            if upload.stage == Stage.TO_IMPORT:
-                if _try_to_import(upload):
-                    continue
-                preview["is_overtaken"] = True
-            preview["sample"] = reading.sample_table(bytes(upload.data), get_hints(upload))
-            preview |= build_preview(upload)
-            if preview["is_levels"]:
-                del preview["sample"]
-        except BadFileError as error:
-            preview["error"] = word_for_page(*error.messages)
-        except PermissionDenied as error:
-            preview["error"] = str(error)
-        except ValidationError as error:
-            preview["error"] = " ".join(error.messages)
-        except Exception:
-            # One file that trips up a reader must not block every later upload.
-            logger.exception("Upload %d failed", upload.pk)
-            preview["error"] = _("something broke. The host's log says what")
-        Upload.objects.filter(pk=upload.pk).update(stage=Stage.READ, preview=preview)
+            is_imported = _read_or_import(upload)
+        except (OperationalError, OSError) as error:
+            message = _("Nothing was imported, because the server could not store it: %s. Tell the host.")
+            _stop(upload, message % (error.strerror if isinstance(error, OSError) else error))
+            raise
+        if is_imported:
+            _delete_upload(upload.pk)
+            worker.apply_pending_changes(bulk=True)
+
+
+def _delete_finished_uploads() -> None:
+    """Delete those that have expired, and those whose deletion was interrupted."""
+    finished = Q(stage=Stage.TO_DELETE) | Q(created_at__lt=timezone.now() - KEPT_FOR)
+    for pk in Upload._base_manager.filter(finished).values_list("pk", flat=True):
+        _delete_upload(pk)
+
+
+def _delete_upload(pk: int) -> None:
+    upload = Upload._base_manager.filter(pk=pk)
+    upload.update(stage=Stage.TO_DELETE)
+    delete_in_chunks(UploadPart.objects.filter(upload=pk))
+    upload.delete()
+
+
+def _stop(upload: Upload, failure: str) -> None:
+    """Put the upload back in the organizer's hands, with its last preview and why it was not imported."""
+    _show_preview(upload, upload.preview | {"failure": failure})
+
+
+def _show_preview(upload: Upload, preview: dict[str, Any]) -> None:
+    Upload.objects.filter(pk=upload.pk).update(stage=Stage.READ, attempts=0, preview=preview)
+
+
+def _read_or_import(upload: Upload) -> bool:
+    """Return whether it was imported. If not, it gets a new preview, or the reason why it has none."""
+    preview: dict[str, Any] = {}
+    try:
+        if upload.stage == Stage.TO_IMPORT:
+            if _try_to_import(upload):
+                return True
+            preview["is_overtaken"] = True
+        preview["sample"] = reading.sample_table(upload.data, get_hints(upload))
+        preview |= build_preview(upload)
+        if preview["is_levels"]:
+            del preview["sample"]
+    except BadFileError as error:
+        preview["error"] = word_for_page(*error.messages)
+    except PermissionDenied as error:
+        preview["error"] = str(error)
+    except ValidationError as error:
+        preview["error"] = " ".join(error.messages)
+    except (OperationalError, OSError):
+        raise
+    except Exception:
+        # One file that trips up a reader must not block every later upload.
+        logger.exception("Upload %d failed", upload.pk)
+        preview["error"] = _("something broke. The host's log says what")
+    _show_preview(upload, preview)
+    return False
 
 
 def _try_to_import(upload: Upload) -> bool:
     """Return False, with nothing changed, if the organizer has to see a new preview first."""
-    try:
-        _import(upload)
-    except _OvertakenError:
-        return False
-    finally:
-        cache.delete(_progress_key(upload))
-    worker.apply_pending_changes(bulk=True)
+    records, levels = read_upload(upload, [])
+    with staging.open_draft(
+        actor=upload.by, castle=upload.castle, same_as=upload.answers.get("names"), upload_id=upload.pk
+    ) as draft:
+        if levels:
+            imports.add_levels(draft, levels, leave_out_rejected=True)
+        else:
+            imports.add_games(draft, records, get_doubt_answers(upload), leave_out_rejected=True)
+        if not _is_as_previewed(imports.summarize_draft(draft), upload.preview):
+            return False
+        try:
+            imports.commit_draft(draft, on_publishing=partial(_mark_imported, upload))
+        except OvertakenError:
+            return False
     return True
 
 
-def _import(upload: Upload) -> None:
-    records, levels = read_upload(upload, [])
-    shared: dict[str, Any] = {
-        "actor": upload.by,
-        "castle": upload.castle,
-        "same_as": upload.answers.get("names"),
-        "leave_out_rejected": True,
-    }
-    with transaction.atomic():
-        # The Castle before the upload's row, in the order that an erasure takes them.
-        lock_castle(upload.castle)
-        # It may have been discarded meanwhile.
-        if not Upload.objects.filter(pk=upload.pk).delete()[0]:
-            return
-        if levels:
-            summary = imports.import_levels(records=levels, **shared)
-        else:
-            summary = imports.import_games(
-                records=records,
-                lookalikes=get_doubt_answers(upload),
-                advance=lambda count: cache.set(_progress_key(upload), count_rows_done(upload) + count),
-                **shared,
-            )
-        if not summary.batch or not _is_as_previewed(summary, upload.preview):
-            raise _OvertakenError
-        summary.batch.upload_id = upload.pk
-        summary.batch.save(update_fields=["upload_id"])
+def _mark_imported(upload: Upload) -> None:
+    """Raise ValidationError if the upload was discarded while it was being imported."""
+    if not Upload.objects.filter(pk=upload.pk).update(stage=Stage.TO_DELETE):
+        raise ValidationError(_("The file is discarded. Nothing was imported from it."), code="discarded")
 
 
 def _is_as_previewed(summary: imports.Summary, preview: dict[str, Any]) -> bool:
-    """Whether it adds something, and rejects or doubts no more rows than the organizer was shown."""
+    """Return whether it adds something, and rejects or doubts no more rows than the organizer was shown."""
     counts = {"rejected": summary.rejected, **{doubt.value: count for doubt, count in summary.doubts.items()}}
     adds_something = bool(summary.games or summary.levels)
     return adds_something and all(count <= preview.get(name, 0) for name, count in counts.items())

@@ -12,7 +12,8 @@ from formats.records import GameRecord, LevelRecord
 from ratings import ledger, worker
 from ratings.engine.disciplines.base import Level
 from ratings.models import Entry, PendingChange, Pool
-from tests.club import ago, command, counted, in_thread
+from tests.club import ago, command, counted
+from tests.threads import in_thread
 from transfers.imports import import_games, import_levels
 
 pytestmark = pytest.mark.both_databases

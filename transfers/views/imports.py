@@ -33,7 +33,7 @@ def imports(request: HttpRequest, slug: str) -> HttpResponse:
             return redirect(uploads.start_upload(actor=actor, castle=castle, data=data))
     batches = list(castle.imports.with_waiting().select_related("by", "undo").order_by("-pk")[:30])
     to_rate = PendingChange.objects.filter(bulk=True).count()
-    drafts = list(castle.uploads.defer("data", "preview").order_by("pk"))
+    drafts = list(castle.uploads.defer("preview").order_by("pk"))
     context = {"castle": castle, "form": form, "batches": batches, "to_rate": to_rate, "drafts": drafts}
     version = (
         [(each.pk, each.waiting, hasattr(each, "undo")) for each in batches],
@@ -47,7 +47,7 @@ def upload(request: HttpRequest, slug: str, upload_id: int) -> HttpResponse:
     """Show an upload's preview or progress, and take the organizer's answers, import or discard."""
     actor = get_actor(request)
     castle = get_castle_as_organizer(actor, slug)
-    draft = castle.uploads.defer("data").filter(pk=upload_id).first()
+    draft = castle.uploads.filter(pk=upload_id).first()
     if draft and "discard" in request.POST and uploads.discard_upload(actor=actor, upload=draft):
         messages.success(request, _("The file is discarded. Nothing was imported from it."))
         return redirect("imports", slug)

@@ -1,13 +1,15 @@
+"""The `import_results` command."""
+
 import json
 from argparse import ArgumentParser
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from django.core.exceptions import ValidationError
 from django.core.management import CommandError
-from django.db import transaction
 
 from accounts.models import Player
 from castles.access import is_organizer
@@ -15,10 +17,10 @@ from castles.founding import found_castle
 from castles.models import Castle
 from core.commands import DatabaseCommand, show_progress
 from formats import reading
-from formats.records import BadFileError, BadRowsError
+from formats.records import BadFileError, BadRowsError, Record
 from ratings import worker
 from ratings.models import PendingChange
-from transfers import imports
+from transfers import imports, staging
 from transfers.command_options import add_file_arguments, list_disciplines, read_bytes, read_file
 from transfers.duplicate_rows import Doubt
 from transfers.file_errors import word_for_command
@@ -49,45 +51,50 @@ class Command(DatabaseCommand):
         self.as_json = options["json"]
         with self._blaming(options["file"]):
             records = read_file(options, self.warn)
-        played = list_disciplines(records)
-        with transaction.atomic():
-            castle, actor = self._castle_and_importer(
-                options["castle"], options["organizer"], options["create"], played
-            )
-            # Levels go first, so that the games are rated once.
-            of_levels = options["game"] or (None if len(played) > 1 else (played or castle.disciplines)[0])
-            levels = self._import_levels(actor, castle, options["levels"], of_levels)
-            with self._blaming(options["file"]), show_progress("Importing", len(records)) as advance:
-                summary = imports.import_games(
-                    actor=actor,
-                    castle=castle,
-                    records=records,
-                    lookalikes=options["lookalikes"] or _WITHOUT_AN_ANSWER,
-                    advance=advance,
-                )
-            summary.new_players += levels.new_players
-            summary.levels = levels.levels
-            summary.warnings += levels.warnings
-            transaction.set_rollback(options["dry_run"])
+        # A dry run stores nothing, so it neither waits for another import nor holds one up.
+        with nullcontext() if options["dry_run"] else imports.lock_imports():
+            actor = self._find_importer(options["organizer"])
+            castle = self._find_castle(options["castle"], options["create"], list_disciplines(records))
+            if castle.pk and actor and not options["organizer"] and not is_organizer(actor, castle):
+                actor = None
+            summary = self._import(actor, castle, records, options)
         if not options["dry_run"]:
             with show_progress("Rating", PendingChange.objects.count()) as advance:
                 worker.apply_pending_changes(bulk=True, wait=True, advance=advance)
         self._print(summary, castle, options["dry_run"])
 
-    def _import_levels(
-        self, actor: Player | None, castle: Castle, path: Path | None, discipline: str | None
+    def _import(
+        self, actor: Player | None, castle: Castle, records: list[Record], options: dict[str, Any]
     ) -> imports.Summary:
-        if path is None:
-            return imports.Summary()
-        with self._blaming(path):
-            return imports.import_levels(
-                actor=actor,
-                castle=castle,
-                records=reading.read_levels(read_bytes(path), discipline, self.warn),
-            )
+        with staging.open_draft(actor=actor, castle=castle, dry_run=options["dry_run"]) as draft:
+            summary = self._plan(draft, records, options)
+            if options["dry_run"]:
+                return summary
+            try:
+                with show_progress("Importing", summary.games + summary.levels) as advance:
+                    batch = imports.commit_draft(draft, advance)
+            except OSError as error:
+                raise CommandError(f"Nothing was imported: {error.strerror}.") from error
+        if castle.pk is None and batch is None:
+            # The file had nothing to add, so the new Castle was discarded with the draft.
+            found_castle(actor=actor, name=castle.name, slug=castle.slug, disciplines=castle.disciplines)
+        return summary
+
+    def _plan(self, draft: staging.Draft, records: list[Record], options: dict[str, Any]) -> imports.Summary:
+        """Plan the levels and the games as one import, and return its summary."""
+        if path := options["levels"]:
+            played = list_disciplines(records) or draft.batch.castle.disciplines[:1]
+            discipline = options["game"] or (played[0] if len(played) == 1 else None)
+            with self._blaming(path):
+                imports.add_levels(draft, reading.read_levels(read_bytes(path), discipline, self.warn))
+        with self._blaming(options["file"]):
+            imports.add_games(draft, records, options["lookalikes"] or _WITHOUT_AN_ANSWER)
+        # The counts that scripts read are of the results file alone.
+        return replace(imports.summarize_draft(draft), skipped=draft.games.skipped)
 
     @contextmanager
     def _blaming(self, path: Path) -> Iterator[None]:
+        """Turn a fault in the file into a CommandError that names it."""
         try:
             yield
         except BadRowsError as error:
@@ -98,25 +105,27 @@ class Command(DatabaseCommand):
         except BadFileError as error:
             raise CommandError(f"Cannot read {path}: {word_for_command(error)}.") from error
 
-    def _castle_and_importer(
-        self, slug: str, username: str | None, create: bool, played: list[str]
-    ) -> tuple[Castle, Player | None]:
-        if username:
-            actor = Player.objects.filter(user__username__iexact=username).first()
-            if actor is None:
-                raise CommandError(f"There is no user {username!r}.")
-        else:
-            actor = Player.objects.filter(user__is_superuser=True).order_by("pk").first()
+    def _find_importer(self, username: str | None) -> Player | None:
+        """Return the player with this username or, without one, the host if there is one yet."""
+        if not username:
+            return Player.objects.filter(user__is_superuser=True).order_by("pk").first()
+        if actor := Player.objects.filter(user__username__iexact=username).first():
+            return actor
+        raise CommandError(f"There is no user {username!r}.")
+
+    def _find_castle(self, slug: str, create: bool, disciplines: list[str]) -> Castle:
+        """Return the Castle or, with `create`, an unsaved one for the import to found."""
         if castle := Castle.objects.filter(slug=slug).first():
-            return castle, actor if actor and (username or is_organizer(actor, castle)) else None
+            return castle
         if not create:
             raise CommandError(f"There is no Castle {slug!r}. Give --create to make it.")
         try:
             Castle(slug=slug).clean_fields(exclude=["name"])
         except ValidationError as error:
             raise CommandError("--castle takes up to 50 letters, digits, hyphens and underscores.") from error
-        name = slug.replace("-", " ").replace("_", " ").title()
-        return found_castle(actor=actor, name=name, disciplines=played, slug=slug), actor
+        return Castle(
+            slug=slug, name=slug.replace("-", " ").replace("_", " ").title(), disciplines=disciplines
+        )
 
     def _print(self, summary: imports.Summary, castle: Castle, dry_run: bool) -> None:
         for warning in summary.warnings:
