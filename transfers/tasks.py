@@ -1,4 +1,4 @@
-"""The periodic Celery task that reads uploads, imports them and undoes imports."""
+"""The periodic Celery tasks for uploads, imports, undos and exports."""
 
 import logging
 
