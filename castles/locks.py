@@ -19,7 +19,7 @@ _MERGE_LOCK_CLASS = 1
 
 
 def lock_castle(castle: Castle) -> None:
-    """Lock the Castle's row and mark it as changed. Raise ValidationError if it has been deleted.
+    """Lock the Castle's row. Raise ValidationError if it has been deleted.
 
     Membership changes take this lock so that, for example, the last two organizers cannot both leave.
     """

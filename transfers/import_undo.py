@@ -12,6 +12,7 @@ from django.db.models import Exists, OuterRef, QuerySet
 from django.utils.translation import gettext as _
 
 from accounts.models import Gone, Player
+from castles import change_stamps
 from castles.access import require_organizer
 from castles.audit_log import Action, log_action
 from castles.locks import block_merges, lock_castle, lock_castle_alone
@@ -93,6 +94,7 @@ def _hide_games(batch: Import) -> None:
     """Wait for any change under way. Afterwards nothing can change the games, or merge their players."""
     lock_castle_alone(batch.castle)
     Import.objects.filter(pk=batch.pk).update(state=ImportState.UNDOING)
+    change_stamps.announce_change(batch.castle_id)
 
 
 def _delete_games(games: list[tuple[str, int]]) -> None:
