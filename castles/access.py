@@ -11,13 +11,17 @@ from django.utils.translation import gettext as _
 from accounts.models import Gone, Player, Privacy
 from accounts.names import normalize_for_search
 from castles.models import Castle, Invitation, Membership
-from core.request_cache import cache_per_request
+from core.request_cache import cache_per_request, has_request_cache
 from core.typed_codes import normalize_code
 
 
 @cache_per_request
 def _get_roles(player: Player) -> dict[int, str]:
     """Return the player's role in each Castle that has admitted them, by the Castle's id."""
+    if has_request_cache(player):
+        # Nearly every page reads these anyway.
+        own = list_own_memberships(player)
+        return {each.castle_id: each.role for each in own if each.status == Membership.Status.ADMITTED}
     return dict(player.memberships.admitted().values_list("castle", "role"))
 
 

@@ -19,7 +19,7 @@ from core.stamps import read_stamps
 
 _DECLARED = "rookery.live_version"
 # A change that was not announced, such as a new name, shows within this time. The spread keeps phones apart.
-_TRUSTED_SECONDS = 30, 90
+_TRUSTED_SECONDS = 50, 90
 
 
 def is_poll(request: HttpRequest) -> bool:

@@ -18,6 +18,10 @@ def start_request_cache(instance: Model) -> None:
     vars(instance).setdefault("_request_cache", {})
 
 
+def has_request_cache(instance: Model) -> bool:
+    return "_request_cache" in vars(instance)
+
+
 def cache_per_request(function: Callable[[M], T]) -> Callable[[M], T]:
     """Run `function` once for an instance given to `start_request_cache`, and every time for any other."""
 

@@ -6,7 +6,7 @@ called a claim. `games.status` derives the first from the second.
 
 from collections.abc import Iterable
 from dataclasses import fields
-from datetime import timedelta
+from datetime import UTC, datetime, timedelta
 from typing import ClassVar, Self
 
 from django.db import models
@@ -29,6 +29,7 @@ from ratings.engine.disciplines import DESCRIPTIONS, Description
 from ratings.engine.rules import Played
 
 LAPSES_AFTER = timedelta(days=14)
+_LONG_AGO = datetime(1970, 1, 1, tzinfo=UTC)
 _RULED_TERMS = [field.name for field in fields(Terms) if field.name != "details"]
 TERM_NAMES = [*_RULED_TERMS, *DETAIL_FIELDS]
 
@@ -107,7 +108,8 @@ class GameQuerySet(models.QuerySet["Game"]):
     def needing_an_answer(self) -> "GameQuerySet":
         """Return the games with a report, dispute or request to answer, except those that have lapsed."""
         lapsed = Q(status=Status.WAITING, open_since__lte=timezone.now() - LAPSES_AFTER)
-        return self.filter(open_since__isnull=False).exclude(lapsed)
+        # A range, where "is not null" would do, makes SQLite read `open_games` and not a Castle's history.
+        return self.filter(open_since__gt=_LONG_AGO).exclude(lapsed)
 
     def newest_first(self) -> "GameQuerySet":
         return self.order_by("-played_at", "-id")
@@ -151,6 +153,7 @@ class Game(StoredTerms, Stageable):
             models.Index(fields=["first", "played_at"], name="games_of_first"),
             models.Index(fields=["second", "played_at"], name="games_of_second"),
             models.Index(fields=["castle", "played_at"], name="games_of_castle"),
+            models.Index(fields=["castle", "day"], name="games_of_day"),
             models.Index(
                 fields=["castle", "open_since"], condition=Q(open_since__isnull=False), name="open_games"
             ),

@@ -14,16 +14,17 @@ from typing import cast
 
 from django.core.cache import cache
 from django.db import connection
-from django.db.models import Q
+from django.db.models import F, Q
 from django.forms import model_to_dict
 from django.utils.translation import gettext as _
 
 from accounts.models import Player
 from castles import change_stamps
+from castles.models import Membership
 from core.bulk import pack_ids
 from core.hashing import make_digest
 from core.stamps import read_stamps
-from games.models import Statement, Status
+from games.models import Game, Statement, Status
 from nights.models import Attendance, Board, Night, State
 from nights.results import get_unreported_games
 
@@ -93,19 +94,19 @@ class Room:
 
     def __init__(self, night: Night, around: Collection[Player] | None = None) -> None:
         self.night = night
-        boards, check_ins = night.boards.select_related("game"), night.attendance.select_related("player")
+        check_ins = night.attendance.select_related("player")
         if around is None:
-            wanted, all_boards = None, list(boards)
+            wanted, all_boards = None, _fetch_boards(night)
         else:
-            wanted = _add_last_opponents(night, {player.pk for player in around})
-            all_boards = list(boards.filter(_match_boards_of(wanted)))
+            wanted, all_boards = _fetch_boards_around(night, {player.pk for player in around})
             seated = {each for board in all_boards for each in (board.game.first_id, board.game.second_id)}
             check_ins = check_ins.filter(player__in=wanted | seated)
-        attendance = sorted(check_ins, key=lambda each: (each.player.search_name, each.player_id))
+        members = check_ins.filter(
+            player__memberships__castle=night.castle_id,
+            player__memberships__status=Membership.Status.ADMITTED,
+        ).annotate(is_junior=F("player__memberships__is_junior"))
+        attendance = sorted(members, key=lambda each: (each.player.search_name, each.player_id))
         players = {each.player_id: each.player for each in attendance}
-        members = night.castle.memberships.admitted().filter(player__in=pack_ids(players))
-        is_junior = dict(members.values_list("player", "is_junior")) if players else {}
-        attendance = [each for each in attendance if each.player_id in is_junior]
 
         statements = Statement.objects.filter(game__in=pack_ids(board.game_id for board in all_boards))
         # A board ends at its game's first statement. Newest come first, so that the dict keeps the oldest.
@@ -136,7 +137,7 @@ class Room:
             set(get_unreported_games(night).values_list("pk", flat=True)) if was_left else set()
         )
         self.people = {
-            each.player_id: self._build_person(each, is_junior[each.player_id], boards_of[each.player_id])
+            each.player_id: self._build_person(each, each.is_junior, boards_of[each.player_id])
             for each in attendance
             if wanted is None or each.player_id in wanted
         }
@@ -199,18 +200,27 @@ class Room:
         return make_digest(self.night.shown, [board.shown for board in self.boards], people)
 
 
-def _match_boards_of(player_ids: Collection[int]) -> Q:
-    return Q(game__first__in=player_ids) | Q(game__second__in=player_ids)
+def _fetch_boards(night: Night, player_ids: Collection[int] | None = None) -> list[Board]:
+    """Return these players' boards, or all."""
+    boards = night.boards.select_related("game")
+    if player_ids is not None:
+        boards = boards.filter(Q(game__first__in=player_ids) | Q(game__second__in=player_ids))
+    return list(boards)
 
 
-def _add_last_opponents(night: Night, player_ids: set[int]) -> set[int]:
-    """Return these ids, and those of whom each is playing or has played last."""
-    boards = night.boards.filter(_match_boards_of(player_ids))
-    never_played = Q(game__is_called_off=True, game__status=Status.UNREPORTED)
-    last_opponent = {}
-    for first, second in boards.exclude(never_played).values_list("game__first", "game__second"):
-        last_opponent.update({first: second, second: first})
-    return player_ids | {last_opponent[each] for each in player_ids & last_opponent.keys()}
+def _fetch_boards_around(night: Night, player_ids: set[int]) -> tuple[set[int], list[Board]]:
+    """Return these ids with those of whom each is playing or has played last, and the boards of them all.
+
+    An opponent's other boards matter only once the game is over, so they are not fetched before.
+    """
+    boards, last_games = _fetch_boards(night, player_ids), dict[int, Game]()
+    for game in (board.game for board in boards):
+        if not game.is_called_off or game.status != Status.UNREPORTED:
+            last_games |= dict.fromkeys(player_ids & {game.first_id, game.second_id}, game)
+    wanted = player_ids | {each for game in last_games.values() for each in (game.first_id, game.second_id)}
+    if any(game.status != Status.UNREPORTED for game in last_games.values()):
+        boards = _fetch_boards(night, wanted)
+    return wanted, boards
 
 
 def _find_stranded(boards: list[Board], here: set[int]) -> tuple[list[Board], list[Board]]:

@@ -1,5 +1,6 @@
 """Live pages: what a poll costs, whom a change wakes, and that nobody misses one."""
 
+import re
 import subprocess
 import sys
 
@@ -265,3 +266,20 @@ def test_a_phones_part_of_the_room_agrees_with_the_whole(evening, club, mode):
             [place] = places.list_places(Player.objects.get(pk=person.player.pk), night, {})
             assert place.person == person
             assert place.why_waiting == explain_wait(whole, person)
+
+
+def test_no_live_page_or_report_reads_a_castles_whole_history(evening, club):
+    night = fill_room(club, 4)
+    game = night.boards.first().game
+    Player.objects.filter(pk=night.boards.last().game.first_id).update(user=None)
+    report(night.boards.last().game.second, night.boards.last().game)
+    phone, desk = browser(game.first), browser(club.olga)
+    with CaptureQueriesContext(connection) as queries:
+        phone.post(reverse("report", args=[game.pk]), {"result": game.first_id})
+        for client in phone, desk:
+            client.get(night.get_absolute_url()), client.get("/")
+        desk.get(reverse("desk", args=[night.pk]))
+    with connection.cursor() as cursor:
+        for sql in [query["sql"] for query in queries if query["sql"].startswith("SELECT")]:
+            plan = " ".join(row[3] for row in cursor.execute(f"EXPLAIN QUERY PLAN {sql}"))
+            assert not re.search(r"SCAN games_game|games_of_(castle|day) \(castle_id=\?\)", plan), sql
