@@ -12,8 +12,8 @@ class Migration(migrations.Migration):
 
     dependencies = [
         ("accounts", "0007_erased_name_is_empty"),
-        ("castles", "0007_tournaments"),
-        ("games", "0007_tournaments"),
+        ("castles", "0008_tournaments"),
+        ("games", "0010_tournaments"),
     ]
 
     operations = [

@@ -7,8 +7,8 @@ from django.db import migrations, models
 class Migration(migrations.Migration):
     dependencies = [
         ("accounts", "0007_erased_name_is_empty"),
-        ("castles", "0007_tournaments"),
-        ("games", "0006_speed_and_standard_reason"),
+        ("castles", "0008_tournaments"),
+        ("games", "0009_games_of_day"),
     ]
 
     operations = [

@@ -5,7 +5,7 @@ from django.db import migrations, models
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("castles", "0006_log_actions"),
+        ("castles", "0007_staged_imports"),
     ]
 
     operations = [
