@@ -33,6 +33,9 @@ def measure_embedded(phones: int, cases: list[str]) -> float:
         if "stalled" in cases:
             with browsers.stall_connections(port, 50):
                 _print_round("With 50 stalled connections", rounds.play_round([room], 60), quiet)
+        if "tournament" in cases:
+            swiss = rounds.TournamentRoom(port, room.castle, phones)
+            _print_round("A round of a Swiss", rounds.play_round([swiss], 60), quiet)
         if "busy" in cases:
             with rounds.keep_importing_and_comparing(room, 100_000) as imports:
                 _print_round("During an import and a comparison", rounds.play_round([room], 60), quiet)
@@ -73,7 +76,7 @@ def _print_errors(site: Installation) -> None:
 
 
 def main() -> None:
-    cases = ["stalled", "busy", "cpu", "hosted"]
+    cases = ["stalled", "tournament", "busy", "cpu", "hosted"]
     parser = ArgumentParser(description=__doc__)
     parser.add_argument("--phones", type=int, default=200, help="in the embedded room; an even number, or 0")
     parser.add_argument("--cases", nargs="*", choices=cases, default=cases, help="besides a plain round")

@@ -19,9 +19,14 @@ from accounts.models import Player
 from benchmarks.browsers import POLL_SECONDS, Browser, keep_polling
 from castles.models import Castle
 from comparisons.models import Study
-from games.models import Game, Statement
+from games.models import Statement
 from nights import attendance, open_and_close, tv_links
 from tests.services import eventually
+from tournaments import drafts, entries
+from tournaments.results import set_outcome
+from tournaments.rounds import publish_round
+from tournaments.systems.outcomes import Outcome
+from tournaments.tournament_settings import create_tournament
 from transfers import uploads
 from transfers.models import Upload
 
@@ -55,6 +60,9 @@ class ClubRoom:
         self.desk = Browser(port, reverse("desk", args=[night.pk]), self.organizer)
         self.browsers = [*self.phones, self.desk, Browser(port, screen.get_absolute_url())]
 
+    def prepare(self) -> None:
+        """Do what comes before the tap that gives everyone their board."""
+
     def pair(self) -> None:
         before = self.night.boards.count()
         self.desk.load()
@@ -65,12 +73,41 @@ class ClubRoom:
 
     def choose_winners(self, dice: Random) -> dict[Browser, int]:
         """Return the player whom each phone will report as its winner."""
-        games = Game.objects.filter(board__night=self.night, status="unreported", is_called_off=False)
+        games = self.castle.games.filter(day=self.night.day, status="unreported", is_called_off=False)
         said: dict[int, int] = {}
         for pair in games.values_list("first", "second"):
             winner = dice.choice(pair)
             said |= {each: winner if dice.randrange(_ONE_SLIP_IN) else sum(pair) - winner for each in pair}
         return {phone: said[phone.player.pk] for phone in self.phones if phone.player}
+
+
+class TournamentRoom(ClubRoom):
+    """The same room in a Swiss, with the phones on their home pages. It can play one round."""
+
+    def __init__(self, port: int, castle: Castle, phones: int) -> None:
+        super().__init__(port, castle, phones)
+        self.section = create_tournament(
+            actor=self.organizer, castle=castle, name="Made-up Swiss"
+        ).sections.get()
+        players = [phone.player for phone in self.phones if phone.player]
+        entries.enter_players(actor=self.organizer, section=self.section, players=players)
+        # A finished round gives the TV standings to work out again after each result.
+        drafts.queue_pairing(actor=self.organizer, round_=(first := self.section.rounds.get(number=1)))
+        eventually(self.section.rounds.filter(state=first.State.DRAFT).exists)
+        publish_round(actor=self.organizer, round_=first)
+        for pairing in first.pairings.all():
+            set_outcome(actor=self.organizer, pairing=pairing, outcome=Outcome.FIRST_WON)
+        self.desk.path = reverse("round_desk", args=[self.section.pk, 2])
+        for phone in self.phones:
+            phone.path = reverse("home")
+
+    def prepare(self) -> None:
+        self.desk.submit("/pair/")
+        eventually(lambda: self.desk.find_form("/publish/"))
+
+    def pair(self) -> None:
+        self.desk.submit("/publish/")
+        self.desk.load()
 
 
 def play_quiet_round(room: ClubRoom) -> list[float]:
@@ -108,6 +145,7 @@ def play_round(rooms: list[ClubRoom], seconds: int) -> Round:
 
 
 def _time_pairing(room: ClubRoom) -> float:
+    room.prepare()
     began = time.perf_counter()
     room.pair()
     waiting, last = room.phones, began

@@ -193,7 +193,8 @@ class SectionForm(NewSectionForm):
     def __init__(self, data: Any, section: Section) -> None:
         super().__init__(data, section)
         self.section, system, rounds = section, section.system, list(section.rounds.all())
-        self.fields["name"].required = section.tournament.sections.count() > 1
+        if not section.name:
+            del self.fields["name"]
         self.fields["class_prizes"].help_text = f"{self.level_help} {_('Put a comma between several.')}"
         self._add_system_fields()
         for name in self.fields.keys() & SectionSettings.__annotations__.keys() - {"rounds"}:

@@ -61,7 +61,7 @@ def list_home_lines(viewer: Player) -> list[HomeLine]:
                 HomeLine(
                     tournament.name,
                     reverse("section_desk", args=[its_rounds[0].section_id]),
-                    notes or [_("Its desk")],
+                    notes or [_("Go to the desk")],
                 )
             )
         elif playing:
