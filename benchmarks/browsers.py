@@ -50,7 +50,7 @@ class Browser:
             with suppress(OSError, HTTPException):
                 status = self.load(f"?version={self.version}")
             self.failed_polls += status not in (200, 204)
-            took = time.perf_counter() - began
+            took = time.perf_counter() - began if status in (200, 204) else 0
             pause = min(max(POLL_SECONDS, took / _BUSY_SHARE), _SLOWEST_POLL_SECONDS)
 
     def find_form(self, action: str) -> tuple[str, dict[str, str]] | None:

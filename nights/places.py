@@ -10,8 +10,15 @@ from games.models import Game, Status
 from games.views.seats import Seat
 from nights.access import list_own_players
 from nights.models import Board, Night, State
-from nights.room import Person, Room, get_cached_room
-from nights.wait_reasons import explain_call_off, explain_ordinary_wait, explain_wait, find_possible_opponent
+from nights.room import Person, Room
+from nights.shared_rooms import find_shared_room, get_shared_room
+from nights.wait_reasons import (
+    explain_call_off,
+    explain_ordinary_wait,
+    explain_wait,
+    find_possible_opponent,
+    is_in_long_queue,
+)
 
 
 @dataclass(frozen=True)
@@ -24,7 +31,7 @@ class Place:
 
     viewer: Player
     player: Player
-    # Only the part of the room around the viewer's family.
+    # It may be only the part around the viewer's family.
     room: Room
     # The viewer's games that wait for an answer, by id, with their claims fetched.
     open_games: Mapping[int, Game]
@@ -66,6 +73,10 @@ class Place:
         return self.person is not None and self.person.is_waiting and self.room.night.is_open
 
     @cached_property
+    def _is_in_long_queue(self) -> bool:
+        return self.person is not None and is_in_long_queue(self.room.night, self.person)
+
+    @cached_property
     def possible_opponent_id(self) -> int | None:
         return find_possible_opponent(self.room.night, self.person) if self.person else None
 
@@ -74,9 +85,9 @@ class Place:
         """Sentences to show. Only the few who have no possible opponent need the whole room for them."""
         if not self.is_waiting:
             return []
-        if self.possible_opponent_id:
+        if self._is_in_long_queue or self.possible_opponent_id:
             return explain_ordinary_wait(self.room.night)
-        room = get_cached_room(self.room.night)
+        room = get_shared_room(self.room.night)
         person = room.people.get(self.player.pk)
         return explain_wait(room, person) if person else []
 
@@ -85,7 +96,8 @@ class Place:
         """The player's last opponent, if they are still here and have played nobody else since."""
         if not (person := self.person):
             return None
-        return next((each for each in self.room.present if each != person and person.can_rematch(each)), None)
+        other = self.room.people.get(person.last_opponent.pk) if person.last_opponent else None
+        return other if other and other.state != State.LEFT and person.can_rematch(other) else None
 
     @property
     def shown(self) -> object:
@@ -108,7 +120,7 @@ class Place:
 
     @property
     def watched_in_lobby(self) -> list[str]:
-        if not self.is_waiting:
+        if not self.is_waiting or self._is_in_long_queue:
             return self.watched
         if self.possible_opponent_id:
             return [*self.watched, make_player_subject(self.possible_opponent_id)]
@@ -118,8 +130,13 @@ class Place:
         return Seat.of(self.viewer, self.open_games.get(board.game_id, board.game))
 
 
-def list_places(viewer: Player, night: Night, open_games: Mapping[int, Game]) -> list[Place]:
-    """Return the place of the viewer and of each ward, as far as they are members."""
+def list_places(
+    viewer: Player, night: Night, open_games: Mapping[int, Game], *, is_poll: bool = False
+) -> list[Place]:
+    """Return the place of the viewer and of each ward, as far as they are members.
+
+    After a pairing every phone polls at once, and they all use the room that the desk has just read.
+    """
     players = list_own_players(viewer, night)
-    room = Room(night, around=players)
+    room = (is_poll and find_shared_room(night)) or Room(night, around=players)
     return [Place(viewer, player, room, open_games) for player in players]

@@ -10,26 +10,18 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
-from typing import cast
 
-from django.core.cache import cache
-from django.db import connection
 from django.db.models import F, Q
-from django.forms import model_to_dict
 from django.utils.translation import gettext as _
 
 from accounts.models import Player
-from castles import change_stamps
 from castles.models import Membership
 from core.bulk import pack_ids
 from core.hashing import make_digest
-from core.stamps import read_stamps
 from games.models import Game, Statement, Status
 from nights.models import Attendance, Board, Night, State
 from nights.results import get_unreported_games
 from nights.tournament_boards import match_boards_in_play
-
-_CACHE_SECONDS = 10
 
 
 @dataclass(frozen=True)
@@ -254,13 +246,3 @@ def _find_stranded(boards: list[Board], here: set[int]) -> tuple[list[Board], li
             board.why_called_off, board.first_was_absent = Board.Reason.LEFT, board.game.first_id not in here
         stranded.append(board)
     return sorted(in_play, key=lambda board: board.number), stranded
-
-
-def get_cached_room(night: Night) -> Room:
-    """Return the night's whole room, which is read once for each change at the Castle and then shared."""
-    # Inside a transaction, changes are not yet announced, and may be rolled back.
-    if connection.in_atomic_block:
-        return Room(night)
-    stamps = read_stamps([change_stamps.make_activity_subject(night.castle_id)])
-    key = make_digest("room", model_to_dict(night), stamps)
-    return cast(Room, cache.get_or_set(key, lambda: Room(night), _CACHE_SECONDS))

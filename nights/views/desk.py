@@ -33,6 +33,7 @@ from nights.models import Night, State
 from nights.night_settings import change_night
 from nights.results import get_unfinished_games
 from nights.room import Room
+from nights.shared_rooms import read_and_share_room
 from ratings.forms import make_level_field
 from ratings.level_names import UNKNOWN, prefetch_declared_ranks
 from ratings.starting_levels import choose_level
@@ -57,7 +58,7 @@ def desk(request: HttpRequest, night_id: int) -> HttpResponse:
     """Show the organizer's live page: the room, the applicants, and the games that they may rule on."""
     actor = get_actor(request)
     night = get_night_as_organizer(actor, night_id)
-    room = Room(night)
+    room = read_and_share_room(night)
     is_here = Exists(night.attendance.filter(player=OuterRef("player")))
     applicants = list(
         prefetch_declared_ranks(annotate_namesakes(get_applicants(actor)))

@@ -22,7 +22,8 @@ from nights.models import Night, State
 from nights.places import Place, list_places
 from nights.recaps import build_recap
 from nights.results import get_night_games
-from nights.room import Room, get_cached_room
+from nights.room import Room
+from nights.shared_rooms import get_shared_room
 from nights.tournament_boards import OwnBoards, list_own_boards, start_board
 from nights.turnouts import count_people
 from nights.views.applicants import render_applicant_page
@@ -40,7 +41,7 @@ def lobby(request: HttpRequest, night_id: int) -> HttpResponse:
     waiting = get_open_games(viewer).filter(castle=night.castle)
     # Most viewers have no open games, and `exists` takes half as long as a fetch that finds none.
     open_games = waiting.in_bulk() if waiting.exists() else {}
-    places = list_places(viewer, night, open_games)
+    places = list_places(viewer, night, open_games, is_poll=is_poll(request))
     own_boards = list_own_boards(viewer, open_games)
     offers = _list_offers(night, places, own_boards)
     at_boards = [seat for place in places for _board, seat in place.to_report] + own_boards.seats
@@ -97,7 +98,7 @@ def room_page(request: HttpRequest, night_id: int) -> HttpResponse:
     """Show every board in play and who is waiting. The list is drawn once for each change, and shared."""
     viewer = get_actor(request)
     night = get_night(viewer, night_id)
-    room = get_cached_room(night)
+    room = get_shared_room(night)
     context = {"night": night, "room": room, "is_organizer": is_organizer(viewer, night.castle)}
     watched = [make_activity_subject(night.castle_id)]
     return render_live_page(request, "nights/room.html", context, room.version, watched)

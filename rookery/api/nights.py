@@ -21,7 +21,8 @@ from nights.models import Night, State
 from nights.places import Place, list_places
 from nights.recaps import build_recap
 from nights.results import get_unfinished_games
-from nights.room import Room, get_cached_room
+from nights.room import Room
+from nights.shared_rooms import get_shared_room
 from nights.wait_reasons import explain_call_off
 from rookery.api.base import POLL_PARAMETER, Endpoint
 from rookery.api.game_serializers import AcceptedSerializer, GameSerializer
@@ -215,7 +216,7 @@ class OneNight(NightEndpoint):
     )
     def get(self, request: Request, night_id: int) -> Response:
         night = get_night(self.actor, night_id)
-        room = get_cached_room(night) if "version" in request.query_params else Room(night)
+        room = get_shared_room(night) if "version" in request.query_params else Room(night)
         places = list_places(self.actor, night, {})
         shown = room.version, [place.shown_in_lobby for place in places]
         if self.has_version(shown, [make_activity_subject(night.castle_id)]):

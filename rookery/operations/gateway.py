@@ -35,7 +35,7 @@ _THREADS = 4
 # A request that takes longer than this is probably waiting for something, so polls stop yielding to it.
 _YIELD_SECONDS = 0.25
 # A poll that has queued for this long is refused, which makes the phone poll less often.
-_POLL_QUEUE_SECONDS = 5
+_POLL_QUEUE_SECONDS = 7
 _RETRY_SECONDS = 0.5
 _LONGEST_WAIT_SECONDS = 900
 

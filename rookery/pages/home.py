@@ -56,7 +56,7 @@ def home(request: HttpRequest) -> HttpResponse:
         return render(request, "rookery/welcome.html", {**demonstrated, "has_host": has_host()})
     seats = [Seat.of(viewer, game) for game in get_open_games(viewer)]
     own_boards = list_own_boards(viewer, {seat.game.pk: seat.game for seat in seats})
-    games, nights = _list_games(viewer, seats, own_boards), _list_nights(viewer, seats)
+    games, nights = _list_games(viewer, seats, own_boards), _list_nights(viewer, seats, is_poll(request))
     castles, tournaments = _list_castles(viewer), list_home_lines(viewer)
     watched = [*list_own_subjects(viewer), make_rating_subject(viewer.pk)]
     watched += [each for card in nights.context["night_cards"] for each in card["watched"]]
@@ -65,11 +65,14 @@ def home(request: HttpRequest) -> HttpResponse:
     return render_live_page(request, "rookery/home.html", context, shown, watched)
 
 
-def _list_nights(viewer: Player, seats: list[Seat]) -> _Part:
+def _list_nights(viewer: Player, seats: list[Seat], is_poll: bool) -> _Part:
     nights = [night for night in get_known_nights(viewer).filter(closed_at=None) if night.is_open]
     run = get_organized_castles(viewer)
     open_games = {seat.game.pk: seat.game for seat in seats}
-    cards = [_build_night_card(night, list_places(viewer, night, open_games), run) for night in nights]
+    cards = [
+        _build_night_card(night, list_places(viewer, night, open_games, is_poll=is_poll), run)
+        for night in nights
+    ]
     are_open = {(night.castle, night.discipline) for night in nights}
     to_open = [
         (castle, discipline)
