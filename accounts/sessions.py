@@ -4,12 +4,15 @@ from datetime import datetime, timedelta
 from typing import Any
 
 from django.contrib.sessions.backends import db
+from django.contrib.sessions.backends.base import UpdateError
 from django.core.exceptions import ObjectDoesNotExist
+from django.db import DatabaseError
 from django.http import HttpRequest
 from django.utils import timezone
 
 from accounts.models import ApiToken
 from core.hashing import make_digest
+from core.write_failures import report_write_failure
 
 # The session key for `record_signed_in_at`. Its value must not change, because stored sessions use it.
 _SIGNED_IN_AT = "recovered_at"
@@ -21,6 +24,9 @@ def hash_session_key(session_key: str | None) -> str:
 
 
 class SessionStore(db.SessionStore):
+    # The stored data of a session that is due to be extended.
+    _data_to_renew: dict[str, Any] | None = None
+
     def _get_session_from_db(self) -> Any:
         now = timezone.now()
         try:
@@ -30,8 +36,19 @@ class SessionStore(db.SessionStore):
             return None
         # A guest has no other way in, so use extends the session. `modified` renews the row and the cookie.
         if row.expire_date < now + timedelta(seconds=self.get_session_cookie_age()) - _RENEWED_AFTER:
-            self.modified = True
+            self.modified, self._data_to_renew = True, self.decode(row.session_data)
         return row
+
+    def save(self, must_create: bool = False) -> None:
+        """Save the session. If nothing can be written, skip a mere extension, so that pages still open."""
+        try:
+            super().save(must_create)
+        except (UpdateError, DatabaseError) as error:
+            if not report_write_failure(error):
+                raise
+            if must_create or dict(self.items()) != self._data_to_renew:
+                # Django would take an UpdateError to mean that the session was deleted, and answer 400.
+                raise DatabaseError("The session could not be saved.") from error
 
     def create_model_instance(self, data: dict[str, Any]) -> Any:
         session = super().create_model_instance(data)

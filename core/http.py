@@ -7,6 +7,9 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils.http import url_has_allowed_host_and_scheme
 
+# The key in `request.META` of the OSError that `serve` got when it tried to store the request's body.
+BODY_ERROR = "rookery.body_error"
+
 
 def redirect_back(request: HttpRequest, otherwise: Any) -> HttpResponse:
     """Redirect to the posted `next` path if it is on this site, and to `otherwise` if not."""

@@ -10,12 +10,14 @@ from pkgutil import resolve_name
 from typing import Any
 
 from celery import Celery, Task
+from celery.contrib.django.task import DjangoTask
 from celery.signals import after_task_publish, beat_init, celeryd_init, task_postrun
 from django.conf import settings
 from django.db import close_old_connections
 from redis import Redis, RedisError
 
 from core.moved import MOVED_TASKS, describe_move
+from core.write_failures import report_write_failure
 
 logger = logging.getLogger(__name__)
 
@@ -25,7 +27,19 @@ os.environ.setdefault("DJANGO_SETTINGS_MODULE", "rookery.settings")
 # queue in about six minutes.
 MOST_WAKE_UPS = 1000
 
-app = Celery("rookery")
+
+class RookeryTask(DjangoTask):  # type: ignore[type-arg]
+    def __call__(self, *args: Any, **kwargs: Any) -> Any:
+        """Run the task. If it cannot write, say why in one line: its next turn does the same work again."""
+        try:
+            return self.run(*args, **kwargs)
+        except Exception as error:
+            if self.request.called_directly or not report_write_failure(error):
+                raise
+        return None
+
+
+app = Celery("rookery", task_cls=RookeryTask)
 app.config_from_object("django.conf:settings", namespace="CELERY")
 app.autodiscover_tasks()
 

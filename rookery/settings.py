@@ -71,6 +71,7 @@ MIDDLEWARE = [
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "rookery.middleware.never_cache_pages",
     "rookery.middleware.content_security_policy",
+    "rookery.request_limits.RequestLimitMiddleware",
     "core.live_pages.answer_quiet_polls",
     "core.repeated_posts.answer_repeats",
     "django.contrib.sessions.middleware.SessionMiddleware",
@@ -127,6 +128,10 @@ WHITENOISE_USE_FINDERS = True
 WHITENOISE_MAX_AGE = 0 if DEBUG else 30 * 24 * 3600
 # In bytes: the largest file that can be imported, and room for the rest of its form.
 LARGEST_REQUEST = 51_000_000
+# A paste can be as large as a file. rookery/request_limits.py holds the other routes to less.
+DATA_UPLOAD_MAX_MEMORY_SIZE = LARGEST_REQUEST
+# Closing a large night posts a field for each report that is accepted.
+DATA_UPLOAD_MAX_NUMBER_FIELDS = 10_000
 
 AUTH_USER_MODEL = "accounts.User"
 AUTHENTICATION_BACKENDS = ["allauth.account.auth_backends.AuthenticationBackend"]
@@ -260,11 +265,12 @@ VERIFY_AT_HOUR = environment.read_number("ROOKERY_VERIFY_HOUR", 3, range(24))
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
+    "filters": {"no_write_failures": {"()": "core.write_failures.WriteFailureFilter"}},
     "handlers": {"stderr": {"class": "logging.StreamHandler", "level": "WARNING"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     "loggers": {
         # Django logs each 4xx with its path, and a path can hold a secret link.
-        "django.request": {"level": "ERROR"},
+        "django.request": {"level": "ERROR", "filters": ["no_write_failures"]},
         # The error page says what to set. Scanners would fill the log with tracebacks.
         "django.security.DisallowedHost": {"level": "CRITICAL"},
     },

@@ -39,5 +39,6 @@ urlpatterns = [
     path("api/v1/", include("rookery.api.urls")),
 ]
 
+handler400 = errors.bad_request
 handler404 = errors.not_found
 handler500 = errors.server_error

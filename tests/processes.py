@@ -6,6 +6,7 @@ import subprocess
 from contextlib import contextmanager
 
 import httpx
+import psutil
 import pytest
 
 from tests.services import MANAGE, Process, environment, eventually, find, free_port, listens
@@ -47,6 +48,18 @@ class Site:
     def is_up(self):
         assert self.process.poll() is None, self.log.read_text()
         return listens(self.port) and self.client().get("/healthz").status_code == 200
+
+    def list_processes(self):
+        """Return every process below `serve`: the one that serves, and those for long work."""
+        return psutil.Process(self.process.pid).children(recursive=True)
+
+    def sign_up(self, name="Olga"):
+        """Return an API client of a new account, which organizes the Castle "rooks"."""
+        details = {"name": name, "username": name.lower(), "password": "a-long-test-password"}
+        token = self.client().post("/api/v1/auth/sign-up/", json=details).json()["token"]
+        client = self.client(headers={"Authorization": f"Bearer {token}"})
+        client.post("/api/v1/castles/", json={"name": "Rooks"}).raise_for_status()
+        return client
 
     def setup_link(self):
         return re.search(r"http://\S+/setup/\S+", self.log.read_text())[0]

@@ -2,14 +2,15 @@
 
 All waiting for a client happens on the event loop. A request gets a thread only once its whole body has
 arrived, and gives it back before the response is sent, so a stalled phone holds no thread. Polls share one
-thread and yield to other requests, so they cannot delay a tap by more than the poll in progress.
+thread and yield to other requests, so they cannot delay a tap by more than the poll in progress. The health
+check has a thread too, so it answers while every other thread waits for the database.
 """
 
 import asyncio
 import time
 from collections.abc import Awaitable, Callable, Iterable
 from concurrent.futures import Executor, ThreadPoolExecutor
-from contextlib import suppress
+from contextlib import closing, suppress
 from dataclasses import dataclass, field
 from http import HTTPStatus
 from tempfile import SpooledTemporaryFile
@@ -19,19 +20,22 @@ from urllib.parse import parse_qs
 from asgiref.wsgi import WsgiToAsgiInstance
 from django.conf import settings
 
+from core.http import BODY_ERROR
 from core.waiting import CAN_WAIT, NOTES, RETRY_HEADER
+from rookery.operations.send_deadline import set_send_deadline
 
 Event = dict[str, Any]
 Receive = Callable[[], Awaitable[Event]]
 Send = Callable[[Event], Awaitable[None]]
 
-# A client has this long for its headers, and for each pause in its body.
+# A client has this long for its headers, and for each pause in sending its body or reading the response.
 CLIENT_SECONDS = 20
 # After the first CLIENT_SECONDS, a body must also keep up this average, or a trickle could last for ever.
 _SLOWEST_BYTES_A_SECOND = 4000
 _BODY_BYTES_IN_MEMORY = 1_000_000
 # More would only compete for the interpreter.
 _THREADS = 4
+_HEALTH_PATHS = "/healthz", "/metrics"
 # A request that takes longer than this is probably waiting for something, so polls stop yielding to it.
 _YIELD_SECONDS = 0.25
 # A poll that has queued for this long is refused, which makes the phone poll less often.
@@ -59,31 +63,33 @@ class Gateway:
     def __init__(self, wsgi_application: Callable[..., Any]) -> None:
         self._application = wsgi_application
         self._threads, self._poll_thread = ThreadPoolExecutor(_THREADS), ThreadPoolExecutor(1)
+        self._health_thread = ThreadPoolExecutor(1)
         self._poll_turn = asyncio.Lock()
         # For each request other than a poll that is running or queued: until when polls yield to it.
         self._running: dict[asyncio.Future[_Response], float] = {}
 
     async def __call__(self, scope: Event, receive: Receive, send: Send) -> None:
-        with suppress(ConnectionAbortedError), SpooledTemporaryFile(_BODY_BYTES_IN_MEMORY) as body:
+        set_send_deadline(int(scope["server"][1]), CLIENT_SECONDS)
+        with suppress(ConnectionAbortedError), closing(_Body(receive)) as body:
             response = await self._respond(scope, receive, body)
+            if not body.is_complete:
+                response.headers.append(("Connection", "close"))
             headers = [(name.encode("latin-1"), value.encode("latin-1")) for name, value in response.headers]
             await send({"type": "http.response.start", "status": response.status, "headers": headers})
             await send({"type": "http.response.body", "body": response.body})
+            if response.status != HTTPStatus.REQUEST_TIMEOUT:
+                await body.discard_rest()
 
-    async def _respond(self, scope: Event, receive: Receive, body: IO[bytes]) -> _Response:
-        close = "Connection", "close"
+    async def _respond(self, scope: Event, receive: Receive, body: "_Body") -> _Response:
         try:
-            size = await _receive_body(receive, body)
-            environ = _build_environ(scope, body, size)
-        except ConnectionAbortedError:
-            raise
+            environ = _build_environ(scope, body.file)
+            environ |= await body.store(int(environ.get("CONTENT_LENGTH") or 0))
         except TimeoutError:
-            return _Response.refusal(HTTPStatus.REQUEST_TIMEOUT, "The request did not arrive in time.", close)
-        except OSError as error:
-            text = f"The server could not store the upload: {error.strerror}."
-            return _Response.refusal(HTTPStatus.INSUFFICIENT_STORAGE, text, close)
+            return _Response.refusal(HTTPStatus.REQUEST_TIMEOUT, "The request did not arrive in time.")
         except ValueError:
-            return _Response.refusal(HTTPStatus.BAD_REQUEST, "The request is malformed.", close)
+            return _Response.refusal(HTTPStatus.BAD_REQUEST, "The request is malformed.")
+        if environ["PATH_INFO"] in _HEALTH_PATHS:
+            return await self._run(self._health_thread, environ)
         is_poll = environ["REQUEST_METHOD"] == "GET" and "version" in parse_qs(environ["QUERY_STRING"])
         response = await (self._run_poll(environ) if is_poll else self._run_first(environ))
         return await self._wait_for_answer(environ, receive) if response.asks_for_retry else response
@@ -134,31 +140,58 @@ class Gateway:
         return response
 
 
-async def _receive_body(receive: Receive, body: IO[bytes]) -> int:
-    """Store the request's body and return its size. Raise TimeoutError if it stalls.
+class _Body:
+    """A request's body, kept in memory if it is small and otherwise in a temporary file."""
 
-    What exceeds the limit is read and dropped, because a browser shows no answer until it has sent it all.
-    """
-    size, began = 0, time.monotonic()
-    while True:
-        time_left = began + CLIENT_SECONDS + size / _SLOWEST_BYTES_A_SECOND - time.monotonic()
-        async with asyncio.timeout(min(CLIENT_SECONDS, time_left)):
-            event = await receive()
+    def __init__(self, receive: Receive) -> None:
+        self.file = SpooledTemporaryFile(_BODY_BYTES_IN_MEMORY)  # noqa: SIM115
+        self.is_complete = False
+        self._receive = receive
+
+    async def store(self, declared_size: int) -> dict[str, Any]:
+        """Receive the body, and return the WSGI variables that describe it.
+
+        It stops early if the body is past the limit or cannot be stored, and `rookery.request_limits` then
+        words the refusal. Raise TimeoutError if it stalls, and ConnectionAbortedError if the client leaves.
+        """
+        size, began = 0, time.monotonic()
+        while not self.is_complete and max(size, declared_size) <= settings.LARGEST_REQUEST:
+            time_left = began + CLIENT_SECONDS + size / _SLOWEST_BYTES_A_SECOND - time.monotonic()
+            async with asyncio.timeout(min(CLIENT_SECONDS, time_left)):
+                size += len(chunk := await self._receive_chunk())
+            try:
+                self.file.write(chunk)
+                self.file.flush()
+            except OSError as error:
+                return {"CONTENT_LENGTH": str(max(size, declared_size)), BODY_ERROR: error}
+        if self.is_complete and size < declared_size:
+            raise ConnectionAbortedError
+        self.file.seek(0)
+        return {"CONTENT_LENGTH": str(max(size, declared_size))}
+
+    async def discard_rest(self) -> None:
+        """Read on for a while after a refusal, because a browser shows no answer until it has sent it all."""
+        with suppress(TimeoutError):
+            async with asyncio.timeout(CLIENT_SECONDS):
+                while not self.is_complete:
+                    await self._receive_chunk()
+
+    def close(self) -> None:
+        # After a failed write, closing tries that write again.
+        with suppress(OSError):
+            self.file.close()
+
+    async def _receive_chunk(self) -> bytes:
+        event = await self._receive()
         if event["type"] != "http.request":
             raise ConnectionAbortedError
-        size += len(chunk := event.get("body", b""))
-        if size <= settings.LARGEST_REQUEST:
-            body.write(chunk)
-        if not event.get("more_body"):
-            body.seek(0)
-            return size
+        self.is_complete = not event.get("more_body")
+        return bytes(event.get("body", b""))
 
 
-def _build_environ(scope: Event, body: IO[bytes], size: int) -> dict[str, Any]:
+def _build_environ(scope: Event, body: IO[bytes]) -> dict[str, Any]:
     adapter = WsgiToAsgiInstance(None)
     # In WSGI, X_Forwarded_For could not be told from the proxy's own X-Forwarded-For.
     adapter.scope = {**scope, "headers": [each for each in scope["headers"] if b"_" not in each[0]]}
     environ: dict[str, Any] = adapter.build_environ(scope, body)
-    if size < int(environ.get("CONTENT_LENGTH") or 0):
-        raise ConnectionAbortedError
-    return environ | {"CONTENT_LENGTH": str(size), CAN_WAIT: True, NOTES: {}}
+    return environ | {CAN_WAIT: True, NOTES: {}}

@@ -12,7 +12,9 @@ from prometheus_client.core import GaugeMetricFamily
 from prometheus_client.registry import Collector
 from redis import Redis, RedisError
 
+from core.write_failures import WriteFailure, report_write_failure
 from ratings.models import PendingChange, Verification
+from rookery.operations.trial_writes import check_writes
 
 LATE_AFTER_SECONDS = 300
 
@@ -20,6 +22,7 @@ LATE_AFTER_SECONDS = 300
 @dataclass
 class Health(Collector):
     database: bool = False
+    write_failure: WriteFailure | None = None
     # None where there is no broker.
     broker: bool | None = None
     pending: int = 0
@@ -30,7 +33,7 @@ class Health(Collector):
     @classmethod
     def now(cls) -> "Health":
         health = cls(broker=_broker_answers() if settings.REDIS_URL else None)
-        with suppress(DatabaseError):
+        try:
             found = PendingChange.objects.aggregate(
                 pending=Count("pk"),
                 set_aside=Count("pk", filter=Q(retry_at__isnull=False)),
@@ -43,6 +46,9 @@ class Health(Collector):
                 )
             health.verifications = list(Verification.objects.order_by("pk"))
             health.database = True
+            health.write_failure = check_writes()
+        except DatabaseError as error:
+            health.write_failure = report_write_failure(error)
         return health
 
     @property
@@ -50,14 +56,19 @@ class Health(Collector):
         return self.oldest_pending_seconds > LATE_AFTER_SECONDS
 
     @property
+    def takes_results(self) -> bool:
+        return self.database and not self.write_failure
+
+    @property
     def status(self) -> str:
-        if not self.database:
+        if not self.takes_results:
             return "down"
         differs = not all(each.passed for each in self.verifications)
         return "degraded" if self.broker is False or self.set_aside or self.is_late or differs else "ok"
 
     def collect(self) -> Iterator[GaugeMetricFamily]:
         yield GaugeMetricFamily("rookery_database_up", "Whether the database answers.", self.database)
+        yield GaugeMetricFamily("rookery_database_writable", "Whether it can be written.", self.takes_results)
         if self.broker is not None:
             yield GaugeMetricFamily("rookery_broker_up", "Whether Redis answers.", self.broker)
         if not self.database:

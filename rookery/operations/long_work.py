@@ -32,18 +32,27 @@ def start_long_work() -> None:
 
 
 def _keep_running(tasks: Sequence[str]) -> None:
+    while True:
+        try:
+            status = _run_process(tasks)
+        except OSError as error:
+            logger.warning("A process for long work could not be started, and is tried again: %s", error)
+        else:
+            logger.warning("A process for long work ended with status %d, and is started again.", status)
+        time.sleep(_RESTART_SECONDS)
+
+
+def _run_process(tasks: Sequence[str]) -> int:
+    """Return the exit status of a new process that runs these tasks."""
     # A checkout that is not installed is on the path only because manage.py is in it.
     path = [str(Path(__file__).parents[2]), *filter(None, [os.environ.get("PYTHONPATH")])]
-    while True:
-        with subprocess.Popen(
-            [sys.executable, "-P", "-m", __name__, *tasks],
-            stdin=subprocess.PIPE,
-            env=os.environ | {"PYTHONPATH": os.pathsep.join(path)},
-            creationflags=getattr(subprocess, "IDLE_PRIORITY_CLASS", 0),
-        ) as process:
-            status = process.wait()
-        logger.warning("A process for long work ended with status %d, and is started again.", status)
-        time.sleep(_RESTART_SECONDS)
+    with subprocess.Popen(
+        [sys.executable, "-P", "-m", __name__, *tasks],
+        stdin=subprocess.PIPE,
+        env=os.environ | {"PYTHONPATH": os.pathsep.join(path)},
+        creationflags=getattr(subprocess, "IDLE_PRIORITY_CLASS", 0),
+    ) as process:
+        return process.wait()
 
 
 def _exit_with_web_process() -> None:

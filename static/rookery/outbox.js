@@ -65,7 +65,9 @@ async function sendEntry(entry) {
       signal: AbortSignal.timeout?.(TIMEOUT_MS),
     });
     const answer = await reply.json();
-    return ["sent", "sign-in", "look"].includes(answer.outcome) ? answer : { outcome: "unsent" };
+    if (["sent", "sign-in", "look"].includes(answer.outcome)) return answer;
+    // The server's own errors, such as a full disk, give their cause in `detail`.
+    return { outcome: "unsent", words: typeof answer.detail === "string" ? answer.detail : undefined };
   } catch {
     return { outcome: "unsent" };
   }
@@ -97,7 +99,7 @@ async function sendEntries(justTapped, { evenRefused }) {
   let isOutOfDate = false;
   let isDown = false;
   for (const entry of readEntries().filter((each) => evenRefused || each.state !== "look")) {
-    const { outcome, next } = isDown ? { outcome: "unsent" } : await sendEntry(entry);
+    const { outcome, next, words } = isDown ? { outcome: "unsent" } : await sendEntry(entry);
     isDown = outcome === "unsent";
     // Skip an entry that was replaced or discarded while the request was in flight.
     if (readEntry(entry.id)?.version !== entry.version) continue;
@@ -105,7 +107,7 @@ async function sendEntries(justTapped, { evenRefused }) {
       discardEntry(entry);
       saveBoards(readSavedBoards().filter((board) => board.slot !== entry.id));
     } else {
-      storeEntry({ ...entry, state: outcome });
+      storeEntry({ ...entry, state: outcome, words });
     }
     if (entry.version === justTapped && outcome === "sent") return location.assign(next);
     if (entry.version === justTapped && outcome === "look") return submitEntryAsForm(entry);

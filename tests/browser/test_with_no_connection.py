@@ -7,6 +7,7 @@ from games.models import Game
 from games.reports import report_result
 from games.terms import Changes
 from nights.room import Room
+from tests.failing_writes import read_only_database
 from tests.nights.steps import choose, finish, seat, tables
 
 KEPT = "() => localStorage.getItem('rookery.boards') ?? ''"
@@ -55,6 +56,18 @@ def test_a_result_sent_after_being_offline_says_saved(club, phone, night, where)
     outbox_says(ana, "It waits for Ben")
     assert ana.page.locator("main").inner_text().count("Saved.") == 1
     assert (game.record.count(), ana.page.evaluate(KEPT)) == (1, "")
+
+
+def test_a_result_that_the_server_cannot_save_is_kept_with_the_cause_and_sent_later(club, phone, night):
+    game = seat(club, night, club.ana, club.ben)
+    ana = phone(club.ana).open(night.get_absolute_url())
+    with read_only_database():
+        ana.tap("I won", stays=True)
+        outbox_says(ana, "its data is read-only")
+        assert (len(ana.page.evaluate(UNSENT)), game.record.count()) == (1, 0)
+
+    outbox_says(ana, "It waits for Ben")
+    assert (ana.page.evaluate(UNSENT), game.record.count()) == ([], 1)
 
 
 def test_a_late_tap_that_is_refused_does_not_say_saved(club, phone):

@@ -1,0 +1,68 @@
+"""Refuses a request that is too large with a 413 that names the limit, on the pages and in the API."""
+
+from contextlib import suppress
+
+from django.conf import settings
+from django.core.exceptions import TooManyFieldsSent, TooManyFilesSent
+from django.http import HttpRequest, HttpResponse
+from django.urls import Resolver404, resolve
+from django.utils.deprecation import MiddlewareMixin
+from django.utils.translation import gettext as _
+
+from core.http import BODY_ERROR, is_api
+from formats.limits import LARGEST_FILE
+from rookery.api.parsers import LARGEST_BODY
+from rookery.pages.errors import render_error
+
+# In bytes. The routes that take a file have `settings.LARGEST_REQUEST` instead.
+LARGEST_FORM = 2_500_000
+_ROUTES_WITH_A_FILE = {"imports"}
+
+
+class RequestLimitMiddleware(MiddlewareMixin):
+    """It must come before anything that reads the request's fields, where Django would answer a bare 400."""
+
+    def process_request(self, request: HttpRequest) -> HttpResponse | None:
+        if refusal := _check_size(request):
+            return render_error(request, 413, "too_large", refusal)
+        if error := request.META.get(BODY_ERROR):
+            raise error
+        if refusal := _check_fields(request):
+            return render_error(request, 413, "too_large", refusal)
+        return None
+
+
+def _check_size(request: HttpRequest) -> str | None:
+    """Return the limit in words if the body is past it. The body is not read."""
+    size = 0
+    with suppress(ValueError):
+        size = int(request.META.get("CONTENT_LENGTH") or 0)
+    if is_api(request):
+        return _("A request can have at most %d bytes.") % LARGEST_BODY if size > LARGEST_BODY else None
+    if size <= LARGEST_FORM:
+        return None
+    if not _takes_a_file(request):
+        return _("A form can have at most %g MB.") % (LARGEST_FORM / 10**6)
+    if size > settings.LARGEST_REQUEST:
+        return _("A file or a paste can have at most %g MB. Import it in parts.") % (LARGEST_FILE / 10**6)
+    return None
+
+
+def _takes_a_file(request: HttpRequest) -> bool:
+    try:
+        return resolve(request.path_info).view_name in _ROUTES_WITH_A_FILE
+    except Resolver404:
+        return False
+
+
+def _check_fields(request: HttpRequest) -> str | None:
+    """Parse the query and the form, and return the limit in words if either is past it."""
+    try:
+        request.GET  # noqa: B018
+        if not is_api(request):
+            request.POST  # noqa: B018
+    except TooManyFieldsSent:
+        return _("A request can have at most %s fields.") % f"{settings.DATA_UPLOAD_MAX_NUMBER_FIELDS:,}"
+    except TooManyFilesSent:
+        return _("A request can have at most %d files.") % settings.DATA_UPLOAD_MAX_NUMBER_FILES
+    return None
