@@ -6,6 +6,7 @@ Such a failure is no bug, so it gets one line in the log instead of a traceback 
 import errno
 import logging
 import sqlite3
+from collections.abc import Iterator
 
 import psycopg
 from django.core.cache import cache
@@ -52,22 +53,8 @@ _BY_ERRNO: dict[int | None, WriteFailure] = {
 
 
 def find_write_failure(error: BaseException | None) -> WriteFailure | None:
-    """Return the failure to write that led to this error, or None if it has another cause.
-
-    It follows the chain of exceptions, because the rollback after a failed write can fail in its turn.
-    """
-    while error is not None:
-        if isinstance(error, sqlite3.Error):
-            # The low byte of an extended code is its family.
-            failure = _BY_SQLITE_CODE.get(getattr(error, "sqlite_errorcode", 0) & 0xFF)
-        elif isinstance(error, OSError):
-            failure = _BY_ERRNO.get(error.errno)
-        else:
-            failure = _BY_CLASS.get(type(error))
-        if failure:
-            return failure
-        error = error.__cause__ or error.__context__
-    return None
+    """Return the failure to write that led to this error, or None if it has another cause."""
+    return next(filter(None, map(_classify, _follow_causes(error))), None)
 
 
 def report_write_failure(error: BaseException | None) -> WriteFailure | None:
@@ -76,7 +63,8 @@ def report_write_failure(error: BaseException | None) -> WriteFailure | None:
         return None
     cache.set(LATEST_KEY, failure.value, KEPT_SECONDS)
     if cache.add(f"{LATEST_KEY}:logged:{failure}", True, _LOG_EVERY_SECONDS):
-        logger.error("%s The error was: %s", failure.label, " ".join(str(error).split()))
+        cause = next(filter(_classify, _follow_causes(error)))
+        logger.error("%s The error was: %s", failure.label, " ".join(str(cause).split()))
     if failure == WriteFailure.READ_ONLY and connection.connection and not connection.in_atomic_block:
         # A connection that was opened read-only stays so. The first call keeps it out of PostgreSQL's pool.
         connection.connection.close()
@@ -89,3 +77,19 @@ class WriteFailureFilter(logging.Filter):
 
     def filter(self, record: logging.LogRecord) -> bool:
         return not (record.exc_info and find_write_failure(record.exc_info[1]))
+
+
+def _follow_causes(error: BaseException | None) -> Iterator[BaseException]:
+    """Yield the error and those that led to it. The rollback after a failed write can fail in its turn."""
+    while error is not None:
+        yield error
+        error = error.__cause__ or error.__context__
+
+
+def _classify(error: BaseException) -> WriteFailure | None:
+    if isinstance(error, sqlite3.Error):
+        # The low byte of an extended code is its family.
+        return _BY_SQLITE_CODE.get(getattr(error, "sqlite_errorcode", 0) & 0xFF)
+    if isinstance(error, OSError):
+        return _BY_ERRNO.get(error.errno)
+    return _BY_CLASS.get(type(error))

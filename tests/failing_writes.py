@@ -8,8 +8,8 @@ from django.db.backends.signals import connection_created
 
 
 @contextmanager
-def read_only_database():
-    """A connection that was opened inside the block stays read-only after it, as with a read-only file."""
+def read_only_database(*, reconnects=True):
+    """Without `reconnects`, a connection opened in the block stays read-only, as with a read-only file."""
 
     def restrict(connection, **_):
         is_sqlite = connection.vendor == "sqlite"
@@ -22,6 +22,10 @@ def read_only_database():
         yield
     finally:
         connection_created.disconnect(restrict)
+        if reconnects:
+            connection.close()
+            if connection.vendor == "postgresql":
+                connection.pool.drain()
         cache.clear()
 
 

@@ -27,7 +27,7 @@ def test_a_read_only_database_is_named_to_everyone_and_once_in_the_log(club, cap
     make_host(club.olga.user)
     game = club.add(club.ben, club.ana)
     ana, program, host = patient(browser(club.ana)), patient(api(club.ana)), browser(club.olga)
-    report = f"/games/{game.pk}/report/", {"result": "1-0"}
+    report = f"/games/{game.pk}/confirm/", {"claim": game.claims[0].pk}
     new_game = {"castle": "rooks", "first": club.ana.pk, "second": club.cat.pk, "result": "1-0"}
 
     def send_all():
@@ -41,14 +41,13 @@ def test_a_read_only_database_is_named_to_everyone_and_once_in_the_log(club, cap
     with read_only_database():
         assert browser().get("/healthz").json()["code"] == "read_only"
         for reply in (replies := send_all()):
-            assert (reply.status_code, "its data is read-only" in reply.text) == (503, True)
+            assert (reply.status_code, "its data is read-only" in reply.text) == (503, True), reply.text
         assert "outcome" not in replies[0].json()
         assert "rookery_database_writable 0.0" in browser().get("/metrics").text
         assert "its data is read-only" in host.get("/host/").text
 
     own = [record for record in caplog.records if "read-only" in record.getMessage()]
     assert (len(own), any(record.exc_info for record in caplog.records)) == (1, False)
-    send_all()
     assert send_all()[0].json()["outcome"] == "sent"
     assert browser().get("/healthz").json()["status"] == "ok"
     assert (Game.objects.count(), counted(club.ana)) == (2, 1)
@@ -70,15 +69,22 @@ def test_a_full_database_fails_the_health_check_before_anyone_has_tried_to_write
 
 
 def test_pages_still_open_though_the_session_is_due_to_be_extended(club):
+    club.play(club.ana, club.ben)
     night, ana = club.night(club.ana), browser(club.ana)
     expiry = Session.objects.get().expire_date
     with later(days=3):
         for path in "/", night.get_absolute_url(), "/c/rooks/", f"/players/{club.ana.pk}/":
             with read_only_database():
                 assert ana.get(path).status_code == 200
-        # Each failure has made Rookery connect again.
         ana.get("/")
         assert Session.objects.get().expire_date > expiry
+
+
+def test_a_connection_that_was_opened_read_only_is_replaced(club):
+    ana = patient(api(club.ana))
+    with read_only_database(reconnects=False):
+        connection.ensure_connection()
+    assert [ana.patch("/api/v1/me/", {"name": "Anna"}).status_code for _try in range(2)] == [503, 200]
 
 
 def test_signing_in_says_why_it_cannot_be_done(club):
