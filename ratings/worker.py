@@ -29,6 +29,7 @@ from castles import change_stamps
 from castles.models import get_suspended_castle_ids
 from core.bulk import pack_ids
 from core.short_writes import write_in_chunks
+from core.write_failures import find_write_failure
 from ratings import certificates, ledger, rebuild
 from ratings.engine.partial_replay import PartialReplay
 from ratings.engine.rules import Outcome, Played, Standing, collect_player_ids, make_starting_standing
@@ -90,7 +91,10 @@ def _apply_or_set_aside(discipline: str, changes: list["_Change"]) -> None:
         except (OperationalError, InterfaceError):
             # The database failed, not the change. The pool's lock may have been lost with the connection.
             raise
-        except Exception:
+        except Exception as error:
+            # PostgreSQL's errors for a read-only database are of other classes.
+            if find_write_failure(error):
+                raise
             if batch[0].bulk:
                 rebuild.mend_half_written_ledger(discipline)
             if half := len(batch) // 2:

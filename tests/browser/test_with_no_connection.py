@@ -1,6 +1,7 @@
 """What a phone says and keeps when the Wi-Fi drops, and what happens when it is back."""
 
 import pytest
+from django.db import connection
 from playwright.sync_api import expect
 
 from games.models import Game
@@ -58,7 +59,8 @@ def test_a_result_sent_after_being_offline_says_saved(club, phone, night, where)
     assert (game.record.count(), ana.page.evaluate(KEPT)) == (1, "")
 
 
-def test_a_result_that_the_server_cannot_save_is_kept_with_the_cause_and_sent_later(club, phone, night):
+def test_a_result_that_cannot_be_saved_is_kept_with_the_cause_and_sent_later(club, phone, night, monkeypatch):
+    monkeypatch.setitem(connection.settings_dict, "CONN_MAX_AGE", 0)
     game = seat(club, night, club.ana, club.ben)
     ana = phone(club.ana).open(night.get_absolute_url())
     with read_only_database():

@@ -14,7 +14,7 @@ from tests.stack.test_serve import HOST
 
 
 def wait_for_long_work(site, apart_from=()):
-    """Return the processes for long work, once there is one for each group and it has lowered its priority."""
+    """Return the processes for long work, once each group has one that has lowered its priority."""
 
     def find_all():
         with suppress(psutil.NoSuchProcess):

@@ -10,7 +10,7 @@ import psutil
 import pytest
 
 from tests.processes import serving
-from tests.services import eventually
+from tests.services import ROOT, eventually
 
 # `serve`, with a shorter deadline and a static file that is too large for the kernel's buffers.
 IMPATIENT = """
@@ -22,13 +22,14 @@ rookery.settings.STATICFILES_DIRS.append("{folder}")
 rookery.cli.main()
 """
 POST = b"POST /sign-in/ HTTP/1.1\r\nHost: localhost\r\nContent-Length: %d\r\n\r\n"
+CHUNKED_POST = b"POST /sign-in/ HTTP/1.1\r\nHost: localhost\r\nTransfer-Encoding: chunked\r\n\r\n"
 STALLS = {
     "says nothing": b"",
     "stops in its headers": b"GET / HTTP/1.1\r\nHost: loc",
     "sends no body": POST % 100,
     "stops in its body": POST % 100 + b"login=",
     "stops in a body that is too large": POST % 10**9 + b"login=",
-    "stops between chunks": b"POST / HTTP/1.1\r\nHost: localhost\r\nTransfer-Encoding: chunked\r\n\r\n1\r\na\r\n",
+    "stops between chunks": CHUNKED_POST + b"1\r\na\r\n",
     "never reads a page": b"GET /sign-in/ HTTP/1.1\r\nHost: localhost\r\n\r\n",
     "never reads a download": b"GET /static/large.bin HTTP/1.1\r\nHost: localhost\r\n\r\n",
 }
@@ -38,7 +39,7 @@ def serve_with_deadline(folder, seconds):
     (static := folder / "static").mkdir()
     (static / "large.bin").write_bytes(bytes(8_000_000))
     (launcher := folder / "impatient.py").write_text(IMPATIENT.format(seconds=seconds, folder=static))
-    return serving(folder, launcher=[sys.executable, str(launcher)])
+    return serving(folder, launcher=[sys.executable, str(launcher)], PYTHONPATH=str(ROOT))
 
 
 @pytest.fixture(scope="module")

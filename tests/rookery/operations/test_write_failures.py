@@ -99,9 +99,8 @@ def test_a_task_says_the_cause_in_one_line_and_does_its_work_later(club, caplog)
     with read_only_database():
         for _turn in range(3):
             run_task("ratings.tasks.apply_changes")
-    assert [(bool(each.exc_info), "read-only" in each.getMessage()) for each in caplog.records] == [
-        (False, True)
-    ]
+    (logged,) = [each for each in caplog.records if each.levelname == "ERROR"]
+    assert (logged.exc_info, "its data is read-only" in logged.getMessage()) == (None, True)
 
     run_task("ratings.tasks.apply_changes")
     assert counted(club.ana) == 1
