@@ -66,7 +66,7 @@ import django, rookery
 django.setup()
 from ratings import tasks
 for _ in range({count}):
-    tasks.apply_changes.delay(), tasks.sweep.delay()
+    tasks.apply_changes.delay(), tasks.apply_all_changes.delay()
 """
 
 
