@@ -1,12 +1,14 @@
 """What a phone says and keeps when the Wi-Fi drops, and what happens when it is back."""
 
 import pytest
+from django.db import connection
 from playwright.sync_api import expect
 
 from games.models import Game
 from games.reports import report_result
 from games.terms import Changes
 from nights.room import Room
+from tests.failing_writes import read_only_database
 from tests.nights.steps import choose, finish, seat, tables
 
 KEPT = "() => localStorage.getItem('rookery.boards') ?? ''"
@@ -55,6 +57,19 @@ def test_a_result_sent_after_being_offline_says_saved(club, phone, night, where)
     outbox_says(ana, "It waits for Ben")
     assert ana.page.locator("main").inner_text().count("Saved.") == 1
     assert (game.record.count(), ana.page.evaluate(KEPT)) == (1, "")
+
+
+def test_a_result_that_cannot_be_saved_is_kept_with_the_cause_and_sent_later(club, phone, night, monkeypatch):
+    monkeypatch.setitem(connection.settings_dict, "CONN_MAX_AGE", 0)
+    game = seat(club, night, club.ana, club.ben)
+    ana = phone(club.ana).open(night.get_absolute_url())
+    with read_only_database():
+        ana.tap("I won", stays=True)
+        outbox_says(ana, "its data is read-only")
+        assert (len(ana.page.evaluate(UNSENT)), game.record.count()) == (1, 0)
+
+    outbox_says(ana, "It waits for Ben")
+    assert (ana.page.evaluate(UNSENT), game.record.count()) == ([], 1)
 
 
 def test_a_late_tap_that_is_refused_does_not_say_saved(club, phone):
