@@ -16,16 +16,18 @@ from rookery import environment
 _USAGE = """\
 usage: rookery COMMAND [options]
 
-  serve            Serve the site. Start here.
-  import_results   Enter a file's games, and rate them
-  export_ratings   Print every rating as CSV
-  verify_ratings   Check the stored ratings against a replay
-  rebuild_ratings  Work every rating out again
-  rate             Print the rating list that a file gives
-  evaluate         Score the rating systems on a file
-  backup           Write the whole installation to one file
-  restore          Load a backup into a new database
-  changepassword   Set a login's password
+  serve              Serve the site. Start here.
+  import_results     Enter a file's games, and rate them
+  export_ratings     Print every rating as CSV
+  pair_round         Pair and publish a tournament's next round
+  export_tournament  Print a tournament's standings, or its federation's file
+  verify_ratings     Check the stored ratings against a replay
+  rebuild_ratings    Work every rating out again
+  rate               Print the rating list that a file gives
+  evaluate           Score the rating systems on a file
+  backup             Write the whole installation to one file
+  restore            Load a backup into a new database
+  changepassword     Set a login's password
 
 "rookery COMMAND --help" gives its options, and "rookery help --commands" lists Django's commands too."""
 

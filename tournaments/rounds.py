@@ -14,11 +14,11 @@ from castles.notices import get_readers, notify_readers
 from games.access import require_members
 from games.models import Game, Statement
 from tournaments.access import require_may_run
-from tournaments.drafts import require_next_round
+from tournaments.drafts import make_draft, queue_pairing, require_next_round
 from tournaments.entries import record_withdrawal
-from tournaments.errors import refuse_coded_errors
+from tournaments.errors import describe_problem, refuse_coded_errors
 from tournaments.locks import lock_tournament, reload_rows
-from tournaments.models import Pairing, Round
+from tournaments.models import Pairing, Round, Section
 from tournaments.publishing import publish_draft
 from tournaments.round_robins import fit_rounds_to_field, schedule_owed_games
 from tournaments.sections import discard_draft
@@ -56,6 +56,30 @@ def publish_round(*, actor: Player | None, round_: Round) -> None:
         notify_readers(
             get_readers(players), NoticeKind.TOURNAMENT, "paired", apart_from=actor, castle=tournament.castle
         )
+
+
+@transaction.atomic
+def pair_and_publish(*, actor: Player | None, section: Section) -> Round:
+    """Pair the next round, publish it and return it. A draft that an arbiter has is published as it is.
+
+    It holds the lock while the system works, so that a failure changes nothing: never call it in a request.
+    It raises as `queue_pairing` and `publish_round` do, and ValidationError if no round is left or the system
+    finds no pairing.
+    """
+    require_may_run(actor, section.tournament)
+    # Read before the lock, so that two calls at once cannot publish two rounds.
+    round_ = section.find_next_round()
+    if round_ is None:
+        raise ValidationError(_("Every round has been paired."), code="no_round_left")
+    lock_tournament(section.tournament)
+    reload_rows(round_)
+    if round_.state != Round.State.DRAFT or round_.problem:
+        queue_pairing(actor=actor, round_=round_)
+        make_draft(round_)
+    if round_.problem:
+        raise ValidationError(describe_problem(round_.problem), code="not_paired")
+    publish_round(actor=actor, round_=round_)
+    return round_
 
 
 @transaction.atomic

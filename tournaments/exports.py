@@ -1,0 +1,115 @@
+"""The files that a section can be exported as. The caller checks who may have one."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from django.core.exceptions import ValidationError
+from django.http import HttpResponse
+from django.utils.http import content_disposition_header
+from django.utils.text import slugify
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+from django_stubs_ext import StrOrPromise
+
+from formats.writers import egd, fesa, trf
+from tournaments.federation_files import EventDetails, build_crosstable, build_trf, name_event
+from tournaments.federation_ids import Federation
+from tournaments.models import Section
+from tournaments.standings_csv import write_standings
+from tournaments.tables import Table, get_table
+
+
+@dataclass(frozen=True)
+class ExportFormat:
+    name: str
+    label: StrOrPromise
+    extension: str
+    encoding: str
+    content_type: str
+    write: Callable[[Section, Table, EventDetails], str]
+    # These two are None for the standings.
+    discipline: str | None = None
+    federation: Federation | None = None
+
+
+def _write_trf(section: Section, table: Table, details: EventDetails) -> str:
+    return trf.write_tournament(build_trf(section, table, details)).decode()
+
+
+def _write_egd(section: Section, table: Table, details: EventDetails) -> str:
+    return egd.write_tournament(build_crosstable(section, table, details, Federation.EGD))
+
+
+def _write_fesa(section: Section, table: Table, details: EventDetails) -> str:
+    return fesa.write_tournament(build_crosstable(section, table, details, Federation.FESA))
+
+
+STANDINGS = ExportFormat(
+    name="standings",
+    label=gettext_lazy("Standings"),
+    extension="csv",
+    # Excel reads UTF-8 only after a byte order mark.
+    encoding="utf-8-sig",
+    content_type="text/csv; charset=utf-8",
+    write=lambda _section, table, _details: write_standings(table),
+)
+TRF = ExportFormat(
+    name="trf",
+    label=gettext_lazy("FIDE's Tournament Report File"),
+    extension="trf",
+    encoding="utf-8",
+    content_type="text/plain; charset=utf-8",
+    write=_write_trf,
+    discipline="chess",
+    federation=Federation.FIDE,
+)
+EGD = ExportFormat(
+    name="egd",
+    label=gettext_lazy("The European Go Database's table"),
+    extension="h9",
+    encoding=egd.ENCODING,
+    content_type="text/plain; charset=us-ascii",
+    write=_write_egd,
+    discipline="go",
+    federation=Federation.EGD,
+)
+FESA = ExportFormat(
+    name="fesa",
+    label=gettext_lazy("FESA's table"),
+    extension="txt",
+    encoding=fesa.ENCODING,
+    content_type="text/plain; charset=iso-8859-1",
+    write=_write_fesa,
+    discipline="shogi",
+    federation=Federation.FESA,
+)
+FORMATS = {each.name: each for each in (STANDINGS, TRF, EGD, FESA)}
+
+
+def find_federation_format(section: Section) -> ExportFormat | None:
+    """Return the format of the federation that rates the section's discipline, or None."""
+    return next((each for each in FORMATS.values() if each.discipline == section.tournament.discipline), None)
+
+
+def export_section(section: Section, format_: ExportFormat, details: EventDetails | None = None) -> str:
+    """Return the file's text, which never holds a draft.
+
+    Raise ValidationError for a federation's file if it is for another discipline, or no round is published.
+    """
+    table = get_table(section)
+    if format_.discipline not in (None, section.tournament.discipline):
+        choices = [STANDINGS, find_federation_format(section)]
+        values = {"format": format_.name, "choices": ", ".join(each.name for each in choices if each)}
+        message = _("The format “%(format)s” is for another game. This tournament has: %(choices)s.")
+        raise ValidationError(message % values, code="wrong_format")
+    if format_.federation and not table.snapshot.rounds_paired:
+        raise ValidationError(_("No round has been published yet."), code="not_begun")
+    return format_.write(section, table, details or EventDetails())
+
+
+def make_download(section: Section, format_: ExportFormat, details: EventDetails) -> HttpResponse:
+    """Return `export_section` as an attachment, in the format's own encoding."""
+    data = export_section(section, format_, details).encode(format_.encoding)
+    filename = f"{slugify(name_event(section)) or 'tournament'}.{format_.extension}"
+    headers = {"Content-Disposition": content_disposition_header(True, filename)}
+    return HttpResponse(data, format_.content_type, headers=headers)
