@@ -18,6 +18,7 @@ _PERSONAL_ACTIONS = {
     Action.GUARDIAN_LINK,
     Action.ENTERED,
     Action.ENTRY_CHANGED,
+    Action.IDS_CHANGED,
     Action.WITHDRAWN,
     Action.BOARD_CHANGED,
 }

@@ -59,6 +59,7 @@ class AuditAction(models.TextChoices):
     TOURNAMENT_DELETED = "tournament_deleted", "deleted a tournament"
     ENTERED = "entered", "entered in a tournament"
     ENTRY_CHANGED = "entry_changed", "changed the tournament entry of"
+    IDS_CHANGED = "ids_changed", "changed the federation ids of"
     WITHDRAWN = "withdrawn", "withdrew from a tournament"
     ROUND_PUBLISHED = "round_published", "published a tournament's round"
     ROUND_TAKEN_BACK = "round_taken_back", "took back a tournament's round"
@@ -118,6 +119,7 @@ AUDIT_TEXTS: dict[str, StrOrPromise] = {
     AuditAction.TOURNAMENT_DELETED: _("%(actor)s deleted a tournament"),
     AuditAction.ENTERED: _("%(actor)s entered %(player)s in a tournament"),
     AuditAction.ENTRY_CHANGED: _("%(actor)s changed the tournament entry of %(player)s"),
+    AuditAction.IDS_CHANGED: _("%(actor)s changed the federation ids of %(player)s"),
     AuditAction.WITHDRAWN: _("%(actor)s withdrew %(player)s from a tournament"),
     AuditAction.ROUND_PUBLISHED: _("%(actor)s published a tournament's round"),
     AuditAction.ROUND_TAKEN_BACK: _("%(actor)s took back a tournament's round"),

@@ -9,9 +9,9 @@ from django.utils.translation import gettext as _
 from accounts.models import Player
 from formats.writers import egd, trf
 from tournaments.exports import EGD, FESA, TRF, ExportFormat
+from tournaments.federation_files import can_be_rated
 from tournaments.federation_ids import Federation, get_entrants_ids
 from tournaments.models import Entrant, Section
-from tournaments.snapshots import RESULT_OF_OUTCOME
 from tournaments.systems.cards import make_cards
 from tournaments.systems.trf_rows import is_scored_as_marked
 from tournaments.tables import UNDECIDED, Table, get_table
@@ -52,7 +52,9 @@ def _check_section(section: Section, table: Table, format_: ExportFormat) -> Ite
     if format_ is TRF:
         lines = [line for card in make_cards(snapshot, snapshot.rounds_paired).values() for line in card]
         if not all(is_scored_as_marked(line, snapshot.scoring) for line in lines):
-            message = _("A bye or a forfeit scores what a TRF has no mark for, so its points will not add up.")
+            message = _(
+                "A bye or a forfeit scores what a TRF has no mark for, so its points will not add up."
+            )
             yield ExportProblem("unusual_scoring", message)
 
 
@@ -63,10 +65,9 @@ def _check_boards(table: Table, format_: ExportFormat) -> Iterator[ExportProblem
         if board.outcome in UNDECIDED:
             message = _("Board %(board)d of round %(round)d has no confirmed result.")
             yield ExportProblem("no_result", message % values, board_id=stored.id)
-        elif format_ is not TRF and board.outcome.results[0].is_played:
-            if not board.rated or board.outcome not in RESULT_OF_OUTCOME:
-                message = _("Board %(board)d of round %(round)d cannot be rated, and is written as not played.")
-                yield ExportProblem("not_rated", message % values, board_id=stored.id)
+        elif format_ is not TRF and board.outcome.results[0].is_played and not can_be_rated(board):
+            message = _("Board %(board)d of round %(round)d cannot be rated, and is written as not played.")
+            yield ExportProblem("not_rated", message % values, board_id=stored.id)
 
 
 def _check_ids(section: Section, entrants: list[Entrant], federation: Federation) -> Iterator[ExportProblem]:

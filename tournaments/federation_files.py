@@ -18,6 +18,7 @@ from tournaments.snapshots import RESULT_OF_OUTCOME, Snapshot
 from tournaments.systems.cards import CardLine, make_cards, sum_points
 from tournaments.systems.mcmahon import McMahonSettings
 from tournaments.systems.outcomes import Result
+from tournaments.systems.sections import Board
 from tournaments.systems.standings import Standing
 from tournaments.systems.trf_rows import make_trf
 from tournaments.tables import Table
@@ -107,6 +108,11 @@ def name_event(section: Section) -> str:
     return str(section if section.tournament.sections.count() > 1 else section.tournament)
 
 
+def can_be_rated(board: Board) -> bool:
+    """Return whether the board's game has an ordinary result, and is not friendly."""
+    return board.rated and board.outcome in RESULT_OF_OUTCOME
+
+
 def _get_standings(section: Section, table: Table) -> list[Standing]:
     """Return the standings, also during round 1, when members have none."""
     return table.standings or section.system.rank(table.snapshot)
@@ -138,7 +144,7 @@ def _read_odds(section: Section, table: Table) -> Mapping[tuple[int, int], Odds]
     return {
         (entrant, each.board.round): by_game.get(each.game_id or 0, Odds())
         for each in table.boards
-        if each.board.rated and each.board.outcome in RESULT_OF_OUTCOME
+        if can_be_rated(each.board)
         for entrant in each.board.entrants
     }
 

@@ -43,7 +43,9 @@ def get_id_holder(viewer: Player, player_id: int) -> Player:
 
 def get_player_ids(player: Player) -> dict[str, str]:
     """Return the player's id at every federation. It is empty where they have none."""
-    return dict.fromkeys(Federation.values, "") | dict(player.federation_ids.values_list("federation", "number"))
+    return dict.fromkeys(Federation.values, "") | dict(
+        player.federation_ids.values_list("federation", "number")
+    )
 
 
 def get_entrants_ids(section: Section, federation: Federation) -> dict[int, str]:

@@ -13,7 +13,7 @@ _DECIMALS = {"BH": 1, "FB": 1, "PS": 1, "KS": 1, "SB": 2, "AOB": 2}
 
 
 def write_standings(table: Table) -> str:
-    """Return a header and a row for each entrant, in order of place. There are no rows until round 1 is over."""
+    """Return a header and, once round 1 is over, a row for each entrant in order of place."""
     codes = list(table.standings[0].tiebreaks if table.standings else table.snapshot.tiebreaks)
     text = io.StringIO()
     writer = csv.writer(text, lineterminator="\n")

@@ -2,7 +2,7 @@
 
 from django.urls import URLPattern, URLResolver, include, path
 
-from tournaments.views import desk, drafts, entries, overview, results, settings
+from tournaments.views import desk, drafts, entries, exports, federation_ids, overview, results, settings
 
 tournament_patterns = [
     path("", overview.tournament_page, name="tournament"),
@@ -31,6 +31,8 @@ section_patterns: list[URLPattern | URLResolver] = [
     path("settings/", settings.change_section, name="section_settings"),
     path("desk/", desk.desk, name="section_desk"),
     path("entrants/", entries.entrants, name="section_entrants"),
+    path("exports/", exports.exports, name="section_exports"),
+    path("exports/<slug:kind>/", exports.download, name="export_section"),
     path("enter/<id:player_id>/", entries.enter, name="enter_section"),
     path("rounds/<id:number>/", include(round_patterns)),
 ]
@@ -43,6 +45,7 @@ urlpatterns = [
     path("entrants/<id:entrant_id>/", overview.entrant_page, name="entrant"),
     path("entrants/<id:entrant_id>/entry/", entries.entry, name="entry"),
     path("entrants/<id:entrant_id>/withdraw/", entries.withdraw, name="withdraw_entrant"),
+    path("players/<id:player_id>/federation-ids/", federation_ids.federation_ids, name="federation_ids"),
     path("boards/<id:pairing_id>/", results.board, name="tournament_board"),
     path("games/<id:game_id>/tournament/", overview.game_tournament, name="game_tournament"),
 ]

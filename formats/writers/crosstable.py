@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import date
 from decimal import Decimal
 
@@ -20,7 +20,7 @@ class Cell:
     # "+", "=" or "-".
     mark: str
     moves_first: bool = False
-    odds: Odds = Odds()
+    odds: Odds = field(default_factory=Odds)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -50,7 +50,7 @@ class Crosstable:
 
 
 def split_name(name: str) -> tuple[str, str]:
-    """Return the surname and the given names. The surname ends at a comma or, with none, at the first space."""
+    """Return the surname and the given names. The surname ends at a comma, or else at a space."""
     surname, _, given = name.partition("," if "," in name else " ")
     return surname.strip(), given.strip()
 

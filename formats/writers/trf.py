@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from datetime import date
 from decimal import Decimal
 
-_NAME_WIDTH = 33
+NAME_WIDTH = 33
 _ROUNDS_FROM = 89
 
 
@@ -91,7 +91,7 @@ def _format_player(player: TrfPlayer) -> str:
     rating = player.rating if player.rating and 0 < player.rating < 10_000 else ""
     points = f"{player.points:4.1f}" if player.points < 100 else f"{player.points:4.0f}"
     start = (
-        f"001 {player.number:4} {'':4} {_flatten(player.name):{_NAME_WIDTH}.{_NAME_WIDTH}} {rating:>4} "
+        f"001 {player.number:4} {'':4} {_flatten(player.name):{NAME_WIDTH}.{NAME_WIDTH}} {rating:>4} "
         f"{player.federation:3.3} {player.fide_id:>11.11} {'':10} {points} {player.place:4}"
     )
     return start + "".join(

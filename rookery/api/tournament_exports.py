@@ -1,6 +1,5 @@
 """API endpoints for a section's exports, and for players' federation ids."""
 
-from django.core.exceptions import ValidationError
 from django.http import Http404, HttpResponse
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import OpenApiParameter, extend_schema
@@ -39,7 +38,9 @@ class FederationIdsSerializer(InputSerializer):
 
 
 class SectionExports(Endpoint):
-    @extend_schema(responses=SectionExportsSerializer, summary="The formats, and what a federation would refuse")
+    @extend_schema(
+        responses=SectionExportsSerializer, summary="The formats, and what a federation would refuse"
+    )
     def get(self, request: Request, section_id: int) -> Response:
         section = get_section_as_arbiter(self.actor, section_id)
         own = find_federation_format(section)
@@ -64,7 +65,7 @@ class SectionExport(Endpoint):
             raise Http404
         form = make_details_form(FORMATS[kind], request.query_params)
         if not form.is_valid():
-            raise ValidationError(form.errors.as_data())
+            raise serializers.ValidationError({name: list(causes) for name, causes in form.errors.items()})
         return make_download(section, FORMATS[kind], EventDetails(**form.cleaned_data))
 
 

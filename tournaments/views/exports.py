@@ -31,7 +31,9 @@ def download(request: HttpRequest, section_id: int, kind: str) -> HttpResponse:
     return _render_page(request, section, form)
 
 
-def _render_page(request: HttpRequest, section: Section, form: EventDetailsForm | None = None) -> HttpResponse:
+def _render_page(
+    request: HttpRequest, section: Section, form: EventDetailsForm | None = None
+) -> HttpResponse:
     format_, castle = find_federation_format(section) or STANDINGS, section.tournament.castle
     members = castle.memberships.admitted().values_list("player", flat=True)
     context = {

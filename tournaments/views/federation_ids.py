@@ -24,7 +24,9 @@ def federation_ids(request: HttpRequest, player_id: int) -> HttpResponse:
         with show_errors_on(form):
             set_federation_ids(actor=actor, player=player, numbers=form.cleaned_data)
             messages.success(request, _("Saved."))
-            section = get_known_sections(actor).filter(pk__in=parse_ids(request.GET.getlist("section"))).first()
+            section = (
+                get_known_sections(actor).filter(pk__in=parse_ids(request.GET.getlist("section"))).first()
+            )
             return redirect("section_exports", section.pk) if section else redirect(request.path)
     intro = _(
         "They go into the files that a tournament sends to its federation. Organizers see them, and so does "
