@@ -61,6 +61,7 @@ class World:
         self.event = event = start_tournament(club)
         postponed = event.board_of(club.ana, 1)
         self.arguments_by_route = {
+            "export_section": {"kind": "trf"},
             **{name: {"number": 2} for name in DRAFT_ROUTES},
             **{name: {"game_id": postponed.game_id} for name in TOURNAMENT_GAME_ROUTES},
         }

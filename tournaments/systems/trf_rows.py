@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from formats.writers.trf import TrfCell, TrfPlayer, TrfTournament
-from tournaments.systems.cards import Card, CardLine, make_cards, sum_points
+from tournaments.systems.cards import CardLine, make_cards, sum_points
 from tournaments.systems.outcomes import Result
 from tournaments.systems.sections import Section
 from tournaments.systems.settings import Scoring, Settings
@@ -27,12 +27,13 @@ def make_trf(section: Section[Settings], standings: Sequence[Standing]) -> TrfTo
     """Return the paired rounds as a TRF, with the players in the order of `section.seeds`.
 
     While the tournament runs, one more column marks those who will miss the next round, as pairing programs
-    expect. It adds nothing to their points. The caller adds what a section does not hold, such as the name,
-    the kind and the federation ids.
+    expect. Its points count, because those programs add up each row. The caller adds what a section does not
+    hold, such as the name, the kind and the federation ids.
     """
     scoring = section.scoring
     cards = make_cards(section, section.rounds_paired)
-    absences = _list_next_absences(section)
+    for id_, line in _list_next_absences(section).items():
+        cards[id_].append(line)
     numbers = {entrant.id: number for number, entrant in enumerate(section.seeds, 1)}
     places = {row.entrant: row.place for row in standings}
     players = [
@@ -42,10 +43,7 @@ def make_trf(section: Section[Settings], standings: Sequence[Standing]) -> TrfTo
             rating=entrant.rating,
             points=sum_points(cards[entrant.id], scoring),
             place=places.get(entrant.id) or len(numbers),
-            cells=[
-                _make_cell(line, numbers, scoring)
-                for line in cards[entrant.id] + absences.get(entrant.id, [])
-            ],
+            cells=[_make_cell(line, numbers, scoring) for line in cards[entrant.id]],
         )
         for entrant in section.seeds
     ]
@@ -68,7 +66,7 @@ def is_scored_as_marked(line: CardLine, scoring: Scoring) -> bool:
     return points.get(_find_mark(line, scoring), 0) == scoring.points_for(line.result)
 
 
-def _list_next_absences(section: Section[Settings]) -> dict[int, Card]:
+def _list_next_absences(section: Section[Settings]) -> dict[int, CardLine]:
     """Return the next round's line for each entrant who has a bye in it, is absent or has withdrawn."""
     round_ = section.rounds_paired + 1
     if round_ > section.rounds:
@@ -76,7 +74,7 @@ def _list_next_absences(section: Section[Settings]) -> dict[int, Card]:
     given = {board.first for board in section.boards if board.round == round_}
     cards = make_cards(section, round_)
     away = [each.id for each in section.entrants if each.id in given or not each.is_in_round(round_)]
-    return {id_: cards[id_][-1:] for id_ in away}
+    return {id_: cards[id_][-1] for id_ in away}
 
 
 def _make_cell(line: CardLine, numbers: Mapping[int, int], scoring: Scoring) -> TrfCell:
