@@ -66,7 +66,7 @@ def test_a_trf_marks_who_misses_the_next_round_so_that_gacrux_pairs_it_alike(clu
     lines = list_player_lines(event)
     assert [line[101:] for line in lines] == ["0000 - H", *[""] * 6, "0000 - Z"]
     assert lines[0][80:84] == " 1.5"
-    theirs = run_checker(event, tmp_path, "-p", "-n", "2").splitlines()[1:]
+    theirs = run_checker(event, tmp_path, "-p", "-n", "2").strip().splitlines()[1:]
     event.draft()
     assert list_player_lines(event) == lines
     event.publish()
