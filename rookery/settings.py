@@ -210,6 +210,15 @@ SPECTACULAR_SETTINGS = {
         "RankedDisciplineEnum": "rookery.api.handicaps.RANKED_CHOICES",
         "ClaimEnum": "games.terms.Result",
         "ResultEnum": "games.terms.PLAYED_RESULTS",
+        "SystemEnum": "tournaments.systems.SYSTEMS",
+        "RoundStateEnum": "tournaments.models.Round.State",
+        "BoardOutcomeEnum": "rookery.api.tournaments.fields.OUTCOMES",
+        "PairOutcomeEnum": "rookery.api.tournaments.fields.OUTCOMES_OF_A_PAIR",
+        "ByeEnum": "rookery.api.tournaments.fields.BYES",
+        "AbsenceEnum": "rookery.api.tournaments.fields.ABSENCES",
+        "CardResultEnum": "rookery.api.tournaments.fields.CARD_RESULTS",
+        "ColourEnum": "rookery.api.tournaments.fields.COLOURS",
+        "FloatEnum": "rookery.api.tournaments.fields.FLOATS",
     },
 }
 

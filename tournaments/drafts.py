@@ -37,13 +37,18 @@ def queue_pairing(
     round_: Round,
     absent: Collection[Entrant] | None = None,
     allow_rematches: bool = False,
+    redo: bool = True,
 ) -> None:
     """Have the round paired as a draft. If it has one, the boards that the arbiter did not fix are redone.
 
     `absent`, if given, are all who miss the round. Raise ValidationError unless this is the next round, every
-    earlier board is decided or postponed, and the field suits the section.
+    earlier board is decided or postponed, and the field suits the section. Without `redo`, also raise it if
+    the round is queued or has a draft, as when two arbiters pair it at once.
     """
     _lock_next_round(actor, round_)
+    if not redo and round_.state != Round.State.PLANNED:
+        message = _("%(round)s has just been paired. This is its draft.") % {"round": round_}
+        raise ValidationError(message, code="has_draft")
     _prepare_field(round_)
     if absent is not None:
         _set_absent(round_, absent)
@@ -190,11 +195,13 @@ def require_pairable(section: Section, entrants: list[Entrant]) -> None:
     if len(set(entrants)) < len(entrants):
         raise ValidationError(_("Choose two different players."), code="same_player")
     for entrant in entrants:
-        if entrant.section_id != section.pk:
-            raise ValidationError(
-                _("%(name)s is not in this section.") % {"name": entrant}, code="not_entered"
-            )
+        _require_in_section(section, entrant)
         require_not_withdrawn(entrant)
+
+
+def _require_in_section(section: Section, entrant: Entrant) -> None:
+    if entrant.section_id != section.pk:
+        raise ValidationError(_("%(name)s is not in this section.") % {"name": entrant}, code="not_entered")
 
 
 def _add_fixed_pairing(round_: Round, first: Entrant, second: Entrant | None, pk: int | None = None) -> None:
@@ -209,6 +216,8 @@ def _add_fixed_pairing(round_: Round, first: Entrant, second: Entrant | None, pk
 
 def _set_absent(round_: Round, absent: Collection[Entrant]) -> None:
     """Make these, and no others, miss the round. One who asked for a bye keeps it."""
+    for entrant in absent:
+        _require_in_section(round_.section, entrant)
     given = round_.pairings.filter(outcome__in=ABSENCES)
     given.exclude(first__in=absent).delete()
     playing = round_.section.entrants.filter(last_round=None).exclude(pk__in=given.values("first"))

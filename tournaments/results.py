@@ -87,7 +87,7 @@ def may_accept_report(actor: Player, game: Game) -> bool:
 
 
 @transaction.atomic
-def set_bye(*, actor: Player, round_: Round, entrant: Entrant, bye: Outcome) -> None:
+def set_bye(*, actor: Player, round_: Round, entrant: Entrant, bye: Outcome) -> Pairing:
     """Give one of `BYES` to an entrant who has no opponent in a published round, in place of any other.
 
     Raise ValidationError if they have an opponent. Nobody gives a bye to themselves, or to a ward.
@@ -98,8 +98,8 @@ def set_bye(*, actor: Player, round_: Round, entrant: Entrant, bye: Outcome) -> 
     if bye is not Outcome.ABSENCE and actor.acts_for(entrant.player):
         raise PermissionDenied(_("Nobody gives a bye to themselves, or to a player they look after."))
     _free_entrants(round_, [entrant])
-    round_.pairings.create(first=entrant, outcome=bye.value)
     log_action(round_.section.tournament.castle, actor, Action.BOARD_CHANGED, entrant.player)
+    return round_.pairings.create(first=entrant, outcome=bye.value)
 
 
 @transaction.atomic

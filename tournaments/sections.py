@@ -27,6 +27,8 @@ from tournaments.systems.round_robin import RoundRobin
 from tournaments.systems.settings import Scoring
 
 MOST_CLASS_PRIZES = 10
+# Dates that are further apart than this are not carried on, since they could run past the calendar.
+_MOST_DAYS_APART = 366
 
 
 class SectionSettings(TypedDict, total=False):
@@ -164,7 +166,8 @@ def set_round_count(section: Section, count: int) -> None:
     days = list(section.rounds.values_list("day", flat=True))
     known = [day for day in days if day]
     gaps = {later - earlier for earlier, later in pairwise(known)}
-    gap = gaps.pop() if len(gaps) == 1 and len(known) == len(days) else None
+    is_even = len(gaps) == 1 and len(known) == len(days) and 0 <= min(gaps).days <= _MOST_DAYS_APART
+    gap = gaps.pop() if is_even else None
     Round.objects.bulk_create(
         Round(section=section, number=len(days) + step, day=None if gap is None else known[-1] + step * gap)
         for step in range(1, count - len(days) + 1)

@@ -59,6 +59,8 @@ def create_tournament(
     if len(sections) > MOST_SECTIONS:
         message = _("A tournament can have %(most)d sections.") % {"most": MOST_SECTIONS}
         raise ValidationError(message, code="too_many_sections")
+    if len(sections) > 1 and not all(each.get("name", "").strip() for each in sections):
+        raise ValidationError(_("Give each section a name."), code="bad_name")
     for each in sections or [SectionSettings()]:
         save_section(Section(tournament=tournament), SectionSettings(system_name="swiss") | each)
     log_action(castle, actor, Action.TOURNAMENT_MADE)

@@ -43,11 +43,17 @@ def handle_exception(error: Exception, context: dict[str, Any]) -> Response | No
     if response is None or not isinstance(error, exceptions.APIException):
         return None
     if isinstance(error.detail, dict):
-        detail = " ".join(f"{field}: {' '.join(map(str, causes))}" for field, causes in error.detail.items())
-        response.data = {"code": "invalid", "detail": detail, "errors": error.detail}
+        response.data = {"code": "invalid", "detail": _join_causes(error.detail), "errors": error.detail}
     else:
         response.data = {"code": error.get_codes(), "detail": error.detail}
     return response
+
+
+def _join_causes(causes: object) -> str:
+    """Return DRF's errors, which are nested like the request, as one text that names each field."""
+    if isinstance(causes, dict):
+        return " ".join(f"{field}: {_join_causes(each)}" for field, each in causes.items())
+    return " ".join(map(_join_causes, causes)) if isinstance(causes, list) else str(causes)
 
 
 def _convert_to_drf_error(error: Exception) -> Exception:

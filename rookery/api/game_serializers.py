@@ -24,6 +24,7 @@ from rookery.api.serializers import (
     PersonSerializer,
     make_id_field,
 )
+from tournaments.models import Pairing, Round
 
 _TIME_HELP = "ISO 8601. A bare date means noon at the Castle, and a time without a zone is the Castle's."
 
@@ -70,6 +71,12 @@ class AwaitedSerializer(StatementSerializer):
     game = serializers.IntegerField(source="game_id")
 
 
+class GameInTournamentSerializer(OutputSerializer):
+    id = serializers.IntegerField(source="section.tournament_id", help_text="Its name is the game's `event`.")
+    section = serializers.IntegerField(source="section_id")
+    round = serializers.IntegerField(source="number")
+
+
 class GameSerializer(TermsSerializer):
     id = serializers.IntegerField()
     castle = serializers.SlugField(source="castle.slug")
@@ -78,6 +85,7 @@ class GameSerializer(TermsSerializer):
     result = serializers.ChoiceField(Result.choices, allow_null=True, help_text="Null until it is decided.")
     day = serializers.DateField(help_text="The club day, which ends at 05:00.")
     event = serializers.CharField()
+    tournament = GameInTournamentSerializer(allow_null=True)
     lapsed = serializers.BooleanField(source="has_lapsed")
     claims = StatementSerializer(many=True, help_text="What waits for an answer, oldest first.")
     counting = serializers.ChoiceField(Counting.choices)
@@ -100,6 +108,7 @@ def serialize_games(viewer: Player, games: Iterable[Game]) -> list[object]:
     games = list(games)
     rated = get_rating_effects(viewer, [game.pk for game in games if game.is_for_rating])
     readable = filter_readable_record_ids(viewer, games)
+    rounds = _find_rounds(games)
     overlays: list[object] = []
     for game in games:
         effects = rated[game.pk].effects if game.pk in rated else {}
@@ -108,6 +117,7 @@ def serialize_games(viewer: Player, games: Iterable[Game]) -> list[object]:
             _Overlay(
                 game,
                 result=game.result or None,
+                tournament=rounds.get(game.pk),
                 claims=[_Overlay(each, reason_text="", **hidden) for each in game.claims]
                 if hidden
                 else game.claims,
@@ -118,6 +128,12 @@ def serialize_games(viewer: Player, games: Iterable[Game]) -> list[object]:
             )
         )
     return overlays
+
+
+def _find_rounds(games: list[Game]) -> dict[int | None, Round]:
+    """Return the round of each tournament game, by the game's id. It takes one query, if there are any."""
+    pairings = Pairing.objects.filter(game__in=[game.pk for game in games if game.panel_id])
+    return {each.game_id: each.round for each in pairings.select_related("round__section")}
 
 
 class TermsInputSerializer(InputSerializer):

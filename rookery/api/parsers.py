@@ -1,5 +1,6 @@
 """Parses a request's body, which must be a JSON object of limited size."""
 
+import json
 from collections.abc import Mapping
 from io import BytesIO
 from typing import IO, Any
@@ -25,6 +26,10 @@ class LimitedJSONParser(JSONParser):
             raise BodyTooLarge(_("A request can have at most %d bytes.") % LARGEST_BODY)
         try:
             parsed = super().parse(BytesIO(body), media_type, parser_context)
+            # JSON can escape half of a surrogate pair, which could be neither stored nor quoted in a reply.
+            json.dumps(parsed, ensure_ascii=False).encode()
+        except UnicodeEncodeError:
+            raise ParseError(_("The body has text that is not valid Unicode.")) from None
         except RecursionError:  # The JSON is nested too deeply.
             parsed = None
         if not isinstance(parsed, dict):

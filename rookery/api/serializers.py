@@ -29,7 +29,7 @@ class OutputSerializer(serializers.Serializer[Any]):
 class InputSerializer(OutputSerializer):
     def to_internal_value(self, data: Any) -> Any:
         """Refuse unknown fields. DRF would ignore a misspelt one, and so store the wrong thing."""
-        if unknown := [name for name in data if name not in self.fields]:
+        if isinstance(data, dict) and (unknown := [name for name in data if name not in self.fields]):
             raise serializers.ValidationError({name: [_("There is no such field.")] for name in unknown})
         return super().to_internal_value(data)
 

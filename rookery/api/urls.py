@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from django.urls import URLPattern, path
+from django.urls import URLPattern, URLResolver, include, path
 from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitView
 from rest_framework.views import APIView
 
@@ -38,7 +38,7 @@ def route(pattern: str, view: type[APIView], name: str, **arguments: Any) -> URL
     return path(pattern, view.as_view(), arguments, name)
 
 
-urlpatterns = [
+urlpatterns: list[URLPattern | URLResolver] = [
     route("schema/", SpectacularAPIView, "schema"),
     path("docs/", SpectacularSwaggerSplitView.as_view(url_name="api:schema"), name="docs"),
     # Accounts
@@ -127,6 +127,8 @@ urlpatterns = [
     route("castles/<slug:slug>/keep-apart/<id:pair_id>/", keep_apart.OneKeptApart, "one_kept_apart"),
     route("castles/<slug:slug>/attendance/", turnouts.Turnouts, "turnouts"),
     route("castles/<slug:slug>/hints/", farming.Hints, "hints"),
+    # Tournaments
+    path("", include("rookery.api.tournaments.urls")),
     # Go and shogi
     route("handicap/", handicaps.Calculator, "calculator"),
     route("castles/<slug:slug>/suggestion/", handicaps.Suggestion, "suggestion"),

@@ -30,7 +30,10 @@ from tournaments.tournament_settings import copy_tournament
 
 ROUTES = {name: (arguments, view) for name, arguments, view in list_routes()}
 # These are asked about round 2, which is a draft. Any other route is asked about round 1.
-DRAFT_ROUTES = "pair_round", "change_draft", "cancel_draft", "publish_round"
+DRAFT_ROUTES = (
+    *("pair_round", "change_draft", "cancel_draft", "publish_round"),
+    *("draft", "fix_pair", "swap_entrants", "forbid_pair", "absence"),
+)
 # These are asked about Ana's postponed tournament game.
 TOURNAMENT_GAME_ROUTES = "game_tournament", "start_tournament_game"
 
@@ -101,6 +104,7 @@ class World:
         claim, named = {"claim": game.claims[0].pk}, {"name": "A name"}
         rank = {"rank": "3d"}
         two = {"first": club.ana.pk, "second": club.cat.pk}
+        two_entrants = {"first": postponed.first_id, "second": postponed.second_id}
         self.form = {
             **claim,
             **named,
@@ -122,6 +126,12 @@ class World:
             "games": {"castle": "rooks", "first": club.ana.pk, "second": club.dan.pk, "result": "1-0"},
             "referee": {"referee": club.dan.pk},
             "level": {"level": "new"},
+            **dict.fromkeys(["tournaments", "copy_tournament", "sections"], named),
+            **dict.fromkeys(["fix_pair", "swap_entrants", "forbid_pair", "add_board"], two_entrants),
+            "entrants": {"player": club.ana.pk},
+            "pair_round": {"redo": True},
+            "board_outcome": {"outcome": "draw"},
+            "set_bye": {"outcome": "absence"},
         }
 
     def ask(self, role, row, missing=None):

@@ -18,7 +18,7 @@ from core.http import parse_ids
 from tournaments import drafts, rounds
 from tournaments.access import get_round, require_may_run
 from tournaments.entry_forms import TwoEntrantsForm
-from tournaments.locks import lock_tournament, reload_rows
+from tournaments.locks import lock_tournament
 from tournaments.models import Round
 from tournaments.snapshots import take_snapshot
 from tournaments.systems.colours import Colour
@@ -41,17 +41,16 @@ def pair(request: HttpRequest, section_id: int, number: int) -> HttpResponse:
         absent = None
         if "listed" in request.POST:
             lock_tournament(round_.section.tournament, for_arbiters=True)
-            reload_rows(round_)
-            if round_.state in (Round.State.QUEUED, Round.State.DRAFT):
-                raise ValidationError(
-                    _("%(round)s has just been paired. This is its draft.") % {"round": round_}
-                )
             # A bye that was asked for after the page was drawn is not among those ticked, and has to stay.
             listed = parse_ids(request.POST["listed"].split(","))
             unseen = round_.pairings.exclude(first__in=listed).values("first")
             absent = [*ticked, *round_.section.entrants.filter(pk__in=unseen)]
         drafts.queue_pairing(
-            actor=actor, round_=round_, absent=absent, allow_rematches="rematches" in request.POST
+            actor=actor,
+            round_=round_,
+            absent=absent,
+            allow_rematches="rematches" in request.POST,
+            redo=absent is None,
         )
         return redirect("section_desk", section_id)
     return redirect("round_desk", section_id, number)

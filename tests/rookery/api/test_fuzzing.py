@@ -24,6 +24,8 @@ def test_no_request_is_a_server_error(evening, club):
     schema = schemathesis.openapi.from_dict(browser().get("/api/v1/schema/?format=json").json())
     people = st.sampled_from([club.ana.pk, club.ben.pk, club.kid.pk])
     real = {"first": people, "second": people, "player": people, "castle": st.just("rooks")}
+    entrants = st.sampled_from([each.pk for each in world.event.section.entrants.all()])
+    real_in_rounds = {"first": entrants, "second": entrants}
     statuses = set()
 
     for operation in (each.ok() for each in schema.get_all_operations()):
@@ -33,8 +35,11 @@ def test_no_request_is_a_server_error(evening, club):
         def survives(case, data):
             if data.draw(st.integers(0, 9)) < 9:
                 case.path_parameters = {name: world.arguments[name] for name in case.path_parameters or ()}
-                for name in real.keys() & case.body.keys() if isinstance(case.body, dict) else ():
-                    case.body[name] = data.draw(real[name])
+                if is_about_a_round := "number" in case.path_parameters:
+                    case.path_parameters["number"] = data.draw(st.integers(1, 3))
+                values = real_in_rounds if is_about_a_round else real
+                for name in values.keys() & case.body.keys() if isinstance(case.body, dict) else ():
+                    case.body[name] = data.draw(values[name])
             request = case.as_transport_kwargs(base_url="http://testserver")
             prepared = Request(
                 **{**request, "cookies": None, "headers": {"Content-Type": "application/json"}}

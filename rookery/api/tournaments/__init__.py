@@ -1,0 +1,1 @@
+"""The API of tournaments, with a module for each subject."""
