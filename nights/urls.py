@@ -1,8 +1,8 @@
-"""Routes for the lobby, the desk, the TV and a Castle's insights."""
+"""Routes for the lobby, the desk and a Castle's insights."""
 
 from django.urls import include, path
 
-from nights.views import desk, insights, keep_apart, lobby, tv
+from nights.views import desk, insights, keep_apart, lobby
 
 night_patterns = [
     path("", lobby.lobby, name="lobby"),
@@ -29,8 +29,6 @@ urlpatterns = [
         keep_apart.remove_pair,
         name="stop_keeping_apart",
     ),
-    path("c/<slug:slug>/tv/", tv.tv_link, name="screen"),
     path("c/<slug:slug>/insights/", insights.insights, name="insights"),
     path("nights/<id:night_id>/", include(night_patterns)),
-    path("tv/<slug:code>/", tv.tv, name="tv"),
 ]

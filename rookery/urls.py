@@ -4,7 +4,7 @@ from django.urls import include, path
 
 from rookery import demo
 from rookery.operations import views as operations
-from rookery.pages import castles, errors, home, host, notices, offline, players
+from rookery.pages import castles, errors, home, host, notices, offline, players, tv
 
 urlpatterns = [
     path("", home.home, name="home"),
@@ -25,6 +25,9 @@ urlpatterns = [
     path("notices/", notices.notices, name="notices"),
     path("players/<id:player_id>/", players.player_page, name="player"),
     path("players/<id:player_id>/head-to-head/", players.rivals_page, name="rivals"),
+    path("players/<id:player_id>/tournaments/", players.tournaments_page, name="player_tournaments"),
+    path("c/<slug:slug>/tv/", tv.tv_link, name="screen"),
+    path("tv/<slug:code>/", tv.tv, name="tv"),
     path("offline/", offline.page, name="offline"),
     path("manifest.webmanifest", offline.manifest, name="manifest"),
     path("service-worker.js", offline.service_worker, name="service_worker"),

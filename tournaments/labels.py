@@ -3,7 +3,7 @@
 from django.utils.translation import gettext_lazy as _
 from django_stubs_ext import StrOrPromise
 
-from tournaments.systems.outcomes import Outcome
+from tournaments.systems.outcomes import Outcome, Result
 
 OUTCOME_LABELS: dict[Outcome, StrOrPromise] = {
     Outcome.NO_RESULT: _("No result yet"),
@@ -27,6 +27,18 @@ OUTCOME_LABELS: dict[Outcome, StrOrPromise] = {
     Outcome.ABSENCE: _("Absent"),
     Outcome.CLUB_DUTY: _("Playing for the club"),
     Outcome.LATE_ENTRY: _("Not yet entered"),
+}
+
+# The same from one entrant's side.
+RESULT_LABELS: dict[Result, StrOrPromise] = {
+    Result.WIN: _("Won"),
+    Result.DRAW: _("Drew"),
+    Result.LOSS: _("Lost"),
+    Result.FORFEIT_WIN: _("Won by forfeit"),
+    Result.FORFEIT_LOSS: _("Lost by forfeit"),
+    Result.UNPLAYED_DRAW: _("Drew without playing"),
+    Result.OPEN: _("No result yet"),
+    **{each.results[0]: label for each, label in OUTCOME_LABELS.items() if len(each.results) == 1},
 }
 
 # For choosing a system, by its name: the fields and the time that it suits.

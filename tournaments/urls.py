@@ -2,7 +2,7 @@
 
 from django.urls import URLPattern, URLResolver, include, path
 
-from tournaments.views import desk, drafts, entries, exports, federation_ids, overview, results, settings
+from tournaments.views import desk, drafts, entries, exports, federation_ids, overview, printouts, results, sections, settings
 
 tournament_patterns = [
     path("", overview.tournament_page, name="tournament"),
@@ -13,7 +13,10 @@ tournament_patterns = [
 ]
 
 round_patterns = [
-    path("", overview.round_page, name="round"),
+    path("", sections.round_page, name="round"),
+    path("print/", printouts.print_round, {"sheet": "pairings"}, name="print_pairings"),
+    path("print/by-name/", printouts.print_round, {"sheet": "names"}, name="print_pairings_by_name"),
+    path("print/slips/", printouts.print_round, {"sheet": "slips"}, name="print_slips"),
     path("desk/", desk.desk, name="round_desk"),
     path("pair/", drafts.pair, name="pair_round"),
     path("change/", drafts.change_draft, name="change_draft"),
@@ -27,7 +30,10 @@ round_patterns = [
 ]
 
 section_patterns: list[URLPattern | URLResolver] = [
-    path("", overview.section_page, name="section"),
+    path("", sections.section_page, name="section"),
+    path("print/", printouts.print_standings, name="print_standings"),
+    path("crosstable/", sections.crosstable_page, name="crosstable"),
+    path("crosstable/print/", printouts.print_crosstable, name="print_crosstable"),
     path("settings/", settings.change_section, name="section_settings"),
     path("desk/", desk.desk, name="section_desk"),
     path("entrants/", entries.entrants, name="section_entrants"),
@@ -42,7 +48,7 @@ urlpatterns = [
     path("c/<slug:slug>/tournaments/new/", settings.new_tournament, name="new_tournament"),
     path("tournaments/<id:tournament_id>/", include(tournament_patterns)),
     path("sections/<id:section_id>/", include(section_patterns)),
-    path("entrants/<id:entrant_id>/", overview.entrant_page, name="entrant"),
+    path("entrants/<id:entrant_id>/", sections.entrant_page, name="entrant"),
     path("entrants/<id:entrant_id>/entry/", entries.entry, name="entry"),
     path("entrants/<id:entrant_id>/withdraw/", entries.withdraw, name="withdraw_entrant"),
     path("players/<id:player_id>/federation-ids/", federation_ids.federation_ids, name="federation_ids"),

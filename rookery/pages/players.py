@@ -1,4 +1,4 @@
-"""A player's page, with their rating, chart and games, and their head-to-head page."""
+"""A player's page, with their rating, chart, tournaments and games, and the longer lists behind it."""
 
 from collections.abc import Iterable
 from typing import Any
@@ -24,9 +24,13 @@ from ratings.engine.disciplines import DESCRIPTIONS
 from ratings.models import Adjustment
 from ratings.views.tabs import get_discipline_tabs
 from ratings.visibility import get_chart_points, get_shown_ratings, get_visible_adjustments
+from tournaments.player_tournaments import get_played_entries, list_played_tournaments
 
 _GAMES_A_PAGE = 20
 _RIVALS = 5
+# Each tournament in a list needs its standings, so the lists are short.
+_LATEST_TOURNAMENTS = 3
+_TOURNAMENTS_A_PAGE = 10
 
 
 @login_not_required
@@ -47,6 +51,7 @@ def player_page(request: HttpRequest, player_id: int) -> HttpResponse:
         *build_adjustment_lines(viewer, player, adjustments),
     ]
     rivals = count_head_to_head(viewer, player, discipline)
+    entries = list(get_played_entries(viewer, player, discipline)[: _LATEST_TOURNAMENTS + 1])
     context = {
         **tabs,
         **(
@@ -57,6 +62,8 @@ def player_page(request: HttpRequest, player_id: int) -> HttpResponse:
         "player": player,
         "shown": get_shown_ratings(viewer, discipline, [player]).get(player.pk),
         "chart": lay_out_chart(get_chart_points(viewer, discipline, player), discipline),
+        "tournaments": list_played_tournaments(viewer, entries[:_LATEST_TOURNAMENTS]),
+        "more_tournaments": len(entries) > _LATEST_TOURNAMENTS,
         "page": page,
         "history": sorted(
             history,
@@ -77,6 +84,15 @@ def rivals_page(request: HttpRequest, player_id: int) -> HttpResponse:
     page = paginate(request, count_head_to_head(viewer, player, tabs["discipline"]))
     context = {**tabs, "player": player, "page": page, "with_pages": _find_openable(viewer, page)}
     return render(request, "rookery/rivals.html", context)
+
+
+def tournaments_page(request: HttpRequest, player_id: int) -> HttpResponse:
+    viewer = get_actor(request)
+    player = get_player(viewer, player_id)
+    tabs = get_discipline_tabs(request, viewer, player)
+    page = paginate(request, get_played_entries(viewer, player, tabs["discipline"]), _TOURNAMENTS_A_PAGE)
+    context = {**tabs, "player": player, "page": page, "tournaments": list_played_tournaments(viewer, page)}
+    return render(request, "rookery/player_tournaments.html", context)
 
 
 def _get_owner_context(viewer: Player, player: Player, discipline: str) -> dict[str, Any]:

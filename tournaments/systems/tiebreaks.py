@@ -111,6 +111,9 @@ FIDE_TIEBREAKS = {
     ),
 }
 
+# Their values are for arbiters alone: after one round, such a value is the opponent's rating.
+RATING_TIEBREAKS = frozenset({"ARO", "ARO/C1", "TPR", "PTP", "APRO", "APPO"})
+
 MCMAHON_TIEBREAKS = {
     "MMS": Tiebreak(
         gettext_noop("McMahon score"),

@@ -6,16 +6,31 @@ from django.shortcuts import get_object_or_404, redirect, render
 from accounts.access import get_actor
 from castles.access import get_castle_as_family, is_organizer
 from core.pagination import paginate
-from tournaments.access import get_entrant, get_known_sections, get_round, get_section, get_tournament
+from tournaments.access import get_known_sections, get_tournament, may_run
+from tournaments.listings import describe_progress
+from tournaments.prizes import list_prizes
+from tournaments.stages import Stage, annotate_stages
+from tournaments.tables import get_table
+from tournaments.views.own_entries import list_own_entries
+from tournaments.views.sections import section_page
 
 
 def tournament_list(request: HttpRequest, slug: str) -> HttpResponse:
     viewer = get_actor(request)
     castle = get_castle_as_family(viewer, slug)
+    page = paginate(request, annotate_stages(castle.tournaments.prefetch_related("sections")), 30)
     context = {
         "castle": castle,
         "is_organizer": is_organizer(viewer, castle),
-        "page": paginate(request, castle.tournaments.all()),
+        "page": page,
+        "rows": [
+            {
+                "tournament": each,
+                "stage": Stage(each.stage).label,
+                "kinds": list(dict.fromkeys(section.system.label for section in each.sections.all())),
+            }
+            for each in page
+        ],
     }
     return render(request, "tournaments/list.html", context)
 
@@ -26,17 +41,27 @@ def game_tournament(request: HttpRequest, game_id: int) -> HttpResponse:
 
 
 def tournament_page(request: HttpRequest, tournament_id: int) -> HttpResponse:
-    return redirect(get_tournament(get_actor(request), tournament_id).sections.earliest("pk"))
-
-
-def section_page(request: HttpRequest, section_id: int) -> HttpResponse:
-    section = get_section(get_actor(request), section_id)
-    return render(request, "form_page.html", {"title": section})
-
-
-def round_page(request: HttpRequest, section_id: int, number: int) -> HttpResponse:
-    return redirect(get_round(get_actor(request), section_id, number).section)
-
-
-def entrant_page(request: HttpRequest, entrant_id: int) -> HttpResponse:
-    return redirect(get_entrant(get_actor(request), entrant_id).section)
+    """Show each section with its winners. A tournament of one section has that section's page."""
+    viewer = get_actor(request)
+    tournament = get_tournament(viewer, tournament_id)
+    sections = list(tournament.sections.prefetch_related("rounds"))
+    if len(sections) == 1:
+        return section_page(request, sections[0].pk)
+    tables = {section: get_table(section) for section in sections}
+    days = [each.day for section in sections for each in section.rounds.all() if each.day]
+    context = {
+        "tournament": tournament,
+        "dated": {"first_day": min(days, default=None), "last_day": max(days, default=None)},
+        "may_run": may_run(viewer, tournament),
+        "cards": [
+            {
+                "section": section,
+                "table": table,
+                "progress": describe_progress(section, table),
+                "own_entries": list_own_entries(viewer, section, table),
+                "prizes": list_prizes(section, table) if table.is_finished else [],
+            }
+            for section, table in tables.items()
+        ],
+    }
+    return render(request, "tournaments/tournament.html", context)

@@ -1,6 +1,6 @@
-"""The TV's page, and the organizer's page for its link.
+"""The TV's page, which turns between a night's boards and the tournaments, and the page for its link.
 
-The server chooses which page of boards to show from the time, so the TV's browser only has to poll.
+The server chooses what to show from the time, so the TV's browser only has to poll.
 """
 
 from math import ceil
@@ -19,6 +19,7 @@ from nights import tv_links
 from nights.access import get_screen, list_open_nights
 from nights.models import Screen
 from nights.room import Room
+from tournaments.tv_slides import Slide, cut_slides, list_tv_sections
 
 BOARDS_A_PAGE = 14
 NAMES_A_PAGE = 8
@@ -27,33 +28,43 @@ SECONDS_A_PAGE = 9
 
 @login_not_required
 def tv(request: HttpRequest, code: str) -> HttpResponse:
-    """Show one page of the boards and waiting players. The code in the URL is the only credential."""
+    """Show one page of a night's boards, or one slide of a tournament. The code is the only credential."""
     castle = get_screen(code).castle
     rooms = [Room(night) for night in list_open_nights(castle)]
-    pages = [(room, start) for room in rooms for start in range(0, len(room.in_play) or 1, BOARDS_A_PAGE)]
+    pages: list[tuple[Room, int] | Slide] = [
+        *((room, start) for room in rooms for start in range(0, len(room.in_play) or 1, BOARDS_A_PAGE)),
+        *(slide for section in list_tv_sections(castle) for slide in cut_slides(section)),
+    ]
     turn = int(timezone.now().timestamp() // SECONDS_A_PAGE)
+    page = pages[turn % len(pages)] if pages else None
     invitation = castle.invitations.first()
     context: dict[str, Any] = {"castle": castle, "invitation": invitation}
     if invitation:
         context["url"] = build_shareable_url(request, invitation.get_absolute_url())
-    if pages:
-        room, start = pages[turn % len(pages)]
-        names_from = NAMES_A_PAGE * (turn % (ceil(len(room.waiting) / NAMES_A_PAGE) or 1))
+    if isinstance(page, Slide):
+        context |= {"slide": page, **(_get_waiting_context(rooms[0], turn) if rooms else {})}
+    elif page:
+        room, start = page
         context |= {
-            "room": room,
+            **_get_waiting_context(room, turn),
             "boards": room.in_play[start : start + BOARDS_A_PAGE],
-            "waiting": [each.player for each in room.waiting[names_from : names_from + NAMES_A_PAGE]],
             "page": turn % len(pages) + 1,
-            "pages": len(pages),
+            "pages": sum(not isinstance(each, Slide) for each in pages),
         }
     shown = (
         [each.version for each in rooms],
         castle.name,
         invitation,
-        context.get("page"),
+        page.shown if isinstance(page, Slide) else context.get("page"),
         context.get("waiting"),
     )
     return render_live_page(request, "nights/tv.html", context, shown)
+
+
+def _get_waiting_context(room: Room, turn: int) -> dict[str, Any]:
+    """Return the room, and this turn's share of those who wait in it."""
+    start = NAMES_A_PAGE * (turn % (ceil(len(room.waiting) / NAMES_A_PAGE) or 1))
+    return {"room": room, "waiting": [each.player for each in room.waiting[start : start + NAMES_A_PAGE]]}
 
 
 def tv_link(request: HttpRequest, slug: str) -> HttpResponse:
