@@ -29,7 +29,7 @@ class RoundLine(NamedTuple):
     side: Side | None
     # The opponent's score as it stands, which most tie-breaks add up. It is empty before the standings.
     opponent_score: str
-    # None in a Keizer, whose points are in `EntrantCard.sum_rows`, and for a game that has left the standings.
+    # None in a Keizer, which has `EntrantCard.sum_rows`, and for a game that has left the standings.
     points: str | None
 
 
