@@ -2,7 +2,18 @@
 
 from django.urls import URLPattern, URLResolver, include, path
 
-from tournaments.views import desk, drafts, entries, exports, federation_ids, overview, printouts, results, sections, settings
+from tournaments.views import (
+    desk,
+    drafts,
+    entries,
+    exports,
+    federation_ids,
+    overview,
+    printouts,
+    results,
+    sections,
+    settings,
+)
 
 tournament_patterns = [
     path("", overview.tournament_page, name="tournament"),

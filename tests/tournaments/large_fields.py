@@ -10,7 +10,7 @@ from accounts.models import Player
 from tests.tournaments.steps import Event
 from tournaments.models import Entrant, Pairing
 
-GIVEN = "Amara Bogdan Christabel Dmitri Élodie Farouk Giulia Hiroshi Ines Jasper Kwame Lucia Maximilian Noor Oskar"
+GIVEN = "Amara Bogdan Christabel Dev Élodie Femi Giulia Hiro Ines Jasper Kwame Lucia Maximilian Noor Otis"
 FAMILY = "Abe Brandt Castellanos Dubois Eze Fitzgerald Gupta Haddad Ivanova Jones Kowalczyk Li Moreau Nwosu"
 
 
