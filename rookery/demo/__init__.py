@@ -12,8 +12,12 @@ from accounts.models import User
 from rookery.demo import rooks, stones
 
 CAST = [
-    ("priya", _("Priya, a player"), _("A game waits for her to confirm it.")),
-    ("marta", _("Marta, the organizer"), _("She runs the night, and has a dispute to rule on.")),
+    ("priya", _("Priya, a player"), _("She has a board in the Swiss, and a game to confirm.")),
+    (
+        "marta",
+        _("Marta, the organizer"),
+        _("She runs the night and two tournaments, and has a dispute to rule on."),
+    ),
     ("sam", _("Sam, a newcomer"), _("He is at a board in tonight's first round.")),
     ("dara", _("Dara, a parent"), _("She is no member, and answers for Little Mo.")),
     (

@@ -14,6 +14,8 @@ from nights.pairing import pair_waiting
 from nights.tv_links import make_screen
 
 WEEKS = 20
+# The chess club's Keizer season has run for this long, after its WEEKS of casual games.
+KEIZER_WEEKS = 4
 
 
 def with_login(name: str) -> Player:
@@ -34,7 +36,7 @@ def old_castle(name: str, disciplines: list[str], members: list[Player]) -> Cast
         admit_member(
             actor=members[0], membership=ask_to_join(actor=player, invitation=castle.invitations.get())
         )
-    castle.memberships.update(joined_at=timezone.now() - timedelta(weeks=WEEKS + 2))
+    castle.memberships.update(joined_at=timezone.now() - timedelta(weeks=WEEKS + KEIZER_WEEKS + 2))
     return castle
 
 

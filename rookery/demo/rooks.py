@@ -18,7 +18,8 @@ from games.rulings import rule_on_game
 from games.terms import Changes, Result
 from nights.open_and_close import open_night
 from ratings import worker
-from rookery.demo.people import WEEKS, first_round, old_castle, with_login
+from rookery.demo.competitions import Competitions, draw_result
+from rookery.demo.people import KEIZER_WEEKS, WEEKS, first_round, old_castle, with_login
 from transfers.imports import import_games
 
 # Name, and the strength that the made-up results are drawn from.
@@ -34,6 +35,7 @@ _REGULARS = {
     "Noor Haddad": 1770,
     "Felix Amory": 1240,
 }
+_STRENGTHS = {**_REGULARS, "Little Mo": 1100}
 
 
 def populate() -> None:
@@ -46,25 +48,28 @@ def populate() -> None:
         import_games(actor=None, castle=castle, records=_season(castle))
         Player.objects.filter(pk=mo.pk).update(guardian=with_login("Dara Quinlan"))
     worker.apply_pending_changes(bulk=True, wait=True)
+    competitions, priya, felix = Competitions(castle, marta, _STRENGTHS), people["Priya"], people["Felix"]
+    regulars = [player for player in people.values() if player.name in _REGULARS and player != marta]
+    with transaction.atomic():
+        competitions.play_past_weeks(regulars, [player for player in regulars if player != felix])
     _this_week(castle, people)
-    playing = get_members(castle).exclude(pk__in=[marta.pk, people["Priya"].pk])
+    competitions.start_tonights_round(still_playing=priya)
+    # Those who are not at a board of the Swiss are an even number, so Sam does not sit out.
+    playing = get_members(castle).exclude(pk__in=[marta.pk, felix.pk])
     first_round(marta, open_night(actor=marta, castle=castle), playing)
     worker.apply_pending_changes(bulk=True, wait=True)
 
 
 def _season(castle: Castle) -> list[GameRecord]:
-    dice, strengths = random.Random(64), {**_REGULARS, "Little Mo": 1100}
+    dice = random.Random(64)
     records: list[GameRecord] = []
-    for weeks_ago in range(WEEKS, 0, -1):
+    for weeks_ago in range(WEEKS + KEIZER_WEEKS, KEIZER_WEEKS, -1):
         evening = datetime.combine(castle.day_of(timezone.now()) - timedelta(weeks=weeks_ago), time(19))
-        present = [name for name in strengths if dice.random() < 0.8]
+        present = [name for name in _STRENGTHS if dice.random() < 0.8]
         for hour in range(3):
             dice.shuffle(present)
             for first, second in zip(present[::2], present[1::2], strict=False):
-                lead = 1 / (1 + 10 ** ((strengths[second] - strengths[first]) / 400)) - dice.random()
-                result = (
-                    Result.DRAW if abs(lead) < 0.06 else Result.FIRST_WON if lead > 0 else Result.SECOND_WON
-                )
+                result = draw_result(dice, _STRENGTHS[first], _STRENGTHS[second])
                 records.append(
                     GameRecord(len(records), first, second, result, evening + timedelta(hours=hour))
                 )
