@@ -100,6 +100,7 @@ def _prepare_absences(
     ]
     context = {
         "field": rows,
+        "known_absent": list(given),
         "has_night": checked_in is not None,
         "advice": _advise(section, round_, len(field)),
     }

@@ -39,11 +39,11 @@ def pair(request: HttpRequest, section_id: int, number: int) -> HttpResponse:
     ticked = round_.section.entrants.filter(pk__in=parse_ids(request.POST.getlist("absent")))
     with show_errors_as_messages(request), transaction.atomic():
         absent = None
-        if "listed" in request.POST:
+        if "known_absent" in request.POST:
             lock_tournament(round_.section.tournament, for_arbiters=True)
             # A bye that was asked for after the page was drawn is not among those ticked, and has to stay.
-            listed = parse_ids(request.POST["listed"].split(","))
-            unseen = round_.pairings.exclude(first__in=listed).values("first")
+            known = parse_ids(request.POST["known_absent"].split(","))
+            unseen = round_.pairings.exclude(first__in=known).values("first")
             absent = [*ticked, *round_.section.entrants.filter(pk__in=unseen)]
         drafts.queue_pairing(
             actor=actor,
