@@ -15,7 +15,7 @@ from castles.forms import make_player_field
 from castles.models import Castle
 from core.form_guard import SHOWN_FIELD
 from games.dates import PLAYERS_DATE_BACK
-from games.models import Game, Schedule, Statement
+from games.models import Game, Statement
 from games.reasons import LONGEST_REASON
 from games.terms import PLAYED_RESULTS, Changes, Result, Terms
 from ratings.engine.disciplines import Description, Odds
@@ -181,7 +181,7 @@ class ResultForm(ReasonForm):
     def changes(self) -> Changes:
         changes = Changes(result=self.outcomes[self.cleaned_data["result"]])
         waited = dt.timedelta(seconds=self.cleaned_data["waited"] or 0)
-        if self.game.schedule == Schedule.ANY_DAY and dt.timedelta(0) < waited < PLAYERS_DATE_BACK:
+        if self.game.is_undated and dt.timedelta(0) < waited < PLAYERS_DATE_BACK:
             return replace(changes, played_at=self.game.date_by_report(timezone.now() - waited))
         return changes
 

@@ -165,7 +165,7 @@ class Game(StoredTerms, Stageable):
     event = models.CharField(max_length=200, blank=True)
     # Set on the games of a tournament, and on no others.
     panel = models.ForeignKey(Panel, models.SET_NULL, null=True, blank=True, related_name="games")
-    # Empty once the game has its date. Until then, `played_at` is when it was paired.
+    # Empty once the game's date is settled. Until it is reported, `played_at` is when it was paired.
     schedule = models.CharField(max_length=10, choices=Schedule, blank=True, default="", db_default="")
     # The pairing was cancelled. The game is kept, so that a result that a phone sends late can be stored.
     is_called_off = models.BooleanField(default=False)
@@ -223,6 +223,11 @@ class Game(StoredTerms, Stageable):
         return self.status in (Status.CONFIRMED, Status.VOID)
 
     @property
+    def is_undated(self) -> bool:
+        """Whether the game was paired ahead of time, and has no report to date it."""
+        return bool(self.schedule) and self.status == Status.UNREPORTED
+
+    @property
     def is_for_rating(self) -> bool:
         return self.status == Status.CONFIRMED and not self.friendly
 
@@ -238,7 +243,7 @@ class Game(StoredTerms, Stageable):
     @property
     def latest_terms(self) -> Terms:
         """The terms of the first claim while the game is undecided and has one. Otherwise the game's own."""
-        if self.schedule:
+        if self.is_undated:
             return replace(self.terms, played_at=self.date_by_report(timezone.now()))
         return self.terms if self.is_decided or not self.claims else self.claims[0].terms
 

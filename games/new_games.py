@@ -103,7 +103,7 @@ def add_game(
         board_size=board_size,
         details=details,
     )
-    if game.schedule:
+    if game.is_undated:
         changes = replace(changes, played_at=moment if played_at else game.date_by_report(moment))
     # Keep the order of a board with a handicap. Swapping its players would give the handicap to the wrong
     # one.

@@ -19,7 +19,7 @@ from django.utils import timezone
 
 from accounts.models import Player
 from games import notices
-from games.models import Game, Statement, Status
+from games.models import Game, Schedule, Statement, Status
 from games.statements import close_statements
 from games.terms import Result, Terms
 from ratings import pending_changes
@@ -97,7 +97,7 @@ def _decide_game(game: Game, terms: Terms) -> None:
     close_statements(game)
     game.claims = []
     # Voiding changes nothing else about a game.
-    _copy_terms(game, replace(game.terms, result=Result.VOID) if terms.is_void else terms)
+    _copy_terms(game, replace(game.latest_terms, result=Result.VOID) if terms.is_void else terms)
     game.status = Status.VOID if terms.is_void else Status.CONFIRMED
     game.open_since = game.first_nominee = game.second_nominee = None
 
@@ -133,6 +133,9 @@ def _copy_terms(game: Game, terms: Terms) -> None:
     if terms.first == game.second:
         game.first_nominee, game.second_nominee = game.second_nominee, game.first_nominee
     if terms.played_at != game.played_at or game.schedule:
-        game.day, game.schedule = game.castle.day_of(terms.played_at), ""
+        day = game.castle.day_of(terms.played_at)
+        # A report may be a wrong tap. If it is withdrawn, the game must still be dated when it is played.
+        is_played_later = game.schedule == Schedule.ANY_DAY or (game.schedule and day < game.day)
+        game.day, game.schedule = day, Schedule.ANY_DAY if is_played_later and not terms.result else ""
     for name, value in terms.as_fields().items():
         setattr(game, name, value)

@@ -82,7 +82,8 @@ def list_own_boards(viewer: Player, open_games: Mapping[int, Game]) -> OwnBoards
             board.game.claims = []
         seat = Seat.of(viewer, open_games.get(board.game_id, board.game))
         if seat.side and not seat.own:
-            (own.to_arrange if board.game.schedule == Schedule.ANY_DAY else own.to_play).append((board, seat))
+            is_to_arrange = board.game.is_undated and board.game.schedule == Schedule.ANY_DAY
+            (own.to_arrange if is_to_arrange else own.to_play).append((board, seat))
     return own
 
 
@@ -91,7 +92,7 @@ def start_board(*, actor: Player, night: Night, game: Game) -> Board:
     """Put a tournament game that has no date on a free board of this night, and return the board.
 
     Either player, a guardian or an organizer may; anyone else gets PermissionDenied. Raise ValidationError if
-    the night is closed or another Castle's, or the game is not waiting to be arranged.
+    the night is closed or another Castle's, the game has a report, or a player is at another board.
     """
     if not is_involved(actor, game):
         require_organizer(actor, night.castle)
@@ -102,7 +103,11 @@ def start_board(*, actor: Player, night: Night, game: Game) -> Board:
         raise ValidationError(_("That game is not waiting to be played here."), code="not_to_arrange")
     # If it has no schedule, the opponent has just started it.
     if game.schedule:
-        board.number = next(list_free_numbers(get_boards_in_play(night.castle, night.day)))
+        others = get_boards_in_play(night.castle, night.day).exclude(pk=board.pk)
+        for player in game.players:
+            if others.filter(Q(game__first=player) | Q(game__second=player), night__closed_at=None).exists():
+                raise ValidationError(_("%(name)s is at another board.") % {"name": player}, code="has_board")
+        board.number = next(list_free_numbers(others))
         board.save(update_fields=["number"])
         game.played_at, game.day, game.schedule = timezone.now(), night.day, ""
         game.save(update_fields=["played_at", "day", "schedule"])

@@ -53,8 +53,12 @@ def _find_duplicate_games(kept: Player, duplicate: Player, copy_ids: Collection[
             key = opponent, opponent_won, game.castle_id, game.day, game.discipline
             groups[key][game.pk in copy_ids].append(game)
     pairs = (pair for each in groups.values() for pair in zip(each[True], each[False], strict=False))
-    # Where only one of the two is confirmed, that one stays.
-    return [original if copy.is_decided and not original.is_decided else copy for copy, original in pairs]
+    # A tournament's game stays, because its board needs it. Otherwise, one that is confirmed stays.
+    return [
+        min(pair, key=lambda game: (game.panel_id is not None, game.is_decided))
+        for pair in pairs
+        if not all(game.panel_id for game in pair)
+    ]
 
 
 def rule_or_request(actor: Player, game: Game, result: str, reason: str) -> None:

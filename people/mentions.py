@@ -10,12 +10,11 @@ from accounts.models import AnsweredRequest, Player
 from accounts.names import normalize_for_search
 from castles.models import Castle, Membership, Notice
 from castles.notices import notify_readers
-from core.bulk import pack_ids
 from formats.records import BadFileError
 from formats.text import decode_text
+from games.event_titles import set_event_title
 from games.models import Game, Statement
-from ratings import pending_changes
-from ratings.models import Cause
+from tournaments.merging import remove_from_titles
 from transfers.models import Merge, Upload
 
 _LONG_WORD = re.compile(r"\w{3,}")
@@ -23,7 +22,7 @@ _TEXT_FIELDS = "reason", "text", "detail", "event"
 
 
 def remove_mentions(player: Player, aliases: Sequence[Player]) -> None:
-    """Remove the player's name from reasons, event titles, uploads and stored JSON.
+    """Remove the player's name from reasons, titles, uploads and stored JSON.
 
     `aliases` are the duplicates that were merged into the player. Their names are removed too.
     """
@@ -47,6 +46,7 @@ def remove_mentions(player: Player, aliases: Sequence[Player]) -> None:
         if cleaned != statement.reason:
             Statement.objects.filter(pk=statement.pk).update(reason=cleaned)
     _remove_from_events(castles, strict_mention)
+    remove_from_titles(castles, strict_mention)
     _delete_uploads(castles, names, mention, player)
     _remove_from_json(castles, {each.pk for each in (player, *aliases)}, mention)
 
@@ -65,12 +65,7 @@ def _remove_from_events(castles: list[Castle], mention: re.Pattern[str]) -> None
     games = Game.objects.filter(castle__in=castles)
     for event in list(games.order_by().values_list("event", flat=True).distinct()):
         if mention.search(event):
-            ids = list(games.filter(event=event).values_list("pk", flat=True))
-            renamed = Game.objects.filter(pk__in=pack_ids(ids))
-            renamed.update(event=mention.sub("…", event))
-            # The ledger has a copy of the title.
-            for game in renamed.for_rating():
-                pending_changes.queue_game(game.discipline, game.as_played(), Cause.CORRECTED)
+            set_event_title(games.filter(event=event), mention.sub("…", event))
 
 
 def _delete_uploads(

@@ -9,6 +9,7 @@ from typing import Any
 from django.core import serializers
 from django.db import IntegrityError, transaction
 from django.db.models import Model
+from django.db.models.deletion import get_candidate_relations_to_delete
 
 from accounts.models import Player
 from core.bulk import pack_ids
@@ -52,7 +53,8 @@ class Journal:
 
     def _record_deletion(self, row: Model) -> None:
         self.deleted += json.loads(serializers.serialize("json", [row]))
-        for relation in row._meta.related_objects:
+        # Unlike `related_objects`, these include the relations that have no reverse name.
+        for relation in get_candidate_relations_to_delete(row._meta):
             for dependant in relation.related_model._base_manager.filter(**{relation.field.name: row}):
                 self._record_deletion(dependant)
 

@@ -1,12 +1,12 @@
-"""Giving published pairings their games, and their boards in the room. The caller holds the lock."""
+"""Creating and dropping the games and boards of published pairings. The caller holds the lock."""
 
 from collections.abc import Iterator, Sequence
 from math import ceil
 
-from django.db.models import Count
+from django.db.models import Count, QuerySet
 from django.utils import timezone
 
-from core.bulk import insert_objects
+from core.bulk import insert_objects, pack_ids
 from games.models import Game, Schedule
 from games.terms import Terms
 from nights.models import Board
@@ -31,7 +31,7 @@ def list_board_numbers(round_: Round) -> Iterator[int]:
 
 
 def create_games(round_: Round, pairings: Sequence[Pairing]) -> None:
-    """Give each of these unsaved or saved pairings a new, unreported game. The caller saves the pairings."""
+    """Give each pairing a new, unreported game and its `Board`. The caller saves the pairings."""
     tournament, now = round_.section.tournament, timezone.now()
     today = tournament.castle.day_of(now)
     is_ahead = round_.day is not None and round_.day > today
@@ -52,6 +52,20 @@ def create_games(round_: Round, pairings: Sequence[Pairing]) -> None:
     insert_objects(
         [Board(game=each.game, number=each.number, round=round_.number) for each in pairings if each.game]
     )
+
+
+def drop_games(games: QuerySet[Game]) -> None:
+    """Take these games out of their tournament. Those with a record stay as ordinary games; others go."""
+    ids = pack_ids(lock_games(games))
+    Board.objects.filter(game__in=ids).delete()
+    Pairing.objects.filter(game__in=ids).update(game=None)
+    Game.objects.filter(pk__in=ids, record=None).delete()
+    Game.objects.filter(pk__in=ids).update(panel=None, schedule="")
+
+
+def lock_games(games: QuerySet[Game]) -> list[int]:
+    """Lock the games, so that no report can arrive until the transaction ends, and return their ids."""
+    return list(games.select_for_update(no_key=True, of=["self"]).order_by("pk").values_list("pk", flat=True))
 
 
 def _make_terms(tournament: Tournament, pairing: Pairing, handicap_table: str) -> Terms:

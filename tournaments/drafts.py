@@ -22,7 +22,7 @@ from tournaments.models import Entrant, Pairing, Round, Section
 from tournaments.publishing import store_draft
 from tournaments.round_robins import fit_rounds_to_field
 from tournaments.sections import discard_draft
-from tournaments.seeding import assign_starting_numbers
+from tournaments.seeding import assign_starting_numbers, number_latecomers
 from tournaments.snapshots import Snapshot, take_snapshot
 from tournaments.systems.breaches import Breach
 from tournaments.systems.outcomes import Outcome
@@ -154,11 +154,14 @@ def require_next_round(round_: Round) -> None:
         raise ValidationError(_("%(round)s comes first.") % {"round": next_round}, code="not_next_round")
 
 
-def find_handicap(round_: Round, first: Entrant, second: Entrant) -> tuple[Entrant, Entrant, int]:
-    """Return the two in the order of their colours, and the handicap that the section's rules give them."""
+def build_fixed_pairing(round_: Round, first: Entrant, second: Entrant) -> Pairing:
+    """Return an unsaved pairing that an arbiter chose, with the handicap and colours that the rules set."""
     section = round_.section
     [board] = section.system.make_boards(take_snapshot(section), round_.number, [(first.pk, second.pk)])
-    return (first, second, board.handicap) if board.first == first.pk else (second, first, board.handicap)
+    if board.first != first.pk:
+        first, second = second, first
+    rules = {"handicap": board.handicap, "outcome": board.outcome.value}
+    return Pairing(round=round_, first=first, second=second, is_fixed=True, **rules)
 
 
 def _lock_next_round(actor: Player | None, round_: Round) -> None:
@@ -171,10 +174,13 @@ def _lock_next_round(actor: Player | None, round_: Round) -> None:
 
 
 def _prepare_field(round_: Round) -> None:
+    """Withdraw those who have left the Castle, and give everyone else a starting number."""
     withdraw_former_members(round_.section)
     if round_.number == 1:
         assign_starting_numbers(round_.section)
         fit_rounds_to_field(round_.section)
+    else:
+        number_latecomers(round_.section)
 
 
 def _lock_draft(actor: Player, round_: Round, *chosen: Entrant | None) -> list[Entrant]:
@@ -206,11 +212,9 @@ def _require_in_section(section: Section, entrant: Entrant) -> None:
 
 def _add_fixed_pairing(round_: Round, first: Entrant, second: Entrant | None, pk: int | None = None) -> None:
     """Store a board that the arbiter chose. With a deleted one's `pk`, it takes its place in the order."""
-    pairing = Pairing(pk=pk, round=round_, first=first, is_fixed=True)
-    if second is None:
-        pairing.outcome = round_.section.system.bye_outcome.value
-    else:
-        pairing.first, pairing.second, pairing.handicap = find_handicap(round_, first, second)
+    bye = Pairing(round=round_, first=first, outcome=round_.section.system.bye_outcome.value, is_fixed=True)
+    pairing = build_fixed_pairing(round_, first, second) if second else bye
+    pairing.pk = pk
     pairing.save(force_insert=True)
 
 

@@ -8,7 +8,8 @@ from typing import TypedDict, Unpack
 
 from django.core.exceptions import PermissionDenied, ValidationError
 from django.db import transaction
-from django.db.models import Max
+from django.db.models import Q, QuerySet
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from accounts.models import Player
@@ -18,16 +19,19 @@ from castles.notice_texts import NoticeKind
 from castles.notices import notify_player
 from core.coded_errors import CodedError
 from games.access import require_members
-from games.models import Game, Schedule
+from games.models import Game, Schedule, Status
 from tournaments.access import may_run, require_may_run
+from tournaments.boards import drop_games, lock_games
 from tournaments.classes import clean_number, clean_rank, require_within_limits
 from tournaments.errors import refuse_coded_errors
 from tournaments.locks import lock_tournament, reload_rows
 from tournaments.models import Entrant, Pairing, Round, Section
 from tournaments.round_robins import schedule_owed_games
-from tournaments.seeding import note_seen_levels
+from tournaments.seeding import note_seen_levels, number_latecomers
 from tournaments.systems.errors import ErrorCode
 from tournaments.systems.outcomes import Outcome
+from tournaments.systems.round_robin import RoundRobin
+from tournaments.tables import get_table
 
 # What can be given for a round before it is paired. Players themselves can choose only the first.
 ABSENCES = Outcome.REQUESTED_BYE, Outcome.ABSENCE, Outcome.CLUB_DUTY, Outcome.FULL_POINT_BYE
@@ -71,7 +75,7 @@ def enter_players(
     if not joining:
         return [entrants[player] for player in players]
     published = section.count_published_rounds()
-    if not (section.find_next_round() or section.is_any_order):
+    if not section.find_next_round() and (not section.is_any_order or get_table(section).is_finished):
         raise ValidationError(
             _("The last round has been paired, so it is too late to enter."), code="too_late"
         )
@@ -88,7 +92,8 @@ def enter_players(
     section.entrants.filter(player__in=joining).update(last_round=None)
     for player in joining:
         log_action(tournament.castle, actor, Action.ENTERED, player)
-    if published:
+    if published and isinstance(section.system, RoundRobin):
+        withdraw_former_members(section)
         schedule_owed_games(section)
     entrants = {each.player: each for each in _find_entrants(section, players)}
     return [entrants[player] for player in players]
@@ -115,11 +120,12 @@ def withdraw_entrant(*, actor: Player, entrant: Entrant) -> None:
 
     Raise PermissionDenied for anyone but the player, their guardian and those who may run the tournament.
     """
-    tournament, player = entrant.section.tournament, entrant.player
-    if not actor.acts_for(player):
+    tournament = entrant.section.tournament
+    if not actor.acts_for(entrant.player):
         require_may_run(actor, tournament)
-    lock_tournament(tournament)
+    lock_tournament(tournament, actor=actor)
     reload_rows(entrant)
+    player = entrant.player
     if not entrant.has_withdrawn:
         record_withdrawal(entrant)
         log_action(tournament.castle, actor, Action.WITHDRAWN, player)
@@ -128,9 +134,10 @@ def withdraw_entrant(*, actor: Player, entrant: Entrant) -> None:
 
 
 def record_withdrawal(entrant: Entrant) -> None:
-    """Withdraw the entrant, or delete them if they were never in a published round. Hold the lock.
+    """Withdraw the entrant, or delete them if they were never in a published round.
 
-    A game with no date is forfeited. A board of today's round stays, because its game may have been played.
+    Games that are still to come are forfeited. A board of today's round stays, because its game may have been
+    played. The caller holds the lock.
     """
     own = Pairing.objects.of(entrant)
     own.exclude(round__state=Round.State.PUBLISHED).delete()
@@ -141,11 +148,17 @@ def record_withdrawal(entrant: Entrant) -> None:
         return
     entrant.last_round = entrant.section.count_published_rounds()
     entrant.save(update_fields=["last_round"])
-    undated = own.filter(game__schedule=Schedule.ANY_DAY)
-    games = list(undated.values_list("game", flat=True))
-    undated.filter(first=entrant).update(outcome=Outcome.FIRST_FORFEITED)
-    undated.filter(second=entrant).update(outcome=Outcome.SECOND_FORFEITED)
-    Game.objects.filter(pk__in=games).delete()
+    games = lock_games(get_games_to_come(entrant))
+    own.filter(game__in=games, first=entrant).update(outcome=Outcome.FIRST_FORFEITED)
+    own.filter(game__in=games, second=entrant).update(outcome=Outcome.SECOND_FORFEITED)
+    drop_games(Game.objects.filter(pk__in=games))
+
+
+def get_games_to_come(entrant: Entrant) -> QuerySet[Game]:
+    """Return the entrant's unreported games that have no date, or one after today."""
+    today = entrant.section.tournament.castle.day_of(timezone.now())
+    games = Game.objects.filter(pk__in=Pairing.objects.of(entrant).values("game"), status=Status.UNREPORTED)
+    return games.filter(Q(schedule=Schedule.ANY_DAY) | Q(day__gt=today))
 
 
 def withdraw_former_members(section: Section) -> None:
@@ -169,7 +182,7 @@ def set_absence(*, actor: Player, entrant: Entrant, round_: Round, absence: Outc
         raise ValidationError(_("That is not something to choose."), code="bad_absence")
     if absence is Outcome.FULL_POINT_BYE and actor.acts_for(entrant.player):
         raise PermissionDenied(_("Nobody gives a full point to themselves, or to a player they look after."))
-    lock_tournament(tournament, entrant.player)
+    lock_tournament(tournament, entrant.player, actor=actor)
     reload_rows(entrant, round_)
     if round_.is_published:
         message = _("%(round)s has been published. Tell an arbiter.") % {"round": round_}
@@ -210,11 +223,10 @@ def _save_new_entrants(section: Section, entrants: list[Entrant], details: Entry
     juniors = set(
         section.tournament.castle.memberships.filter(is_junior=True).values_list("player", flat=True)
     )
-    last_number = section.entrants.aggregate(last=Max("starting_number"))["last"] or 0
-    for number, entrant in enumerate(entrants, last_number + 1):
+    for entrant in entrants:
         require_within_limits(entrant, section, is_junior=entrant.player_id in juniors)
-        entrant.starting_number = number if last_number else 0
     Entrant.objects.bulk_create(entrants)
+    number_latecomers(section)
 
 
 def _set_details(entrant: Entrant, details: EntryDetails) -> None:

@@ -10,15 +10,17 @@ from castles.locks import block_merges
 from tournaments.models import Tournament
 
 
-def lock_tournament(tournament: Tournament, *players: Player, for_arbiters: bool = False) -> None:
+def lock_tournament(
+    tournament: Tournament, *players: Player, actor: Player | None = None, for_arbiters: bool = False
+) -> None:
     """Lock the tournament until the transaction ends, and reload it in place.
 
     The change is announced to the desks, and to `players`. With no players it is announced to everyone,
-    unless it is `for_arbiters` alone. Raise ValidationError if the tournament has been deleted, or one of
-    `players` merged or erased.
+    unless it is `for_arbiters` alone. Raise ValidationError if the tournament has been deleted, or the
+    actor or one of `players` merged or erased.
     """
     castle = tournament.castle
-    block_merges(castle, *players)
+    block_merges(castle, *players, *([actor] if actor else []))
     try:
         tournament.refresh_from_db(from_queryset=Tournament.objects.select_for_update(no_key=True))
     except Tournament.DoesNotExist:

@@ -1,25 +1,30 @@
 """What a merge, its undo and an erasure do to a player's entries. The caller holds off all other changes."""
 
+import re
+
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
 from accounts.models import Player
-from games.models import Schedule
-from tournaments.entries import record_withdrawal
-from tournaments.models import Entrant, Pairing
+from castles.models import Castle
+from tournaments.entries import get_games_to_come, record_withdrawal
+from tournaments.models import Entrant, Pairing, Section, Tournament
 from tournaments.sections import discard_draft
 
 
 def list_spare_entrants(kept: Player, duplicate: Player) -> list[Entrant]:
-    """Return one entrant to delete for each tournament that both players are in: one who was never paired.
+    """Return the entrants that a merge deletes, so that the player is in a tournament only once.
 
-    Raise ValidationError if both have been paired in one section.
+    They are those who were never paired. Raise ValidationError if both have been paired in one section.
     """
     spare = []
     for entrant in duplicate.entries.select_related("section__tournament"):
         for other in kept.entries.filter(section__tournament=entrant.section.tournament_id):
+            is_same_section = other.section_id == entrant.section_id
+            if not is_same_section and (entrant.has_withdrawn or other.has_withdrawn):
+                continue
             unpaired = [each for each in (entrant, other) if not _was_paired(each)]
-            if not unpaired and other.section_id == entrant.section_id:
+            if is_same_section and not unpaired:
                 message = _("Both have been paired in %(tournament)s, so they are two people.")
                 raise ValidationError(message % {"tournament": entrant.section}, code="played_each_other")
             spare += unpaired[:1]
@@ -42,9 +47,24 @@ def erase_entries(player: Player) -> None:
     player.entries.update(rating=None, seen_rating=None)
     for entrant in player.entries.select_related("section"):
         entrant.section.rounds.update(problem={})
-        has_games_left = Pairing.objects.of(entrant).filter(game__schedule=Schedule.ANY_DAY).exists()
+        has_games_left = get_games_to_come(entrant).exists()
         if not entrant.has_withdrawn and (entrant.section.find_next_round() or has_games_left):
             record_withdrawal(entrant)
+
+
+def remove_from_titles(castles: list[Castle], mention: re.Pattern[str]) -> None:
+    """Remove an erased player's name from the names of these Castles' tournaments and sections."""
+    for tournament in Tournament.objects.filter(castle__in=castles):
+        if mention.search(tournament.name):
+            tournament.name = mention.sub("…", tournament.name)
+            tournament.save(update_fields=["name"])
+    for section in Section.objects.filter(tournament__castle__in=castles):
+        if mention.search(section.name):
+            section.name = mention.sub("…", section.name)
+            # The names of a tournament's sections have to differ.
+            while Section.objects.filter(tournament=section.tournament_id, name=section.name).exists():
+                section.name += "…"
+            section.save(update_fields=["name"])
 
 
 def _was_paired(entrant: Entrant) -> bool:

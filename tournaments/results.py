@@ -12,6 +12,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from accounts.models import Player
+from castles.access import require_open
 from castles.audit_log import Action, log_action
 from games.access import is_involved, require_members
 from games.locks import lock_game
@@ -20,10 +21,9 @@ from games.reasons import StandardReason
 from games.reports import report_result
 from games.rulings import rule_on_game, uphold_claim
 from games.terms import Changes, Result
-from nights.models import Board
 from tournaments.access import require_may_run
-from tournaments.boards import create_games, list_board_numbers
-from tournaments.drafts import find_handicap, require_pairable
+from tournaments.boards import create_games, drop_games, list_board_numbers
+from tournaments.drafts import build_fixed_pairing, require_pairable
 from tournaments.entries import ABSENCES, require_not_withdrawn
 from tournaments.locks import lock_tournament, reload_rows
 from tournaments.models import Entrant, Pairing, Round
@@ -42,10 +42,12 @@ def set_outcome(*, actor: Player, pairing: Pairing, outcome: Outcome, reason: st
 
     "First" is the entrant who moved first, as `read_board` has them. A forfeit voids the game, so it touches
     no rating. On their own board, a result is only the actor's report, and a forfeit is refused. Raise
-    ValidationError for any other outcome, and for a result on a board that was forfeited by withdrawing.
+    ValidationError for any other outcome, for a result on a board that was forfeited by withdrawing, and for
+    postponing the game of an entrant who has withdrawn.
     """
     _lock_published_round(actor, pairing.round, *pairing.players)
     reload_rows(pairing)
+    reload_rows(*pairing.entrants)
     if pairing.second is None or outcome not in OUTCOMES_OF_A_PAIR:
         raise ValidationError(_("That is not a result for this board."), code="bad_result")
     if pairing.game:
@@ -90,13 +92,17 @@ def may_accept_report(actor: Player, game: Game) -> bool:
 def set_bye(*, actor: Player, round_: Round, entrant: Entrant, bye: Outcome) -> Pairing:
     """Give one of `BYES` to an entrant who has no opponent in a published round, in place of any other.
 
-    Raise ValidationError if they have an opponent. Nobody gives a bye to themselves, or to a ward.
+    Raise ValidationError if they have an opponent, or withdrew before the round. Nobody gives a bye to
+    themselves, or to a ward.
     """
     _lock_published_round(actor, round_, entrant.player)
     if bye not in BYES or entrant.section_id != round_.section_id:
         raise ValidationError(_("That is not something to choose."), code="bad_absence")
     if bye is not Outcome.ABSENCE and actor.acts_for(entrant.player):
         raise PermissionDenied(_("Nobody gives a bye to themselves, or to a player they look after."))
+    reload_rows(entrant)
+    if entrant.last_round is not None and entrant.last_round < round_.number:
+        require_not_withdrawn(entrant)
     _free_entrants(round_, [entrant])
     log_action(round_.section.tournament.castle, actor, Action.BOARD_CHANGED, entrant.player)
     return round_.pairings.create(first=entrant, outcome=bye.value)
@@ -109,14 +115,12 @@ def add_board(*, actor: Player, round_: Round, first: Entrant, second: Entrant) 
     Their byes or absences go. Raise ValidationError if one has an opponent, or has withdrawn.
     """
     _lock_published_round(actor, round_, first.player, second.player)
+    require_open(round_.section.tournament.castle)
     require_pairable(round_.section, [first, second])
     require_members(round_.section.tournament.castle, [first.player, second.player])
     _free_entrants(round_, [first, second])
-    first, second, handicap = find_handicap(round_, first, second)
-    number = next(list_board_numbers(round_))
-    pairing = Pairing(
-        round=round_, first=first, second=second, handicap=handicap, number=number, is_fixed=True
-    )
+    pairing = build_fixed_pairing(round_, first, second)
+    pairing.number = next(list_board_numbers(round_))
     create_games(round_, [pairing])
     pairing.save()
     log_action(round_.section.tournament.castle, actor, Action.BOARD_CHANGED, first.player)
@@ -142,7 +146,7 @@ def remove_board(*, actor: Player, pairing: Pairing) -> None:
         lock_game(game)
         if game.status not in (Status.UNREPORTED, Status.VOID):
             raise ValidationError(_("This board has a result. Clear that first."), code="has_results")
-        _drop_game(pairing)
+        drop_games(Game.objects.filter(pk=game.pk))
     log_action(round_.section.tournament.castle, actor, Action.BOARD_CHANGED, pairing.first.player)
     pairing.delete()
 
@@ -173,9 +177,8 @@ def _free_entrants(round_: Round, entrants: list[Entrant]) -> None:
 
 
 def _set_result(actor: Player, pairing: Pairing, outcome: Outcome, reason: str) -> None:
-    game = pairing.game
-    if game is None or set(game.players) != set(pairing.players):
-        game = _replace_game(pairing)
+    """Rule on the board's game or, if it is the actor's own, report it."""
+    game = _find_game_of_pair(pairing) or _replace_game(pairing)
     winners = {Outcome.FIRST_WON: pairing.players[0], Outcome.SECOND_WON: pairing.players[1]}
     changes = Changes(winners.get(outcome, Result.DRAW))
     if is_involved(actor, game):
@@ -193,19 +196,22 @@ def _void_game(actor: Player, pairing: Pairing, reason: str) -> None:
         raise PermissionDenied(
             _("Nobody rules on their own game. Another organizer can, or an arbiter named in the settings.")
         )
-    game = pairing.game
-    if game and set(game.players) == set(pairing.players) and (game.status != Status.VOID or game.claims):
+    game = _find_game_of_pair(pairing)
+    if game and (game.status != Status.VOID or game.claims):
         rule_on_game(actor=actor, game=game, changes=Changes(Result.VOID), reason=reason)
 
 
 def _reopen_board(actor: Player, pairing: Pairing, current: Outcome, *, is_postponed: bool) -> None:
     """Leave the board with a game that is still to be played: today or, if postponed, on any day."""
-    game = pairing.game
+    if is_postponed:
+        for entrant in pairing.entrants:
+            require_not_withdrawn(entrant)
+    game = _find_game_of_pair(pairing)
     if game is None or current not in UNDECIDED or game.is_decided:
         _void_game(actor, pairing, StandardReason.BY_THE_ARBITER)
         game = _replace_game(pairing)
-    if game.status == Status.UNREPORTED and not pairing.round.section.is_any_order:
-        if is_postponed:
+    if game.status == Status.UNREPORTED:
+        if is_postponed or pairing.round.section.is_any_order:
             game.schedule = Schedule.ANY_DAY
         elif game.schedule == Schedule.ANY_DAY:
             game.schedule, game.played_at = "", timezone.now()
@@ -213,21 +219,18 @@ def _reopen_board(actor: Player, pairing: Pairing, current: Outcome, *, is_postp
         game.save(update_fields=["schedule", "played_at", "day"])
 
 
+def _find_game_of_pair(pairing: Pairing) -> Game | None:
+    """Return the board's game, or None if it has none or a correction has put another player in it."""
+    game = pairing.game
+    return game if game and set(game.players) == set(pairing.players) else None
+
+
 def _replace_game(pairing: Pairing) -> Game:
     """Give the board a new, unreported game, and return it. Raise ValidationError if an entrant withdrew."""
     if pairing.game is None and pairing.outcome in FORFEITS:
         for entrant in pairing.entrants:
             require_not_withdrawn(entrant)
-    _drop_game(pairing)
+    drop_games(Game.objects.filter(pairing=pairing))
     create_games(pairing.round, [pairing])
     pairing.save()
     return Game.objects.select_related("castle").get(pairing=pairing)
-
-
-def _drop_game(pairing: Pairing) -> None:
-    """Part the board from its game. A game with a record stays, as an ordinary one."""
-    if game := pairing.game:
-        Board.objects.filter(game=game).delete()
-        Game.objects.filter(pk=game.pk).update(panel=None)
-        Game.objects.filter(pk=game.pk, record=None).delete()
-        pairing.game = None

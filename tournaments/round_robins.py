@@ -18,14 +18,13 @@ def fit_rounds_to_field(section: Section) -> None:
 
 
 def schedule_owed_games(section: Section) -> None:
-    """Add the rounds that a running round robin needs for its games. In any order, also publish them."""
+    """Give a running round robin just the rounds that its games need. In any order, also publish them."""
     system = section.system
     if not isinstance(system, RoundRobin):
         return
     with refuse_coded_errors():
         boards = system.pair_remaining_rounds(take_snapshot(section))
-    if boards and boards[-1].round > section.rounds.count():
-        set_round_count(section, boards[-1].round)
+    set_round_count(section, boards[-1].round if boards else section.count_published_rounds())
     if section.is_any_order:
         for number, of_round in groupby(boards, key=lambda board: board.round):
             round_ = section.rounds.get(number=number)

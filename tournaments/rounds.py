@@ -12,8 +12,9 @@ from castles.audit_log import Action, log_action
 from castles.notice_texts import NoticeKind
 from castles.notices import get_readers, notify_readers
 from games.access import require_members
-from games.models import Game, Statement
+from games.models import Game, Status
 from tournaments.access import require_may_run
+from tournaments.boards import drop_games, lock_games
 from tournaments.drafts import make_draft, queue_pairing, require_next_round
 from tournaments.entries import record_withdrawal
 from tournaments.errors import describe_problem, refuse_coded_errors
@@ -36,7 +37,7 @@ def publish_round(*, actor: Player | None, round_: Round) -> None:
     """
     section, tournament = round_.section, round_.section.tournament
     require_may_run(actor, tournament)
-    lock_tournament(tournament)
+    lock_tournament(tournament, actor=actor)
     reload_rows(round_, section)
     require_open(tournament.castle)
     require_next_round(round_)
@@ -91,23 +92,21 @@ def take_back_round(*, actor: Player, round_: Round) -> None:
     """
     section, tournament = round_.section, round_.section.tournament
     require_may_run(actor, tournament)
-    lock_tournament(tournament)
+    lock_tournament(tournament, actor=actor)
     reload_rows(round_, section)
     published = section.rounds.filter(state=Round.State.PUBLISHED)
     rounds = list(published if section.is_any_order else published.filter(number__gte=round_.number))
     if not round_.is_published or (len(rounds) > 1 and not section.is_any_order):
         raise ValidationError(_("Only the last published round can be taken back."), code="not_last_round")
-    pairings = Pairing.objects.filter(round__in=rounds)
-    games = Game.objects.filter(pk__in=pairings.values("game"))
-    # Lock the games, so that a report cannot arrive between the check and the deletion.
-    list(games.select_for_update(no_key=True).order_by("pk").values("pk"))
-    if Statement.objects.filter(game__in=games).exists():
+    games = Game.objects.filter(pairing__round__in=rounds)
+    lock_games(games)
+    if games.exclude(status=Status.UNREPORTED).exists():
         message = _(
             "A board has a result already, so the round cannot be taken back. Change single boards instead."
         )
         raise ValidationError(message, code="has_results")
     readers = get_readers(_list_paired_players(rounds[0]))
-    games.delete()
+    drop_games(games)
     published.filter(number__gt=rounds[0].number).update(state=Round.State.PLANNED)
     discard_draft(section)
     published.filter(pk=rounds[0].pk).update(state=Round.State.DRAFT)

@@ -7,6 +7,7 @@ from typing import Any, TypedDict, Unpack
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from accounts.models import Player
@@ -14,9 +15,10 @@ from castles.access import require_organizer
 from castles.audit_log import Action, log_action
 from core.coded_errors import CodedError
 from games.dates import EARLIEST_YEAR
-from games.models import Game, Schedule
+from games.models import Game, Schedule, Status
 from ratings.engine.disciplines import RANKED
 from ratings.models import get_constants
+from tournaments.boards import lock_games
 from tournaments.classes import clean_level
 from tournaments.errors import refuse_coded_errors
 from tournaments.locks import lock_tournament, reload_rows
@@ -58,7 +60,7 @@ def add_section(*, actor: Player, tournament: Tournament, **settings: Unpack[Sec
     Raise PermissionDenied unless the actor is an organizer, and ValidationError for a bad setting.
     """
     require_organizer(actor, tournament.castle)
-    lock_tournament(tournament)
+    lock_tournament(tournament, actor=actor)
     if tournament.sections.count() >= MOST_SECTIONS:
         message = _("A tournament can have %(most)d sections.") % {"most": MOST_SECTIONS}
         raise ValidationError(message, code="too_many_sections")
@@ -83,7 +85,7 @@ def change_section(*, actor: Player, section: Section, **settings: Unpack[Sectio
     fewer rounds than are published, and for a change of system after round 1 is published.
     """
     require_organizer(actor, section.tournament.castle)
-    lock_tournament(section.tournament)
+    lock_tournament(section.tournament, actor=actor)
     reload_rows(section)
     save_section(section, settings)
     log_action(section.tournament.castle, actor, Action.TOURNAMENT_CHANGED)
@@ -93,7 +95,7 @@ def change_section(*, actor: Player, section: Section, **settings: Unpack[Sectio
 def delete_section(*, actor: Player, section: Section) -> None:
     """Delete a section and its entries, for an organizer. It must be unstarted, and not the only one."""
     require_organizer(actor, section.tournament.castle)
-    lock_tournament(section.tournament)
+    lock_tournament(section.tournament, actor=actor)
     if section.count_published_rounds():
         raise ValidationError(_("A section that has begun cannot be deleted."), code="has_begun")
     if not section.tournament.sections.exclude(pk=section.pk).exists():
@@ -249,4 +251,12 @@ def _set_days(section: Section, days: Sequence[date | None]) -> None:
             round_.day = day
             round_.save(update_fields=["day"])
             if day:
-                Game.objects.filter(pairing__round=round_, schedule=Schedule.ON_DAY).update(day=day)
+                _move_games(round_, day)
+
+
+def _move_games(round_: Round, day: date) -> None:
+    """Move the round's unreported games to this day. Those that were to be played at once only move ahead."""
+    is_ahead = day > round_.section.tournament.castle.day_of(timezone.now())
+    schedules = ["", Schedule.ON_DAY] if is_ahead else [Schedule.ON_DAY]
+    games = Game.objects.filter(pairing__round=round_, status=Status.UNREPORTED, schedule__in=schedules)
+    Game.objects.filter(pk__in=lock_games(games)).update(day=day, schedule=Schedule.ON_DAY)

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from random import Random
 
+from django.db.models import Max
+
 from accounts.models import Privacy
 from ratings.engine.disciplines import RANKED
 from ratings.rank_resets import get_declared_ratings
@@ -53,3 +55,12 @@ def assign_starting_numbers(section: Section) -> None:
         for number, entrant in enumerate(sorted(entrants, key=sort_key), 1):
             entrant.starting_number = number
     Entrant.objects.bulk_update(entrants, ["starting_number", "seen_rating", "rank", "previous_place"])
+
+
+def number_latecomers(section: Section) -> None:
+    """Give the next starting numbers to those who have none, unless nobody has one yet."""
+    if last := section.entrants.aggregate(last=Max("starting_number"))["last"]:
+        latecomers = list(section.entrants.filter(starting_number=0))
+        for number, entrant in enumerate(latecomers, last + 1):
+            entrant.starting_number = number
+        Entrant.objects.bulk_update(latecomers, ["starting_number"])

@@ -18,10 +18,11 @@ from castles.notice_texts import NoticeKind
 from castles.notices import notify_readers
 from games.access import require_members
 from games.details import clean_details
+from games.event_titles import set_event_title
 from games.models import Arbiter, Game, Panel
-from nights.models import Board
 from ratings.engine.disciplines import Odds
 from ratings.errors import as_validation_error
+from tournaments.boards import drop_games
 from tournaments.locks import lock_tournament
 from tournaments.models import MOST_SECTIONS, Section, Tournament
 from tournaments.sections import SectionSettings, clean_title, read_settings, save_section
@@ -102,9 +103,9 @@ def change_tournament(
     Raise PermissionDenied unless the actor is an organizer, and ValidationError for a bad setting.
     """
     require_organizer(actor, tournament.castle)
-    lock_tournament(tournament)
+    lock_tournament(tournament, actor=actor)
     _save_tournament(actor, tournament, settings)
-    tournament.panel.games.exclude(event=tournament.name).update(event=tournament.name)
+    set_event_title(Game.objects.filter(panel=tournament.panel_id), tournament.name)
     log_action(tournament.castle, actor, Action.TOURNAMENT_CHANGED)
 
 
@@ -115,16 +116,14 @@ def delete_tournament(*, actor: Player, tournament: Tournament) -> None:
     Raise PermissionDenied unless the actor is an organizer.
     """
     require_organizer(actor, tournament.castle)
-    lock_tournament(tournament)
+    lock_tournament(tournament, actor=actor)
     log_action(tournament.castle, actor, Action.TOURNAMENT_DELETED)
     remove_tournament(tournament)
 
 
 def remove_tournament(tournament: Tournament) -> None:
     """Do the deleting for `delete_tournament`. The caller checks permission and holds the lock."""
-    games = Game.objects.filter(panel=tournament.panel_id)
-    games.filter(record=None).delete()
-    Board.objects.filter(game__in=games).delete()
+    drop_games(Game.objects.filter(panel=tournament.panel_id))
     tournament.panel.delete()
 
 
