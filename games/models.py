@@ -136,6 +136,10 @@ class GameQuerySet(models.QuerySet["Game"]):
     def for_rating(self) -> "GameQuerySet":
         return self.filter(status=Status.CONFIRMED, friendly=False)
 
+    def owed(self) -> "GameQuerySet":
+        """Return the tournament games that nobody has reported."""
+        return self.filter(panel__isnull=False, status=Status.UNREPORTED)
+
     def needing_an_answer(self) -> "GameQuerySet":
         """Return the games with a report, dispute or request to answer, except those that have lapsed."""
         lapsed = Q(status=Status.WAITING, open_since__lte=timezone.now() - LAPSES_AFTER)

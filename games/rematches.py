@@ -102,7 +102,7 @@ def find_same_game(
         paired = unreported
     paired = [game for game in paired if is_dated or game.played_at <= terms.played_at]
     # Only the players know whether they have played their tournament game or a casual one.
-    owed = pair_games.filter(panel__isnull=False, status=Status.UNREPORTED, pk__gt=rematch_of)
+    owed = pair_games.owed().filter(pk__gt=rematch_of)
     if owed:
         raise SameGameOrRematchError(
             sorted({*owed, *paired, *possible_duplicates}, key=lambda each: -each.pk)

@@ -85,6 +85,10 @@ def _enter_slip(slip: SlipForm, shared: dict[str, Any], key: str, entered: list[
     answer, _dash, game_id = data.pop("answer").partition("-")
     # Two slips for one pair in one pile are two games.
     earlier = [each.game.pk for each in entered if {*each.game.players} == {data["first"], data["second"]}]
+    pair_games = shared["castle"].games.between(data["first"], data["second"])
+    # The second of them can still be the pair's tournament game, which is older than either.
+    if earlier and not answer and pair_games.filter(discipline=shared["discipline"]).owed().exists():
+        earlier = []
     data["rematch_of"] = max([int(game_id) if answer == "after" else 0, *earlier])
     data["same_as"] = int(game_id) if answer == "same" else None
     # A slip that names no handicap leaves a paired board's as it is.

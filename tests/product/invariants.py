@@ -6,10 +6,12 @@ from collections import Counter
 from accounts.models import Player, pick_stricter_privacy
 from castles.models import Membership
 from games.verification import verify_pool
+from nights.access import get_open_nights
 from nights.models import Board
 from people.player_references import KEEP, REFERENCES
 from ratings.models import PendingChange
 from ratings.visibility import get_visible_players
+from tests.tournaments.invariants import check_tournaments
 
 
 def ratings_equal_a_replay(world):
@@ -28,7 +30,7 @@ def nothing_points_at_a_player_who_is_gone(world):
 
 
 def nobody_has_two_boards(world):
-    in_play = Board.objects.filter(night__closed_at=None, game__is_called_off=False, game__record=None)
+    in_play = Board.objects.filter(night__in=get_open_nights(), game__is_called_off=False, game__record=None)
     seats = Counter(player for pair in in_play.values_list("game__first", "game__second") for player in pair)
     assert [player for player, boards in seats.items() if boards > 1] == []
 
@@ -75,6 +77,7 @@ def check_all(world, rows):
     ratings_equal_a_replay(world)
     nothing_points_at_a_player_who_is_gone(world)
     nobody_has_two_boards(world)
+    check_tournaments()
     an_open_castle_has_an_organizer(world)
     no_rating_is_more_visible_than_its_owner_chose(world)
     exports_work(world)

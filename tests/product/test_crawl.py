@@ -20,6 +20,7 @@ def test_every_offered_link_opens_and_shows_no_hidden_rating(seed, steps):
         routes, is_shown_to_owner = check_every_link([None, *world.people()], pages_a_route=3)
 
     assert {"game", "player", "manage", "export", "host", "notices", "add_own_game"} <= routes
+    assert {"tournaments", "section_desk", "entry"} <= routes or steps
     assert is_shown_to_owner or steps
 
 

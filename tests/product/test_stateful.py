@@ -21,7 +21,7 @@ pytestmark = [pytest.mark.both_databases, pytest.mark.django_db(transaction=True
 MINUTES = float(os.environ.get("ROOKERY_TEST_MINUTES", 0))
 # Those that move games and people come up more often.
 OFTEN = "pair", "report", "confirm", "admit", "claim", "merge", "answer_merge", "import_games", "erase"
-NAMES = [*STEPS, *OFTEN]
+NAMES = [*STEPS, *OFTEN, "play_round", "decide_board"]
 
 
 class Product(RuleBasedStateMachine):

@@ -13,6 +13,7 @@ from django.core.management import call_command
 from accounts.models import Player
 from tests.product.invariants import check_all
 from tests.product.steps import STEPS, NothingToDoError
+from tests.product.tournament_steps import start_season
 from tests.product.world import World, stored_rows
 
 MANNERS = ["once", "once", "once", "twice", "again", "late"]
@@ -26,8 +27,11 @@ def new_world():
     with (
         time_machine.travel(datetime(2026, 6, 9, 18, tzinfo=UTC), tick=False) as clock,
         patch("secrets.SystemRandom", lambda: Random(0)),
+        patch("secrets.randbelow", Random(0).randrange),
     ):
-        yield World(clock)
+        world = World(clock)
+        start_season(world)
+        yield world
 
 
 def take_step(world, name, seed, manner="once"):

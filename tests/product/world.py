@@ -16,6 +16,7 @@ from games.tasks import run_queued_rebuilds
 from nights.tasks import advance_open_nights
 from ratings.worker import apply_pending_changes
 from tests.club import Club, ago, browser, person
+from tournaments.tasks import pair_queued_rounds
 from transfers.tasks import run_imports
 
 
@@ -99,6 +100,7 @@ class World:
         apply_pending_changes(bulk=True)
         run_queued_rebuilds()
         advance_open_nights()
+        pair_queued_rounds()
 
 
 def stored_rows():

@@ -1,6 +1,14 @@
 """Shortcuts for running a tournament in a test. Olga, the organizer, does everything by default."""
 
+from contextlib import contextmanager
+
+import pytest
+from django.core.exceptions import PermissionDenied, ValidationError
+
 from accounts.models import Player
+from games.reports import report_result
+from games.terms import Changes
+from tests.product.world import stored_rows
 from tournaments import drafts, entries, results, rounds
 from tournaments.models import Pairing
 from tournaments.snapshots import read_board
@@ -61,6 +69,20 @@ class Event:
     def decide(self, pairing, outcome, actor=None):
         results.set_outcome(actor=actor or self.olga, pairing=pairing, outcome=Outcome(outcome))
 
+    def outcome(self, pairing):
+        return read_board(pairing).board.outcome
+
+    def pairs(self, number):
+        """Return the round's boards as pairs of players, with the first mover first."""
+        return [tuple(pairing.players) for pairing in self.boards(number)]
+
+    def withdraw(self, player):
+        entries.withdraw_entrant(actor=self.olga, entrant=self.entrant(player))
+
+    def ask_for_bye(self, player, number):
+        entrant, round_ = self.entrant(player), self.round(number)
+        entries.set_absence(actor=self.olga, entrant=entrant, round_=round_, absence=Outcome.REQUESTED_BYE)
+
     def finish(self, round_):
         """Let the better seed win each board that has no result."""
         for pairing in self.boards(round_.number):
@@ -87,3 +109,19 @@ class Event:
 def add_members(club, count):
     """Return new members with no login."""
     return [club.admit(Player.objects.create(name=f"Player {number:02}")) for number in range(count)]
+
+
+def report(game, winner, *reporters):
+    """Have each of `reporters` say on their phone who won."""
+    for player in reporters:
+        report_result(actor=player, game=game, changes=Changes(winner))
+
+
+@contextmanager
+def refused(code=None):
+    """Expect a ValidationError with this code or, with none, PermissionDenied; and no row to change."""
+    before = stored_rows()
+    with pytest.raises(ValidationError if code else PermissionDenied) as refusal:
+        yield refusal
+    assert getattr(refusal.value, "code", None) == code
+    assert stored_rows() == before
