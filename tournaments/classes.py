@@ -67,6 +67,11 @@ def compare_with_level(entrant: Entrant, level: str) -> int | None:
     return None if own is None or limit is None else own - limit
 
 
+def list_junior_ids(section: Section) -> set[int]:
+    """Return the ids of the players whom the section's Castle has marked as juniors."""
+    return set(section.tournament.castle.memberships.filter(is_junior=True).values_list("player", flat=True))
+
+
 def require_within_limits(entrant: Entrant, section: Section, *, is_junior: bool) -> None:
     """Raise ValidationError unless the section is open to the entrant. Having no level counts as low."""
     values = {"name": entrant, "section": section.name or section.tournament}

@@ -118,13 +118,17 @@ def swap_entrants(*, actor: Player, round_: Round, first: Entrant, second: Entra
 def forbid_pair(
     *, actor: Player, round_: Round, first: Entrant, second: Entrant, forbidden: bool = True
 ) -> None:
-    """Keep these two apart in this round, and take their board out of the draft; or allow them again."""
+    """Keep these two apart in this round, and take their board out of the draft; or allow them again.
+
+    It raises as `fix_pair` does.
+    """
     _lock_draft(actor, round_, first, second)
     pair = sorted([first.pk, second.pk])
-    round_.forbidden_pairs = [each for each in round_.forbidden_pairs if each != pair] + [pair] * forbidden
-    round_.save(update_fields=["forbidden_pairs"])
+    round_.forbidden_pairs = [each for each in round_.forbidden_pairs if each != pair]
     if forbidden:
+        round_.forbidden_pairs.append(pair)
         round_.pairings.filter(first__in=pair, second__in=pair).delete()
+    round_.save(update_fields=["forbidden_pairs"])
 
 
 @transaction.atomic

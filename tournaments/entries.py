@@ -22,7 +22,7 @@ from games.access import require_members
 from games.models import Game, Schedule, Status
 from tournaments.access import may_run, require_may_run
 from tournaments.boards import drop_games, lock_games
-from tournaments.classes import clean_number, clean_rank, require_within_limits
+from tournaments.classes import clean_number, clean_rank, list_junior_ids, require_within_limits
 from tournaments.errors import refuse_coded_errors
 from tournaments.locks import lock_tournament, reload_rows
 from tournaments.models import Entrant, Pairing, Round, Section
@@ -192,7 +192,7 @@ def set_absence(*, actor: Player, entrant: Entrant, round_: Round, absence: Outc
 
 
 def record_absence(entrant: Entrant, round_: Round, absence: Outcome | None) -> None:
-    """Store what `set_absence` has checked."""
+    """Replace the entrant's board in an unpublished round with an absence. None cancels an absence."""
     own = round_.pairings.of(entrant)
     (own if absence else own.filter(outcome__in=ABSENCES)).delete()
     if absence:
@@ -220,9 +220,7 @@ def _save_new_entrants(section: Section, entrants: list[Entrant], details: Entry
     for entrant in entrants:
         _set_details(entrant, details)
     note_seen_levels(section, entrants)
-    juniors = set(
-        section.tournament.castle.memberships.filter(is_junior=True).values_list("player", flat=True)
-    )
+    juniors = list_junior_ids(section)
     for entrant in entrants:
         require_within_limits(entrant, section, is_junior=entrant.player_id in juniors)
     Entrant.objects.bulk_create(entrants)

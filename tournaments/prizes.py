@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from django.utils.translation import gettext as _
 
-from tournaments.classes import compare_with_level
+from tournaments.classes import compare_with_level, list_junior_ids
 from tournaments.models import Entrant, Section
 from tournaments.tables import Table
 
@@ -34,12 +34,7 @@ def list_prizes(section: Section, table: Table) -> list[Prize]:
         in_class = {each for each, lead in leads.items() if lead is not None and lead <= 0}
         prizes.append(Prize(_("Best up to %(level)s") % {"level": level}, find_best(in_class)))
     if section.has_junior_prize:
-        juniors = set(
-            section.tournament.castle.memberships.filter(is_junior=True).values_list("player", flat=True)
-        )
-        prizes.append(
-            Prize(
-                _("Best junior"), find_best({each for each in entrants.values() if each.player_id in juniors})
-            )
-        )
+        junior_ids = list_junior_ids(section)
+        juniors = {each for each in entrants.values() if each.player_id in junior_ids}
+        prizes.append(Prize(_("Best junior"), find_best(juniors)))
     return [prize for prize in prizes if prize.winners]

@@ -31,6 +31,8 @@ from tournaments.systems.settings import Scoring
 MOST_CLASS_PRIZES = 10
 # Dates that are further apart than this are not carried on, since they could run past the calendar.
 _MOST_DAYS_APART = 366
+# A new section with no stated number of rounds gets those that suit this many entrants.
+_USUAL_FIELD = 16
 
 
 class SectionSettings(TypedDict, total=False):
@@ -145,13 +147,14 @@ def save_section(section: Section, settings: SectionSettings) -> Section:
             )
         discard_draft(section)
     if rounds is None:
-        rounds = section.rounds.count() or len(days) or suggest_rounds(section, entrants=16)
+        rounds = section.rounds.count() or len(days) or suggest_rounds(section, _USUAL_FIELD)
     set_round_count(section, rounds)
     _set_days(section, days)
     return section
 
 
 def suggest_rounds(section: Section, entrants: int) -> int:
+    """Return the number of rounds that suits a field of this size."""
     settings = section.system.settings_class.from_json(section.settings)
     return section.system.count_rounds(entrants, settings).suggested
 

@@ -12,10 +12,9 @@ from tournaments.models import Round
 
 @shared_task
 def pair_queued_rounds() -> None:
-    """Pair each queued round that no other worker is pairing."""
-    for round_ in Round.objects.filter(state=Round.State.QUEUED).select_related(
-        "section__tournament__castle"
-    ):
+    """Pair each queued round. A Castle's rounds are paired one at a time."""
+    queued = Round.objects.filter(state=Round.State.QUEUED)
+    for round_ in queued.select_related("section__tournament__castle"):
         # The error means that the round has just been deleted.
         with (
             hold_lock(f"pairing-{round_.section.tournament.castle_id}", wait=True),

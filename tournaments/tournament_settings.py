@@ -122,7 +122,7 @@ def delete_tournament(*, actor: Player, tournament: Tournament) -> None:
 
 
 def remove_tournament(tournament: Tournament) -> None:
-    """Do the deleting for `delete_tournament`. The caller checks permission and holds the lock."""
+    """Delete the tournament and its unreported games. The caller checks permission and holds the lock."""
     drop_games(Game.objects.filter(panel=tournament.panel_id))
     tournament.panel.delete()
 

@@ -111,7 +111,7 @@ def test_a_guardian_who_is_no_member_enters_a_child_and_reports_for_them(club):
     [entrant] = entries.enter_players(actor=parent, section=event.section, players=[club.kid])
     entries.set_absence(actor=parent, entrant=entrant, round_=event.round(3), absence=Outcome.REQUESTED_BYE)
     event.pair()
-    game = event.board_of(club.kid).game
+    game = event.board_of(club.kid, 1).game
 
     assert [seat.game for seat in browser(parent).get("/").context["own_boards"].seats] == [game]
     report(game, club.kid, parent, club.ana)

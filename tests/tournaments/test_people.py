@@ -72,8 +72,8 @@ def test_a_claim_keeps_the_entry(club, played):
     redeem_link(secret=path.strip("/").rpartition("/")[2], user=newcomer.user)
     event.play(3 - played)
 
-    owner = Player.objects.get(user=newcomer.user)
-    assert (event.points()[owner.name], counted(owner)) == (3, 3)
+    assert event.entrant(club.kid).player.user.username == "kim"
+    assert (event.points()["Kid"], counted(club.kid)) == (3, 3)
     check_all()
 
 
@@ -156,7 +156,7 @@ def test_a_closed_castle_pairs_nothing_and_keeps_its_standings(club):
     event = start(club, club.dan, 1)
     set_closed(actor=club.olga, castle=club.castle, closed=True)
     for change in event.draft, lambda: event.enter(club.kid), lambda: Event(club):
-        with refused("closed"):
+        with refused("castle_closed"):
             change()
     assert event.points()["Dan"] == 1
 

@@ -66,24 +66,18 @@ def test_a_keizer_season_matches_one_worked_out_separately(club):
     assert event.points() == work_out_keizer(names, rounds)
 
 
-def test_the_next_keizer_season_starts_in_the_final_order(club):
-    players = [club.ana, club.ben, club.cat, club.dan]
-    event = Event(club, players, system_name="keizer", rounds=1)
+def test_the_next_keizer_season_starts_in_the_final_order_and_not_by_seed(club):
+    event = Event(club, [club.ana, club.ben, club.cat, club.dan], system_name="keizer", rounds=1)
     event.pair()
     for pairing in event.boards(1):
-        event.decide(pairing, "first_won" if pairing.first.player in (club.ben, club.dan) else "second_won")
-    order = list(event.points())
-    assert order[0] == "Ben"
+        event.decide(pairing, "draw")
 
     event.section = copy_tournament(actor=club.olga, original=event.tournament, name="Next").sections.get()
-    for player in players:
-        event.enter(player)
+    for player, rating in (club.ana, 2000), (club.cat, 1900), (club.ben, 1800), (club.dan, 1700):
+        event.enter(player, rating=rating)
     event.pair()
 
-    assert {frozenset(each.name for each in pair) for pair in event.pairs(1)} == {
-        frozenset(order[:2]),
-        frozenset(order[2:]),
-    }
+    assert {*event.board_of(club.ana).players} == {club.ana, club.ben}
 
 
 @pytest.mark.parametrize("system", ["swiss", "round_robin", "keizer", "mcmahon"])
