@@ -23,6 +23,9 @@ from core.stamps import renew_stamps
 def announce_change(castle_id: int, player_ids: Collection[int] = (), *, to_desks_only: bool = False) -> None:
     """After the commit, wake the pages of these players or, if none is given, of everyone at the Castle."""
     audience = [*map(make_player_subject, player_ids)] or [make_everyone_subject(castle_id)]
+    # Shared rooms and tables expire with the first renewal. The second has a later time, so that a page
+    # which was drawn from one of them in between is not taken to be current.
+    _renew_after_commit([make_activity_subject(castle_id)])
     _renew_after_commit([make_activity_subject(castle_id), *([] if to_desks_only else audience)])
 
 

@@ -1,4 +1,4 @@
-"""Accepting, in one batch, the rulings on games that were entered from outside a player's membership."""
+"""A game from outside a player's membership waits for them: when it does, and accepting many at once."""
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
@@ -6,7 +6,30 @@ from django.db import transaction
 from accounts.models import Player
 from games.inbox import get_rulings_to_accept
 from games.locks import lock_game
+from games.models import Game, Status
 from games.reports import add_report
+from games.terms import Result, Terms
+
+
+def must_accept_ruling(game: Game, terms: Terms, player: Player) -> bool:
+    """Return whether the ruling has to wait for this player to accept it.
+
+    Ratings span Castles, so a Castle cannot give a player with a voice a game dated outside their membership.
+    That does not apply if they have reported this game for that day, or it is confirmed for that day already.
+    """
+    if terms.is_void or not player.has_voice:
+        return False
+    acknowledged_times = [
+        statement.played_at
+        for statement in game.record.filter(player=player).exclude(result=Result.VOID)
+        if player in statement.players
+    ]
+    if game.status == Status.CONFIRMED and player in game.players:
+        acknowledged_times.append(game.played_at)
+    if game.castle.day_of(terms.played_at) in map(game.castle.day_of, acknowledged_times):
+        return False
+    membership = game.castle.memberships.filter(player=player).first()
+    return membership is None or not membership.covers(terms.played_at)
 
 
 @transaction.atomic

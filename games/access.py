@@ -12,7 +12,7 @@ from accounts.models import Player
 from castles.access import get_castle_ids, get_family_ids, get_organized_castle_ids, is_member, is_organizer
 from castles.models import Castle
 from core.request_cache import cache_per_request
-from games.models import Arbiter, Game, GameQuerySet, Statement, StatementQuerySet, StoredTerms
+from games.models import Arbiter, Game, GameQuerySet, Statement, StatementQuerySet, Status, StoredTerms
 from games.terms import Terms
 
 
@@ -70,6 +70,13 @@ def may_rule(person: Player, game: Game) -> bool:
     if is_organizer(person, game.castle):
         return True
     return (game.referee == person or is_arbiter(person, game.panel_id)) and is_member(person, game.castle)
+
+
+def may_accept_report(official: Player, game: Game) -> bool:
+    """Return whether the game has a player's one-sided report, which an official may uphold among many."""
+    return (
+        game.status == Status.WAITING and not is_involved(official, game) and bool(game.claims[0].player_id)
+    )
 
 
 def is_arbiter(person: Player, panel_id: int | None) -> bool:

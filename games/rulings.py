@@ -6,13 +6,14 @@ from django.utils.translation import gettext as _
 
 from accounts.models import Player
 from castles.access import is_organizer
+from games.acceptance import must_accept_ruling
 from games.access import is_involved, may_rule, require_members
 from games.locks import lock_game
-from games.models import Game, Statement, Status
+from games.models import Game, Statement
 from games.reasons import StandardReason
 from games.statements import add_comment, add_statement, close_statements, find_claim_to_endorse
 from games.status import update_status
-from games.terms import Changes, Result, Terms
+from games.terms import Changes, Terms
 
 Kind = Statement.Kind
 
@@ -75,7 +76,7 @@ def _add_ruling(actor: Player, game: Game, terms: Terms, reason: str, key: str |
     if is_involved(actor, terms) or (newcomers and not is_organizer(actor, game.castle)):
         raise PermissionDenied(_("It takes an organizer from outside the game to put that player in it."))
     require_members(game.castle, newcomers)
-    awaits_first, awaits_second = (_must_accept(game, terms, player) for player in terms.players)
+    awaits_first, awaits_second = (must_accept_ruling(game, terms, player) for player in terms.players)
     kind = Kind.CORRECTION if game.is_decided and not is_unchanged else Kind.RULING
     close_statements(game)
     ruling = add_statement(
@@ -90,24 +91,3 @@ def _add_ruling(actor: Player, game: Game, terms: Terms, reason: str, key: str |
         awaits_second=awaits_second,
     )
     update_status(game, ruling)
-
-
-def _must_accept(game: Game, terms: Terms, player: Player) -> bool:
-    """Return whether the ruling has to wait for this player to accept it.
-
-    Ratings span Castles, so a Castle cannot give a player with a voice a game dated outside their membership.
-    That does not apply if they have reported this game for that day, or it is confirmed for that day already.
-    """
-    if terms.is_void or not player.has_voice:
-        return False
-    acknowledged_times = [
-        statement.played_at
-        for statement in game.record.filter(player=player).exclude(result=Result.VOID)
-        if player in statement.players
-    ]
-    if game.status == Status.CONFIRMED and player in game.players:
-        acknowledged_times.append(game.played_at)
-    if game.castle.day_of(terms.played_at) in map(game.castle.day_of, acknowledged_times):
-        return False
-    membership = game.castle.memberships.filter(player=player).first()
-    return membership is None or not membership.covers(terms.played_at)

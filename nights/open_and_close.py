@@ -11,9 +11,8 @@ from castles.audit_log import Action, log_action
 from castles.disciplines import require_played_at
 from castles.locks import lock_castle
 from castles.models import Castle, Invitation
-from games.access import is_involved
+from games.access import may_accept_report
 from games.locks import lock_game
-from games.models import Game, Status
 from games.rulings import uphold_claim
 from nights.locks import lock_evening
 from nights.models import Night
@@ -68,11 +67,6 @@ def close_night(*, actor: Player, night: Night, claims: Collection[int] = ()) ->
             uphold_claim(actor=actor, game=game, claim_id=game.claims[0].pk)
             accepted += 1
     return accepted
-
-
-def may_accept_report(organizer: Player, game: Game) -> bool:
-    """Return whether the game has a one-sided report that this organizer may uphold on closing."""
-    return game.status == Status.WAITING and not is_involved(organizer, game)
 
 
 def close_forgotten_night(night: Night) -> None:

@@ -12,13 +12,8 @@ from nights.access import list_own_players
 from nights.models import Board, Night, State
 from nights.room import Person, Room
 from nights.shared_rooms import find_shared_room, get_shared_room
-from nights.wait_reasons import (
-    explain_call_off,
-    explain_ordinary_wait,
-    explain_wait,
-    find_possible_opponent,
-    is_in_long_queue,
-)
+from nights.wait_reasons import explain_call_off, explain_ordinary_wait, explain_wait
+from nights.waiting_queue import find_possible_opponent, is_in_long_queue
 
 
 @dataclass(frozen=True)

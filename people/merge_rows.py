@@ -1,19 +1,18 @@
 """The row changes that combine two players, and that separate them again. Merges and claims share them."""
 
-from django.core.exceptions import ValidationError
 from django.db.models import Q
-from django.utils.translation import gettext as _
 
 from accounts.models import Gone, Player, mark_namesakes, pick_stricter_privacy
 from castles.models import Membership
 from core.bulk import pack_ids
 from games.locks import lock_game
-from games.models import PLAYED, Game, ImportedName, Statement
+from games.models import Game, ImportedName, Statement
 from games.statements import close_statements
 from games.status import update_status
 from nights import call_offs
 from nights.access import get_open_nights
 from nights.models import Attendance, Board, State
+from people.merge_checks import require_one_person
 from people.merge_journal import Journal
 from people.player_references import DELETE, MOVE, REFERENCES
 from ratings import pending_changes
@@ -24,20 +23,6 @@ from transfers.player_names import make_name_key
 
 Status = Membership.Status
 _STRONGEST_STATUS_FIRST: list[str] = [Status.ADMITTED, Status.ASKED, Status.LEFT]
-
-
-def require_one_person(kept: Player, duplicate: Player) -> None:
-    """Raise ValidationError if the two are the same row, have played each other, or were in one section.
-
-    A void game between them, or a pairing with no result, does not count.
-    """
-    if kept == duplicate:
-        raise ValidationError(_("Choose two different players."), code="same_player")
-    if Game.objects.between(kept, duplicate).filter(status__in=PLAYED).exists():
-        raise ValidationError(
-            _("These two have played each other, so they are two people."), code="played_each_other"
-        )
-    list_spare_entrants(kept, duplicate)
 
 
 def combine_players(*, kept: Player, duplicate: Player) -> Journal:

@@ -20,8 +20,9 @@ from games.models import Game, Status
 from games.reasons import StandardReason
 from games.terms import Result
 from people.duplicate_games import find_duplicates_before_merge, rule_or_request
+from people.merge_checks import require_one_person
 from people.merge_journal import Journal
-from people.merge_rows import combine_players, require_one_person, separate_players
+from people.merge_rows import combine_players, separate_players
 from transfers.models import Merge
 from transfers.player_names import make_name_key
 

@@ -57,7 +57,9 @@ def enter_players(
     them, or one is in another section.
     """
     tournament = section.tournament
-    lock_tournament(tournament, actor, *players)
+    # A late entry in any order gives everyone a new game.
+    audience = [] if section.is_any_order else [actor, *players]
+    lock_tournament(tournament, *audience, actor=actor)
     reload_rows(section)
     if not may_run(actor, tournament):
         if not all(map(actor.acts_for, players)) or details.keys() - {"rank"}:
@@ -89,7 +91,11 @@ def enter_players(
         with refuse_coded_errors():
             raise CodedError(ErrorCode.TOO_MANY_ENTRANTS, limit=section.system.most_entrants)
     _save_new_entrants(section, new, details)
-    section.entrants.filter(player__in=joining).update(last_round=None)
+    for entrant in (entrants[player] for player in joining if player in entrants):
+        _set_details(entrant, details)
+        require_within_limits(entrant, section, is_junior=entrant.player_id in list_junior_ids(section))
+        entrant.last_round = None
+        entrant.save()
     for player in joining:
         log_action(tournament.castle, actor, Action.ENTERED, player)
     if published and isinstance(section.system, RoundRobin):
@@ -229,7 +235,9 @@ def _save_new_entrants(section: Section, entrants: list[Entrant], details: Entry
 
 def _set_details(entrant: Entrant, details: EntryDetails) -> None:
     entrant.rating = clean_number(details.get("rating", entrant.rating))
-    entrant.rank = clean_rank(entrant.section.tournament.description, details.get("rank", entrant.rank))
+    if "rank" in details:
+        entrant.rank = clean_rank(entrant.section.tournament.description, details["rank"])
+        entrant.is_rank_derived = False
     entrant.correction = details.get("correction", entrant.correction)
     if abs(entrant.correction) > _LARGEST_CORRECTION:
         message = _("A correction can be at most %(most)d either way.") % {"most": _LARGEST_CORRECTION}

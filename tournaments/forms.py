@@ -12,6 +12,7 @@ from django.utils.translation import gettext_lazy
 
 from castles.access import get_members
 from castles.models import Castle, Discipline
+from core.form_guard import list_initial_facts
 from core.widgets import LongSelect
 from games.details import Speed
 from ratings.engine.disciplines import RANKED
@@ -132,11 +133,10 @@ class TournamentForm(forms.Form):
             )
         for name, field in self.fields.items():
             field.initial = getattr(tournament, name)
+        self.arbiters = [each.player for each in tournament.panel.arbiters.select_related("player")]
         members = get_members(tournament.castle).exclude(user=None)
         # One select for each arbiter, and an empty one for another.
-        for index, player_id in enumerate(
-            [*tournament.panel.arbiters.values_list("player", flat=True), None]
-        ):
+        for index, player_id in enumerate([*(each.pk for each in self.arbiters), None]):
             self.fields[f"arbiter_{index}"] = forms.ModelChoiceField(
                 members,
                 label=_("Arbiter") if player_id else _("Add an arbiter"),
@@ -148,6 +148,11 @@ class TournamentForm(forms.Form):
                 empty_label=_("Nobody"),
                 widget=LongSelect,
             )
+
+    def list_facts(self) -> list[str]:
+        """Return what is stored, for `require_fresh`. The arbiters are one fact, so a removal is news."""
+        panel = _("Arbiters: %(names)s") % {"names": ", ".join(map(str, self.arbiters)) or _("none")}
+        return [*list_initial_facts(self), panel]
 
     def get_settings(self) -> dict[str, Any]:
         data = self.cleaned_data

@@ -128,6 +128,8 @@ class Entrant(models.Model):
     previous_place = models.PositiveSmallIntegerField(null=True, blank=True)
     # The rank stated for this tournament, such as "5k".
     rank = models.CharField(max_length=3, blank=True)
+    # Nobody stated the rank. It came from what the Castle may see, and is worked out again at seeding.
+    is_rank_derived = models.BooleanField(default=False)
 
     class Meta:
         ordering = ["id"]

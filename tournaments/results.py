@@ -14,7 +14,7 @@ from django.utils.translation import gettext as _
 from accounts.models import Player
 from castles.access import require_open
 from castles.audit_log import Action, log_action
-from games.access import is_involved, require_members
+from games.access import is_involved, may_accept_report, require_members
 from games.locks import lock_game
 from games.models import Game, Schedule, Status
 from games.reasons import StandardReason
@@ -81,11 +81,6 @@ def accept_reports(*, actor: Player, round_: Round, claims: Collection[int] | No
             uphold_claim(actor=actor, game=game, claim_id=game.claims[0].pk)
             accepted += 1
     return accepted
-
-
-def may_accept_report(actor: Player, game: Game) -> bool:
-    """Return whether the game has a player's one-sided report, and is not the actor's own."""
-    return game.status == Status.WAITING and not is_involved(actor, game) and bool(game.claims[0].player_id)
 
 
 @transaction.atomic

@@ -29,7 +29,8 @@ def note_seen_levels(section: Section, entrants: Sequence[Entrant]) -> None:
         ranks = {player: str(description.rank_at(rating)) for player, rating in declared.items()} | ranks
     for entrant in entrants:
         entrant.seen_rating = shown[entrant.player_id].number if entrant.player_id in shown else None
-        entrant.rank = entrant.rank or ranks.get(entrant.player_id, "")
+        if entrant.is_rank_derived or not entrant.rank:
+            entrant.rank, entrant.is_rank_derived = ranks.get(entrant.player_id, ""), True
 
 
 def assign_starting_numbers(section: Section) -> None:
@@ -54,7 +55,9 @@ def assign_starting_numbers(section: Section) -> None:
     if not section.keeps_starting_numbers:
         for number, entrant in enumerate(sorted(entrants, key=sort_key), 1):
             entrant.starting_number = number
-    Entrant.objects.bulk_update(entrants, ["starting_number", "seen_rating", "rank", "previous_place"])
+    Entrant.objects.bulk_update(
+        entrants, ["starting_number", "seen_rating", "rank", "is_rank_derived", "previous_place"]
+    )
 
 
 def number_latecomers(section: Section) -> None:

@@ -23,7 +23,7 @@ from core.forms import get_posted_data, render_form_page, show_errors_as_message
 from core.http import parse_ids, redirect_back
 from core.live_pages import render_live_page
 from core.pagination import paginate
-from games.access import match_own_games
+from games.access import match_own_games, may_accept_report
 from games.models import Status
 from nights import attendance, call_offs, open_and_close, pairing
 from nights.access import get_night_as_organizer
@@ -221,7 +221,7 @@ def close(request: HttpRequest, night_id: int) -> HttpResponse:
         messages.success(request, f"{closed} {count}" if accepted else closed)
         return redirect("recap", night_id)
     games = list(get_unfinished_games(night))
-    one_sided = [game for game in games if open_and_close.may_accept_report(actor, game)]
+    one_sided = [game for game in games if may_accept_report(actor, game)]
     context = {
         "night": night,
         "one_sided": one_sided,

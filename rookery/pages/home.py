@@ -30,7 +30,7 @@ from nights.views.applicants import list_membership_refusals
 from people.merges import get_merges_to_answer
 from rookery import demo
 from rookery.pages.navigation import count_inbox
-from tournaments.views.home import list_home_lines
+from tournaments.home_lines import list_home_lines
 
 _REFUSAL_SHOWN_FOR = timedelta(days=3)
 _RECENT_GAMES = 5

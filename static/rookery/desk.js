@@ -3,6 +3,10 @@
 
 let markedId = location.hash.slice(1);
 let sending = Promise.resolve();
+let unsent = 0;
+// By the id of a board's row: why its last result was not saved, and the last outcome typed for it.
+const failures = new Map();
+const typed = new Map();
 
 const listBoards = () => [...document.querySelectorAll("[data-results] li")];
 const findMarked = () => listBoards().find((board) => board.id === markedId);
@@ -19,38 +23,62 @@ function markNextOpen() {
   mark([...boards.slice(start), ...boards.slice(0, start)].find((board) => board.hasAttribute("data-open")));
 }
 
-function showMessages(page) {
-  for (const old of document.querySelectorAll("main > .notice.error, main > .notice.warning")) old.remove();
-  const messages = [...page.querySelectorAll("main > .notice[role]")];
-  document.querySelector("main").prepend(...messages);
-  messages.find((each) => each.matches(".error"))?.scrollIntoView({ block: "center" });
+// A failure stays on its board until a later result for that board is saved.
+function drawFailures() {
+  for (const board of listBoards()) {
+    board.querySelector(".notice")?.remove();
+    if (!failures.has(board.id)) continue;
+    const notice = Object.assign(document.createElement("p"), { className: "notice error", role: "alert" });
+    notice.textContent = failures.get(board.id);
+    board.append(notice);
+    board.setAttribute("data-open", "");
+  }
 }
 
-async function sendResult(url, fields, button) {
+// Returns why the result was not saved, or an empty string. Other messages go to the top of the page.
+async function postResult(url, fields) {
+  const notSaved = document.querySelector("[data-results]").dataset.notSaved;
   try {
     const reply = await fetch(url, { method: "POST", body: fields, signal: AbortSignal.timeout?.(10000) });
     const page = new DOMParser().parseFromString(await reply.text(), "text/html");
-    if (!page.getElementById("live")) throw new Error("This is not the desk.");
-    showMessages(page);
-    document.getElementById("no-connection").hidden = true;
+    if (!page.getElementById("live")) return notSaved;
+    document.querySelector("main").prepend(...page.querySelectorAll("main > .notice[role]:not(.error)"));
+    return page.querySelector("main > .notice.error[role]")?.textContent ?? "";
   } catch {
-    document.getElementById("no-connection").hidden = false;
-    button.closest("li").setAttribute("data-open", "");
+    return notSaved;
   }
-  button.removeAttribute("aria-pressed");
+}
+
+async function sendResult(boardId, url, fields) {
+  const failure = await postResult(url, fields);
+  if (failure) failures.set(boardId, failure);
+  else failures.delete(boardId);
+  unsent -= 1;
+  document.querySelector(`#${boardId} [aria-pressed]`)?.removeAttribute("aria-pressed");
+  drawFailures();
   htmx.trigger("#live", "poll");
 }
 
 function giveResult(button) {
+  const board = button.closest("li");
   const fields = new URLSearchParams(new FormData(button.form, button));
+  const [outcome, first, seen] = button.value.split(" ");
+  // A correction that is typed before the page is drawn again has seen the result that it corrects.
+  const earlier = typed.get(board.id);
+  fields.set("outcome", [outcome, first, earlier?.shown === seen ? earlier.outcome : seen].join(" "));
+  typed.set(board.id, { outcome, shown: seen });
   // Each tap is a request of its own, even if the page has not been drawn again since the last.
   fields.set("form_key", crypto.getRandomValues(new Uint32Array(4)).join("-"));
+  board.querySelector("[aria-pressed]")?.removeAttribute("aria-pressed");
   button.setAttribute("aria-pressed", "true");
-  button.closest("li").removeAttribute("data-open");
-  mark(button.closest("li"));
+  board.removeAttribute("data-open");
+  mark(board);
   markNextOpen();
-  sending = sending.then(() => sendResult(button.formAction, fields, button));
+  unsent += 1;
+  sending = sending.then(() => sendResult(board.id, button.formAction, fields));
 }
+
+addEventListener("beforeunload", (event) => unsent && event.preventDefault());
 
 document.addEventListener("submit", (event) => {
   if (!event.target.matches("[data-results]")) return;
@@ -75,4 +103,5 @@ document.addEventListener("keydown", (event) => {
 const restoreMark = () => (findMarked() ? mark(findMarked()) : markNextOpen());
 document.addEventListener("htmx:afterSettle", restoreMark);
 document.addEventListener("htmx:afterSwap", restoreMark);
+document.addEventListener("htmx:afterSwap", drawFailures);
 restoreMark();

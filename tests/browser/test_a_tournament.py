@@ -115,6 +115,19 @@ def test_on_a_laptop_each_result_is_one_key(evening, club, phone):
     eventually(lambda: list_outcomes(event)[3] == "first_won")
 
 
+def test_the_desk_takes_a_quick_correction_and_keeps_a_failure_on_its_board(evening, club, phone):
+    event = Event(club, add_members(club, 6), system_name="keizer")
+    event.pair()
+    desk = phone(club.olga, has_touch=False, **LAPTOP).open(f"/sections/{event.section.pk}/desk/")
+    lost = event.boards(1)[1]
+    desk.page.route(f"**/boards/{lost.pk}/", lambda route: route.abort())
+    for key in "1", "ArrowUp", "0", "1", "=":
+        desk.page.keyboard.press(key)
+    desk.sees("one board to go")
+    expect(desk.page.locator(f"#board-{lost.pk}")).to_contain_text("Not saved")
+    assert list_outcomes(event) == ["second_won", "no_result", "draw"]
+
+
 def test_the_organizers_pages_fit_a_phone(evening, club, phone):
     club.takes_up("go", ana="5k", ben="2d", cat="12k", dan="4k", kid="20k")
     event = Event(club, [club.ana, club.ben, club.cat, club.dan, club.kid], system_name="mcmahon")

@@ -5,16 +5,18 @@ from datetime import date
 import pytest
 from django.urls import reverse
 
+from accounts.models import Player, Privacy
 from games.reports import report_result
 from games.terms import Changes
 from tests.club import browser
 from tests.forms import form_at
 from tests.tournaments.steps import Event
 from tournaments import drafts
-from tournaments.entries import set_absence
+from tournaments.entries import set_absence, withdraw_entrant
 from tournaments.models import Section, Tournament
 from tournaments.snapshots import read_board
 from tournaments.systems.outcomes import Outcome
+from tournaments.tournament_settings import change_tournament
 
 
 @pytest.fixture
@@ -108,6 +110,39 @@ def test_a_second_desk_neither_pairs_again_nor_publishes_a_draft_that_it_has_not
     drafts.swap_entrants(actor=club.olga, round_=event.round(), first=one, second=other)
     assert publish.send().status_code == 409
     assert not event.round(1).is_published
+
+
+def test_a_draft_that_has_lost_a_board_is_not_published_unseen(club, event, olga):
+    event.draft()
+    publish = form_at(olga, desk_of(event), "Publish round 1")
+    withdraw_entrant(actor=club.olga, entrant=event.boards(1)[0].first)
+    assert publish.send().status_code == 409
+
+
+def test_an_old_page_neither_deletes_a_new_bye_nor_restores_an_arbiter(club, event, olga):
+    change_tournament(actor=club.olga, tournament=event.tournament, arbiters=[club.ana, club.ben])
+    entry = form_at(olga, reverse("entry", args=[event.entrant(club.ben).pk]), "Save")
+    settings = form_at(olga, reverse("tournament_settings", args=[event.tournament.pk]), "Save")
+    form_at(browser(club.ben), reverse("entry", args=[event.entrant(club.ben).pk]), "Save").send(
+        round_2="absence"
+    )
+    change_tournament(actor=club.olga, tournament=event.tournament, arbiters=[club.ana])
+    assert (entry.send(rating=1500).status_code, settings.send().status_code) == (409, 409)
+
+
+def test_a_rank_that_nobody_stated_goes_when_its_rating_is_hidden(evening, club):
+    club.takes_up("go", ana="3d", ben="5k")
+    event = Event(club, [club.ana, club.ben], system_name="mcmahon", rounds=1)
+    assert event.entrant(club.ana).rank == "3d"
+    Player.objects.filter(pk=club.ana.pk).update(privacy=Privacy.ONLY_ME)
+    event.draft()
+    assert [event.entrant(each).rank for each in (club.ana, club.ben)] == ["", "5k"]
+
+
+def test_entering_again_takes_the_new_details(club, event):
+    event.play()
+    withdraw_entrant(actor=club.ben, entrant=event.entrant(club.ben))
+    assert event.enter(club.ben, rating=1234).rating == 1234
 
 
 def test_the_draft_warns_of_a_rematch_made_by_hand(event, olga):

@@ -13,6 +13,7 @@ from castles.access import is_organizer
 from castles.change_stamps import make_activity_subject
 from core.form_guard import stamp_facts
 from core.live_pages import render_live_page
+from games.access import may_accept_report
 from games.models import Status
 from nights.access import list_open_nights
 from nights.models import State
@@ -23,7 +24,6 @@ from tournaments.errors import describe_problem
 from tournaments.forms import describe_suggested_bar
 from tournaments.labels import OUTCOME_LABELS
 from tournaments.models import Entrant, Round, Section
-from tournaments.results import may_accept_report
 from tournaments.systems.errors import ErrorCode
 from tournaments.systems.mcmahon import NINE_DAN, McMahon
 from tournaments.systems.outcomes import Outcome

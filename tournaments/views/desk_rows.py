@@ -93,4 +93,6 @@ def list_desk_rows(round_: Round, entrants: dict[int, Entrant]) -> list[DeskRow]
 
 def list_draft_facts(rows: list[DeskRow]) -> list[str]:
     """Return a draft's boards as facts for `require_fresh`, so that nobody publishes it unseen."""
-    return [f"{row.first} – {row.second or row.label}" for row in rows if row.outcome.is_from_pairing]
+    boards = [f"{row.first} – {row.second or row.label}" for row in rows if row.outcome.is_from_pairing]
+    # A board that has gone adds no fact of its own.
+    return [*boards, _("Boards and byes in the draft: %(count)d") % {"count": len(boards)}]

@@ -12,6 +12,7 @@ from accounts.access import get_actor
 from castles.access import get_members, get_player, is_organizer
 from castles.forms import NewPlayerForm
 from castles.membership import add_player
+from core.form_guard import SHOWN_FIELD, list_initial_facts, require_fresh, stamp_facts
 from core.forms import get_posted_data, render_form_page, show_errors_as_messages, show_errors_on
 from core.http import parse_ids
 from nights.access import list_open_nights
@@ -19,6 +20,7 @@ from nights.room import Room
 from tournaments import entries
 from tournaments.access import get_entrant, get_section, get_section_as_arbiter, may_run, require_may_run
 from tournaments.entry_forms import AbsencesForm, EntryDetailsForm
+from tournaments.locks import lock_tournament
 from tournaments.models import Entrant, Section
 from tournaments.seeding import note_seen_levels
 from tournaments.systems.mcmahon import McMahon
@@ -81,6 +83,8 @@ def entry(request: HttpRequest, entrant_id: int) -> HttpResponse:
     details = EntryDetailsForm(data, entrant, as_arbiter=True) if as_arbiter else None
     if absences.is_valid() and (details is None or details.is_valid()):
         with show_errors_on(absences), transaction.atomic():
+            lock_tournament(section.tournament, entrant.player, actor=actor)
+            require_fresh(request, _list_entry_facts(get_entrant(actor, entrant_id), as_arbiter=as_arbiter))
             if details and details.has_changed():
                 entries.change_entry(actor=actor, entrant=entrant, **details.cleaned_data)
             for round_, absence in absences.list_changes():
@@ -93,8 +97,15 @@ def entry(request: HttpRequest, entrant_id: int) -> HttpResponse:
         "absences": absences,
         "details": details,
         "back_url": back_url,
+        "shown": request.POST.get(SHOWN_FIELD)
+        or stamp_facts(_list_entry_facts(entrant, as_arbiter=as_arbiter)),
     }
     return render(request, "tournaments/entry.html", context)
+
+
+def _list_entry_facts(entrant: Entrant, *, as_arbiter: bool) -> list[str]:
+    details = list_initial_facts(EntryDetailsForm(None, entrant, as_arbiter=True)) if as_arbiter else []
+    return [*details, *list_initial_facts(AbsencesForm(None, entrant, as_arbiter=as_arbiter))]
 
 
 def withdraw(request: HttpRequest, entrant_id: int) -> HttpResponse:

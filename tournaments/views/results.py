@@ -3,7 +3,7 @@
 from django.contrib import messages
 from django.core.exceptions import PermissionDenied, ValidationError
 from django.db import transaction
-from django.http import HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.utils.translation import gettext as _
@@ -35,7 +35,9 @@ def board(request: HttpRequest, pairing_id: int) -> HttpResponse:
     require_may_run(actor, section.tournament)
     if request.method != "POST":
         entrants = {each.pk: each for each in pairing.entrants}
-        [row] = [each for each in list_desk_rows(round_, entrants) if each.id == pairing.pk]
+        row = next((each for each in list_desk_rows(round_, entrants) if each.id == pairing.pk), None)
+        if row is None:
+            raise Http404
         context = {"section": section, "round": round_, "pairing": pairing, "row": row}
         return render(request, "tournaments/board.html", context)
     try:

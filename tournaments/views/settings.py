@@ -37,6 +37,9 @@ def new_tournament(request: HttpRequest, slug: str) -> HttpResponse:
     night = next(
         (each for each in list_open_nights(castle) if str(each.pk) == request.GET.get("night")), None
     )
+    if "night" in request.GET and night is None:
+        messages.error(request, _("This club night is closed."))
+        return redirect("tournaments", castle.slug)
     players = [person.player for person in Room(night).present] if night else []
     initial = _suggest_blitz(night, len(players)) if night else {"first_day": castle.day_of(timezone.now())}
     form = NewTournamentForm(get_posted_data(request), castle, initial, is_tonight=night is not None)
@@ -109,11 +112,11 @@ def change_tournament(request: HttpRequest, tournament_id: int) -> HttpResponse:
     if form.is_valid():
         with show_errors_on(form), transaction.atomic():
             lock_tournament(tournament)
-            require_fresh(request, list_initial_facts(TournamentForm(None, tournament)))
+            require_fresh(request, TournamentForm(None, tournament).list_facts())
             tournament_settings.change_tournament(actor=actor, tournament=tournament, **form.get_settings())
             messages.success(request, _("Saved."))
             return redirect(request.path)
-    context = {"tournament": tournament, "form": form, "shown": stamp_facts(list_initial_facts(form))}
+    context = {"tournament": tournament, "form": form, "shown": stamp_facts(form.list_facts())}
     return render(request, "tournaments/settings.html", context)
 
 

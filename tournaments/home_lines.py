@@ -10,6 +10,7 @@ from django.utils.translation import gettext as _
 
 from accounts.models import Player
 from castles.access import get_family_ids
+from games.models import Game, Status
 from tournaments.access import get_known_tournaments, may_run
 from tournaments.entry_forms import describe_round
 from tournaments.labels import OUTCOME_LABELS
@@ -30,6 +31,7 @@ class HomeLine(NamedTuple):
 
 def list_home_lines(viewer: Player) -> list[HomeLine]:
     """Return a line for each current tournament that concerns the viewer, newest first."""
+    # The periods below are rough, so the Castle's time zone does not matter.
     today = timezone.now().date()
     rounds = Round.objects.filter(section__tournament=OuterRef("pk"))
     is_awake = Exists(rounds.filter(day__gt=today - _DORMANT_AFTER)) | Q(
@@ -38,7 +40,8 @@ def list_home_lines(viewer: Player) -> list[HomeLine]:
     is_running = Exists(
         rounds.filter(~Q(state=Round.State.PUBLISHED) | Q(day__gt=today - _FINISHED_SHOWN_FOR))
     )
-    tournaments = list(get_known_tournaments(viewer).filter(is_awake, is_running)[:_MOST_LINES])
+    has_games_left = Exists(Game.objects.filter(panel=OuterRef("panel"), status=Status.UNREPORTED))
+    tournaments = list(get_known_tournaments(viewer).filter((is_awake & is_running) | has_games_left))
     if not tournaments:
         return []
     all_rounds = list(Round.objects.filter(section__tournament__in=tournaments).select_related("section"))
@@ -68,7 +71,7 @@ def list_home_lines(viewer: Player) -> list[HomeLine]:
             lines.append(HomeLine(tournament.name, tournament.get_absolute_url(), notes))
         elif tournament.takes_entries and not any(each.is_published for each in its_rounds):
             lines.append(HomeLine(tournament.name, tournament.get_absolute_url(), [_("Open for entries")]))
-    return lines
+    return lines[:_MOST_LINES]
 
 
 def _describe_entrant(
