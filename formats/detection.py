@@ -5,8 +5,9 @@ To add a format, write a module in `formats.readers` and add it to one of the li
 
 from typing import Protocol
 
-from formats.readers import egd, fesa, kif, opengotha, pgn, sgf, swiss, trf
-from formats.records import Hints, Record, Row
+from formats.readers import egd, fesa, kif, opengotha, pairgoth, pgn, sgf, swiss, trf
+from formats.records import Hints, Row
+from formats.tournaments import Findings
 
 
 class TextReader(Protocol):
@@ -18,8 +19,8 @@ class TextReader(Protocol):
     def count_games(self, text: str) -> int:
         """Return about how many games the text holds, without reading them."""
 
-    def read_games(self, text: str, hints: Hints) -> list[Record]:
-        """Return the records, with a Problem for each game that cannot be read."""
+    def read_games(self, text: str, hints: Hints) -> Findings:
+        """Return the records, with a Problem for each game that cannot be read, and any tournaments."""
 
 
 class RowReader(Protocol):
@@ -27,11 +28,11 @@ class RowReader(Protocol):
 
     def is_in_format(self, rows: list[Row]) -> bool: ...
 
-    def read_games(self, rows: list[Row], hints: Hints) -> list[Record]: ...
+    def read_games(self, rows: list[Row], hints: Hints) -> Findings: ...
 
 
 # They are tried in this order. Whatever none of them recognises is read by `results_table`.
-TEXT_READERS: list[TextReader] = [opengotha, sgf, pgn, kif, trf, fesa, egd]
+TEXT_READERS: list[TextReader] = [opengotha, pairgoth, sgf, pgn, kif, trf, fesa, egd]
 ROW_READERS: list[RowReader] = [swiss]
 _CHARACTERS_EXAMINED = 50_000
 

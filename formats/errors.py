@@ -32,6 +32,8 @@ class FileCode(MessageCode):
     NOT_TEXT = gettext_noop("it is not text in a known encoding. Save it as CSV in UTF-8")
     XML_ENTITIES = gettext_noop("it declares XML entities, which no tournament file needs")
     DAMAGED_XML = gettext_noop("it is damaged XML (%(detail)s)")
+    DAMAGED_PAIRGOTH = gettext_noop("it is a damaged Pairgoth file (%(detail)s)")
+    TEAM_TOURNAMENT = gettext_noop("it is a tournament of teams or pairs, and only individuals can be read")
     NO_RESULTS_HEADER = gettext_noop(
         "it needs a header row that names two players and a result, such as played_at,first,second,result"
     )

@@ -1,6 +1,7 @@
 """The entry points for reading a file of any format: its games, its levels, or a sample of its columns."""
 
 from dataclasses import replace
+from typing import NamedTuple
 
 from formats import limits
 from formats.detection import find_row_reader, find_text_reader
@@ -19,6 +20,14 @@ from formats.records import (
     Row,
 )
 from formats.text import split_rows
+from formats.tournaments import Findings, TournamentRecord
+
+
+class Results(NamedTuple):
+    """All that a file of results holds."""
+
+    records: list[Record]
+    tournaments: list[TournamentRecord]
 
 
 def sample_table(data: bytes, hints: Hints) -> tuple[list[list[str]], dict[str, int]] | None:
@@ -40,16 +49,26 @@ def sample_table(data: bytes, hints: Hints) -> tuple[list[list[str]], dict[str, 
 
 
 def read_records(data: bytes, hints: Hints, warn: Warn) -> list[Record]:
-    """Return a record for each game in a file, with a Problem in place of each bad row.
+    """Return the records of `read_results`, and raise as it does."""
+    return read_results(data, hints, warn).records
+
+
+def read_results(data: bytes, hints: Hints, warn: Warn) -> Results:
+    """Return a record for each game in a file, with a Problem in place of each bad row, and its tournaments.
 
     Raises NoResultsError if no part of the file holds results, and BadFileError if it cannot be read.
     """
     records: list[Record] = []
+    tournaments: list[TournamentRecord] = []
     parts, unread = list(split_into_parts(data, warn)), []
     check_before_reading((content for _part, content in parts), hints)
     for part, content in parts:
         try:
-            records += (_add_origin(each, part, hints) for each in _read_part(content, hints))
+            for each in _read_part(content, hints):
+                if isinstance(each, TournamentRecord):
+                    tournaments.append(replace(each, part=part))
+                else:
+                    records.append(_add_origin(each, part, hints))
         except BadRowsError as error:
             records += (replace(each, part=part) for each in error.problems)
         except NoResultsError as error:
@@ -63,7 +82,7 @@ def read_records(data: bytes, hints: Hints, warn: Warn) -> list[Record]:
         check_game_count(len(records))
     if len(unread) == len(parts):
         raise unread[0] if unread else BadFileError(make_text(FileCode.EMPTY_FILE))
-    return records
+    return Results(records, tournaments)
 
 
 def read_levels(
@@ -90,7 +109,7 @@ def _add_origin(record: Record, part: str, hints: Hints) -> Record:
     return replace(record, part=part) if part else record
 
 
-def _read_part(content: Content, hints: Hints) -> list[Record]:
+def _read_part(content: Content, hints: Hints) -> Findings:
     if isinstance(content, str) and (reader := find_text_reader(content)):
         return reader.read_games(content, hints)
     rows = _as_rows(content)

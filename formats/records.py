@@ -51,6 +51,8 @@ class GameRecord:
     part: str = ""
     # The file gave no date, so `played_at` is `Hints.day`.
     is_undated: bool = False
+    # Its round in a tournament that the file describes, or 0.
+    round: int = field(default=0, compare=False)
 
 
 @dataclass(frozen=True, slots=True)

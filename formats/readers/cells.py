@@ -54,3 +54,19 @@ def read_person(name: str) -> str:
     if name.strip() in ("", "?"):
         raise CodedError(FileCode.NAMELESS_PLAYER)
     return re.sub(r" ?, ?", ", ", " ".join(name.split())).strip(", ")
+
+
+def read_rating(cell: str) -> int | None:
+    """Return a rating, or None for 0 and for anything else that is no rating."""
+    found = re.fullmatch(r"(-?[0-9]{1,4})\*?", cell.strip())
+    return int(found[1]) or None if found else None
+
+
+def read_ids(**by_federation: str) -> dict[str, str]:
+    """Return those that can be a player's id. Programs write zeros or dashes for a player with none."""
+    ids = {federation: cell.strip() for federation, cell in by_federation.items()}
+    return {
+        federation: id_
+        for federation, id_ in ids.items()
+        if re.fullmatch(r"[\w./-]{1,20}", id_, re.ASCII) and re.search("[1-9]", id_)
+    }

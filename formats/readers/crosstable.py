@@ -1,14 +1,20 @@
 """Makes one record of each game in a tournament table, which gives it once in each player's row."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from datetime import date
 
 from core.coded_errors import CodedError
+from formats.dates import Dates
 from formats.errors import FileCode, make_text
 from formats.records import REVERSED, GameRecord, NotPlayed, Problem, Record, collect_problems
+from formats.tournaments import MARKS_OF_RESULT, BoardRecord, Findings, Mark, TournamentRecord, to_day
 from ratings.engine.disciplines import DESCRIPTIONS, Odds
+
+# By the sign that go and shogi tables write after the opponent's number.
+SIGNED_BYES = {"+": Mark.PAIRING_BYE, "=": Mark.REQUESTED_BYE, "-": Mark.ABSENCE}
+SIGNED_FORFEITS = {"+": Mark.FORFEIT_WIN, "=": Mark.UNPLAYED_DRAW, "-": Mark.FORFEIT_LOSS}
 
 
 @dataclass(frozen=True)
@@ -22,6 +28,16 @@ class Cell:
     result: str | None
     moved_first: bool | None = None
     odds: Odds = field(default_factory=Odds)
+    # What the round counts as in the tournament, if that is not the result of a game.
+    unplayed: Mark | None = None
+
+    @property
+    def mark(self) -> Mark:
+        if self.unplayed:
+            return self.unplayed
+        if not self.opponent:
+            return Mark.ABSENCE
+        return MARKS_OF_RESULT[self.result][0] if self.result else Mark.OPEN
 
 
 @dataclass(frozen=True)
@@ -81,7 +97,35 @@ def _make_record(
         result=result,
         colours_known=known,
         odds=odds,
+        round=round_ + 1,
     )
+
+
+def list_boards(entrants: dict[int, Entrant]) -> Iterator[BoardRecord]:
+    """Yield the boards, byes and absences of a table. A board that only one of its rows has is left out."""
+    for number, own in entrants.items():
+        for round_, cell in own.cells.items():
+            other = entrants.get(cell.opponent)
+            mirror = other.cells.get(round_) if other else None
+            if not cell.opponent:
+                yield BoardRecord(round_ + 1, (own.name,), (cell.mark,))
+            elif other and mirror and mirror.opponent == number and number < cell.opponent:
+                step = -1 if cell.moved_first is False else 1
+                names, marks = (own.name, other.name)[::step], (cell.mark, mirror.mark)[::step]
+                yield BoardRecord(round_ + 1, names, marks, cell.odds, cell.moved_first is not None)
+
+
+def add_tournament(records: list[Record], tournament: TournamentRecord) -> Findings:
+    """Return the records and their tournament, or the records alone if one of them could not be read."""
+    return records if any(isinstance(each, Problem) for each in records) else [*records, tournament]
+
+
+def find_day(dates: Dates, cell: str) -> date | None:
+    """Return a cell's day, or None. A bad or missing date is reported with the games."""
+    try:
+        return to_day(dates.read(cell))
+    except CodedError:
+        return None
 
 
 def count_signed_cells(text: str) -> int:

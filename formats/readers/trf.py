@@ -1,15 +1,18 @@
 """FIDE's Tournament Report File, from the Krause format to TRF26. Its columns are fixed."""
 
 import re
+from collections import defaultdict
 from contextlib import suppress
 from datetime import date
+from decimal import Decimal
 from itertools import permutations
 
 from formats.dates import Dates, expand_year
-from formats.readers import crosstable
-from formats.readers.cells import clean_event_name, read_person
+from formats.readers import crosstable, trf_records
+from formats.readers.cells import clean_event_name, read_ids, read_person, read_rating
 from formats.readers.crosstable import Cell, Entrant
 from formats.records import DRAW, FIRST_WON, SECOND_WON, Hints, Record, collect_problems
+from formats.tournaments import EntrantRecord, Findings, Mark, TournamentRecord
 
 _PLAYER = re.compile(r"^001 [ \d]{3}\d ", re.M)
 _ROUND = re.compile(r"(\d{1,4}) ([wb-]) (\S)", re.I)
@@ -17,6 +20,20 @@ _ROUNDS_FROM, _ROUND_WIDTH = 89, 10
 # The other marks are forfeits, byes, and games that ended before a move was made.
 _RESULTS = {"1": FIRST_WON, "=": DRAW, "0": SECOND_WON}
 _BYES_WITH_POINTS = "+HFUhfu1="
+# What `_ROUND` leaves: a board with no result, and a bye whose opponent or colour is blank.
+_OPEN_BOARD = re.compile(r"(?<!\S)(0*[1-9]\d{0,3}) ([wb])(?!\S)", re.I)
+_LONE_BYE = re.compile(r"(?<!\S)[UFHZ+=-](?!\S)", re.I)
+_BYES = {
+    **dict.fromkeys("U1W", Mark.PAIRING_BYE),
+    **dict.fromkeys("F+", Mark.FULL_POINT_BYE),
+    **dict.fromkeys("H=D", Mark.REQUESTED_BYE),
+}
+# Forfeits, and games that count but are not rated.
+_UNRATED = {"+": Mark.FORFEIT_WIN, "-": Mark.FORFEIT_LOSS, "W": Mark.WIN, "D": Mark.DRAW, "L": Mark.LOSS}
+_POINTS = {
+    **dict.fromkeys([Mark.WIN, Mark.FORFEIT_WIN, Mark.PAIRING_BYE, Mark.FULL_POINT_BYE], Decimal(1)),
+    **dict.fromkeys([Mark.DRAW, Mark.REQUESTED_BYE], Decimal("0.5")),
+}
 
 
 def is_in_format(start: str) -> bool:
@@ -28,13 +45,14 @@ def count_games(text: str) -> int:
     return len(re.findall(r" [wb] [10=]", text)) // 2
 
 
-def read_games(text: str, hints: Hints) -> list[Record]:
+def read_games(text: str, hints: Hints) -> Findings:
     records: list[Record] = []
     entrants: dict[int, Entrant] = {}
-    header: dict[str, str] = {}
+    rows: dict[int, str] = {}
+    header: defaultdict[str, list[str]] = defaultdict(list)
     for line, row in enumerate(text.splitlines(), 1):
         if not _PLAYER.match(row):
-            header.setdefault(row[:3], row)
+            header[row[:3]].append(row[4:])
             continue
         with collect_problems(records, line):
             cells = {
@@ -42,15 +60,86 @@ def read_games(text: str, hints: Hints) -> list[Record]:
                 for each in _ROUND.finditer(row, _ROUNDS_FROM - 4)
             }
             entrants[int(row[4:8])] = Entrant(line, read_person(row[14:47]), cells)
-    event, starts, ends = (header.get(code, "")[4:].strip() for code in ("012", "042", "052"))
+            rows[int(row[4:8])] = row
+    event, starts, ends = (trf_records.get_text(header, code) for code in ("012", "042", "052"))
     dates = Dates([starts, ends], hints)
-    by_round = _read_round_dates(header.get("132", ""), dates, starts, ends)
-    return records or crosstable.pair_up_games(
+    by_round = _read_round_dates("132 " + header.get("132", [""])[0], dates, starts, ends)
+    records = records or crosstable.pair_up_games(
         entrants,
         lambda round_: crosstable.make_template(
             by_round.get(round_) or dates.read(starts), "chess", clean_event_name(event)
         ),
     )
+    _add_unplayed_rounds(entrants, rows, header)
+    national_ids = trf_records.read_national_ids(header)
+    tournament = TournamentRecord(
+        event=clean_event_name(event),
+        discipline="chess",
+        entrants=[
+            _read_entrant(number, each.name, rows[number], national_ids.get(number, ""))
+            for number, each in entrants.items()
+        ],
+        boards=list(crosstable.list_boards(entrants)),
+        system=trf_records.read_system(header),
+        rounds=trf_records.read_round_count(header),
+        starts_on=crosstable.find_day(dates, starts),
+        days={round_ + 1: day for round_, day in by_round.items()},
+        top_seed_moves_first=trf_records.read_first_colour(header),
+        tiebreaks=trf_records.read_tiebreaks(header),
+        scoring=trf_records.read_scoring(header),
+        settings=trf_records.read_settings(header),
+    )
+    return crosstable.add_tournament(records, tournament)
+
+
+def _read_entrant(number: int, name: str, row: str, national_id: str) -> EntrantRecord:
+    row = _align_columns(row)
+    ids = read_ids(fide=row[57:68], national=national_id)
+    return EntrantRecord(name=name, starting_number=number, rating=read_rating(row[48:52]), ids=ids)
+
+
+def _align_columns(row: str) -> str:
+    """Return the row with its points in their own columns, even if its name was padded by bytes."""
+    shortfall = len(row[14:47].encode()) - len(row[14:47])
+    is_short = shortfall and row[82:83] != "." and row[82 - shortfall : 83 - shortfall] == "."
+    return row[:14] + " " * shortfall + row[14:] if is_short else row
+
+
+def _add_unplayed_rounds(
+    entrants: dict[int, Entrant], rows: dict[int, str], header: trf_records.Header
+) -> None:
+    """Add the cells that matter to the tournament, but hold no game and are not counted as skipped."""
+    for number, entrant in entrants.items():
+        row = _align_columns(rows[number])
+        for found in _OPEN_BOARD.finditer(row, _ROUNDS_FROM):
+            cell = Cell(int(found[1]), None, found[2].lower() == "w")
+            entrant.cells.setdefault(_find_round(found.end() + 2), cell)
+        # From the right, so that a bye's letter comes before the dash in its colour's column.
+        for found in reversed(list(_LONE_BYE.finditer(row, _ROUNDS_FROM + _ROUND_WIDTH // 2))):
+            entrant.cells.setdefault(_find_round(found.end()), _read_cell("0", "-", found[0]))
+    paired = [round_ for each in entrants.values() for round_, cell in each.cells.items() if cell.opponent]
+    rounds_paired = max(paired, default=-1) + 1
+    for number, round_, mark in trf_records.list_byes(header, rounds_paired + 1):
+        if number in entrants and round_ > 0:
+            entrants[number].cells.setdefault(round_ - 1, Cell(0, None, unplayed=mark))
+    for number, entrant in entrants.items():
+        _credit_unmarked_byes(entrant, _align_columns(rows[number]), rounds_paired)
+
+
+def _credit_unmarked_byes(entrant: Entrant, row: str, rounds_paired: int) -> None:
+    """Give out the points that a row has beyond its cells. Swiss Perfect writes a bye as a dash alone."""
+    if not re.fullmatch(r" ?\d{1,2}\.\d", row[80:84]):
+        return
+    spare = Decimal(row[80:84]) - sum(_POINTS.get(cell.mark, 0) for cell in entrant.cells.values())
+    starts = {round_: _ROUNDS_FROM + _ROUND_WIDTH * round_ for round_ in range(rounds_paired)}
+    unmarked = [
+        round_ for round_, at in starts.items() if row[at : at + _ROUND_WIDTH].rstrip() == " " * 7 + "-"
+    ]
+    for index, round_ in enumerate(unmarked):
+        if spare > 0:
+            mark = Mark.PAIRING_BYE if 2 * spare > len(unmarked) - index else Mark.REQUESTED_BYE
+            entrant.cells[round_] = Cell(0, None, unplayed=mark)
+            spare -= _POINTS[mark]
 
 
 def _find_round(end: int) -> int:
@@ -60,8 +149,9 @@ def _find_round(end: int) -> int:
 
 def _read_cell(opponent: str, colour: str, mark: str) -> Cell:
     if not int(opponent):
-        return Cell(0, FIRST_WON if mark in _BYES_WITH_POINTS else None)
-    return Cell(int(opponent), _RESULTS.get(mark), {"w": True, "b": False}.get(colour.lower()))
+        return Cell(0, FIRST_WON if mark in _BYES_WITH_POINTS else None, unplayed=_BYES.get(mark.upper()))
+    is_white = {"w": True, "b": False}.get(colour.lower())
+    return Cell(int(opponent), _RESULTS.get(mark), is_white, unplayed=_UNRATED.get(mark.upper()))
 
 
 def _read_round_dates(row: str, dates: Dates, starts: str, ends: str) -> dict[int, date]:
