@@ -35,7 +35,7 @@ from tournaments.tables import get_table
 
 # What can be given for a round before it is paired. Players themselves can choose only the first.
 ABSENCES = Outcome.REQUESTED_BYE, Outcome.ABSENCE, Outcome.CLUB_DUTY, Outcome.FULL_POINT_BYE
-_LARGEST_CORRECTION = 10
+LARGEST_CORRECTION = 10
 
 
 class EntryDetails(TypedDict, total=False):
@@ -231,6 +231,6 @@ def _set_details(entrant: Entrant, details: EntryDetails) -> None:
     entrant.rating = clean_number(details.get("rating", entrant.rating))
     entrant.rank = clean_rank(entrant.section.tournament.description, details.get("rank", entrant.rank))
     entrant.correction = details.get("correction", entrant.correction)
-    if abs(entrant.correction) > _LARGEST_CORRECTION:
-        message = _("A correction can be at most %(most)d either way.") % {"most": _LARGEST_CORRECTION}
+    if abs(entrant.correction) > LARGEST_CORRECTION:
+        message = _("A correction can be at most %(most)d either way.") % {"most": LARGEST_CORRECTION}
         raise ValidationError(message, code="bad_correction")

@@ -31,8 +31,13 @@ def add_file_arguments(parser: ArgumentParser) -> None:
 
 def read_file(options: Mapping[str, Any], warn: Warn) -> list[Record]:
     """Return the records of the command's file, read as its options say. Raises BadFileError."""
+    return read_results(options, warn).records
+
+
+def read_results(options: Mapping[str, Any], warn: Warn) -> reading.Results:
+    """Return what `read_file` does, and the file's tournaments."""
     hints = Hints(options["game"], options["date"], options["date_order"], results=dict(options["result"]))
-    return reading.read_records(read_bytes(options["file"]), hints, warn)
+    return reading.read_results(read_bytes(options["file"]), hints, warn)
 
 
 def list_disciplines(records: Iterable[Record]) -> list[str]:

@@ -79,6 +79,8 @@ class DuplicateFinder:
     def __init__(self, castle: Castle, rows: list[Row]) -> None:
         self.already_here: set[Row] = set()
         self.lookalikes: dict[Row, Lookalike] = {}
+        # The game of each row that is here already.
+        self.game_ids: dict[Row, int] = {}
         self._castle, self._rows, self._day_of = castle, rows, cache(castle.day_of)
         self._paired_games: set[int] = set()
         # Rows whose identity belongs to a game that they do not agree with.
@@ -108,6 +110,7 @@ class DuplicateFinder:
             self.lookalikes[row] = Lookalike(doubt, game_id, cause % game_id)
         else:
             self.already_here.add(row)
+            self.game_ids[row] = game_id
 
     def _skip_paired(self, games: Iterable[_Stored]) -> Iterator[_Stored]:
         return (game for game in games if game.game_id not in self._paired_games)

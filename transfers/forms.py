@@ -173,3 +173,11 @@ class AnswersForm(forms.Form):
             for value, _label in choices
             if str(value) == self.cleaned_data[prefix + key]
         }
+
+
+class EventForm(forms.Form):
+    """Says which event to gather. The page has one for each, in hidden fields."""
+
+    name = forms.CharField(strip=False)
+    discipline = forms.CharField()
+    first_day = forms.DateField()

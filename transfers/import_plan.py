@@ -40,6 +40,9 @@ class Plan:
     rejected: list[Problem] = field(default_factory=list)
     # How many rows raise each question, whatever its answer.
     doubts: Counter[Doubt] = field(default_factory=Counter)
+    doubted: set[Row] = field(default_factory=set)
+    # The game of each row that is here already or a lookalike and, once they are staged, of the new ones.
+    game_ids: dict[Row, int] = field(default_factory=dict)
 
     @property
     def skipped(self) -> int:
@@ -65,6 +68,7 @@ def plan_import(
     rows = list(build_rows(castle, roster, records, plan.rejected))
     found = DuplicateFinder(castle, rows)
     found.pair_rows()
+    plan.game_ids, plan.doubted = found.game_ids, set(found.lookalikes)
     for row in rows:
         if row in found.already_here:
             plan.already_here.append(row)
@@ -86,7 +90,7 @@ def _follow_answer(plan: Plan, row: Row, lookalike: Lookalike, answers: Lookalik
     if answer == "add":
         plan.new.append(row)
     elif answer == "skip":
-        plan.lookalikes[row] = lookalike
+        plan.lookalikes[row], plan.game_ids[row] = lookalike, lookalike.game_id
     else:
         question = make_text(ImportCode.UNANSWERED_LOOKALIKE, cause=lookalike.cause)
         plan.rejected.append(row.make_problem(question))

@@ -26,6 +26,7 @@ from games.models import Game, Import, ImportedName, Statement, Status
 from ratings import imported_levels, pending_changes, worker
 from ratings.models import Adjustment, PendingChange
 from transfers.models import Merge, Undo
+from transfers.tournament_undo import undo_tournaments
 from transfers.unused_players import delete_unused_players
 
 
@@ -71,6 +72,7 @@ def run_queued_undos() -> None:
     while undo := Undo.objects.select_related("batch__castle").order_by("pk").first():
         batch = undo.batch
         _hide_games(batch)
+        undo_tournaments(batch)
         # Newest first, so that each batch of the worker has few later games to rate again.
         newest_first = _get_games(batch).order_by("-played_at", "-pk").values_list("discipline", "pk")
         write_in_chunks(newest_first, _delete_games)

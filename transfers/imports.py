@@ -15,14 +15,16 @@ from castles.models import Castle
 from core.commands import Advance
 from core.locks import hold_lock
 from formats.records import BadRowsError, LevelRecord, Record
+from formats.tournaments import TournamentRecord
 from games.models import Import
 from transfers import import_undo, staging
 from transfers.duplicate_rows import Doubt
-from transfers.import_plan import Lookalikes, Plan, plan_import, plan_levels
+from transfers.import_plan import Lookalikes, Plan, plan_levels
 from transfers.imported_games import must_accept
 from transfers.player_names import Roster, SameAs
 from transfers.row_identity import Row
 from transfers.staging import Draft
+from transfers.tournament_plan import plan_results
 
 
 @dataclass
@@ -39,6 +41,11 @@ class Summary:
     batch: Import | None = None
     levels: int = 0
     doubts: Counter[Doubt] = field(default_factory=Counter)
+    # What `SectionPlan.describe` gives for each tournament that it makes or extends.
+    tournaments: list[dict[str, object]] = field(default_factory=list)
+    # New players who are entrants, but have no game to import. They are not among `new_players`.
+    players_without_games: int = 0
+    federation_ids: int = 0
 
 
 def import_games(
@@ -50,15 +57,16 @@ def import_games(
     same_as: SameAs | None = None,
     leave_out_rejected: bool = False,
     advance: Callable[[int], None] = lambda count: None,
+    tournaments: Sequence[TournamentRecord] = (),
 ) -> Summary:
-    """Enter the new games, for an organizer or, with no actor, the host on the command line.
+    """Enter the new games and their tournaments, for an organizer or, with no actor, the host.
 
     It waits for any other import to end. The ratings follow when the bulk changes are applied. Raises
     BadRowsError for rejected rows, unless they are to be left out, and ValidationError if the Castle is
     closed or changes meanwhile in a way that affects the file.
     """
     with lock_imports(), staging.open_draft(actor=actor, castle=castle, same_as=same_as) as draft:
-        add_games(draft, records, lookalikes, leave_out_rejected=leave_out_rejected)
+        add_games(draft, records, lookalikes, tournaments, leave_out_rejected=leave_out_rejected)
         summary = summarize_draft(draft)
         advance(len(records) - summary.games)
         summary.batch = commit_draft(draft, advance)
@@ -97,10 +105,18 @@ def lock_imports(*, wait: bool = True) -> Iterator[bool]:
 
 
 def add_games(
-    draft: Draft, records: Sequence[Record], lookalikes: Lookalikes, *, leave_out_rejected: bool = False
+    draft: Draft,
+    records: Sequence[Record],
+    lookalikes: Lookalikes,
+    tournaments: Sequence[TournamentRecord] = (),
+    *,
+    leave_out_rejected: bool = False,
 ) -> None:
-    """Plan the draft's games. Raises BadRowsError for rejected rows, unless they are to be left out."""
-    draft.games = plan_import(draft.batch.castle, draft.batch.by, draft.roster, records, lookalikes)
+    """Plan the games and tournaments. Raises BadRowsError for rejected rows, unless they are left out."""
+    castle, importer = draft.batch.castle, draft.batch.by
+    draft.games, draft.tournaments = plan_results(
+        castle, importer, draft.roster, records, tournaments, lookalikes
+    )
     if draft.games.rejected and not leave_out_rejected:
         raise BadRowsError(draft.games.rejected)
 
@@ -135,10 +151,14 @@ def summarize_draft(draft: Draft) -> Summary:
         skipped=games.skipped + levels.skipped,
         rejected=len(games.rejected) + len(levels.rejected),
         waiting=count_waiting(draft.batch.by, draft.roster, games.new),
-        new_players=len(draft.roster.new_players),
+        new_players=len(draft.roster.new_players) - draft.tournaments.players_without_games,
+        players_without_games=draft.tournaments.players_without_games,
+        tournaments=[each.describe() for each in draft.tournaments.sections],
+        federation_ids=len(draft.tournaments.new_ids),
         doubts=games.doubts,
         warnings=[
             *_warn_of_left_out(games),
+            *draft.tournaments.warnings,
             *list_plan_warnings(games),
             *_warn_of_shared_names(draft.roster),
             *(

@@ -11,6 +11,7 @@ from castles.models import Castle, Discipline
 from core.short_writes import delete_in_chunks, write_in_chunks
 from core.staging import Stageable
 from games.models import Import
+from tournaments.models import Section
 
 # In bytes. One transaction stores or deletes a few dozen parts.
 _PART_SIZE = 32_000
@@ -97,6 +98,38 @@ class OwedLevel(Stageable):
 
     def __str__(self) -> str:
         return f"Level owed to {self.player_id}"
+
+
+class ImportedSection(models.Model):
+    """What an import added to a section of a tournament, so that an undo can take it out."""
+
+    batch = models.ForeignKey(Import, models.CASCADE, related_name="sections")
+    section = models.ForeignKey(Section, models.CASCADE, related_name="imports")
+    is_new = models.BooleanField()
+    # How many rounds were published.
+    rounds_before = models.PositiveSmallIntegerField()
+    rounds_after = models.PositiveSmallIntegerField()
+    entrant_ids = models.JSONField(default=list)
+    pairing_ids = models.JSONField(default=list)
+    # For each open board that it gave a result: the `Outcome` before, by the pairing's id.
+    old_outcomes = models.JSONField(default=dict)
+
+    class Meta:
+        ordering = ["id"]
+
+    def __str__(self) -> str:
+        return f"Section {self.section_id} of import {self.batch_id}"
+
+
+class ImportedIds(models.Model):
+    """The federation ids that an import stored, so that an undo can delete those that are unchanged."""
+
+    batch = models.OneToOneField(Import, models.CASCADE, related_name="+")
+    # A digest of each number, by the primary key of its `FederationId`.
+    digests = models.JSONField()
+
+    def __str__(self) -> str:
+        return f"Ids of import {self.batch_id}"
 
 
 class Undo(models.Model):

@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -89,6 +90,24 @@ class Roster:
         if key not in self._found:
             self._found[key] = self._match_name(key, clean_name(typed))
         return self._found[key]
+
+    def is_known(self, typed: str) -> bool:
+        """Return whether the name fits a player, or the importer or an id has said whom it means."""
+        with suppress(ValidationError):
+            key = make_name_key(typed)
+            known = self._by_name, self._by_numbered_name, self._remembered, self._same_as, self._found
+            return any(key in names for names in known)
+        return False
+
+    def find_known_player(self, typed: str) -> Player | None:
+        """Return the player whom a known name means. Unlike `find_player`, it makes nobody new."""
+        with suppress(ValidationError):
+            return self.find_player(typed) if self.is_known(typed) else None
+        return None
+
+    def recognise(self, typed: str, player: Player) -> None:
+        """Make an unknown name mean this player. Raises ValidationError if the name is not valid."""
+        self._found[make_name_key(typed)] = player
 
     def _match_name(self, key: str, name: str) -> Player:
         fitting, known = self._by_name.get(key, []), self._remembered.get(key)

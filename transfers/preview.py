@@ -9,14 +9,16 @@ from django.utils.translation import gettext as _
 
 from formats import reading
 from formats.errors import FileCode, get_message
-from formats.records import BadFileError, BadRowsError, Hints, LevelRecord, NoResultsError, Problem, Record
+from formats.reading import Results
+from formats.records import BadFileError, BadRowsError, Hints, LevelRecord, NoResultsError, Problem
 from transfers import imports
 from transfers.duplicate_rows import Doubt
 from transfers.file_errors import word_for_page
-from transfers.import_plan import Answer, plan_import, plan_levels
+from transfers.import_plan import Answer, plan_levels
 from transfers.models import Upload
 from transfers.name_questions import ask_about_namesakes, ask_about_new_names
 from transfers.player_names import Roster
+from transfers.tournament_plan import plan_results, word_tournament
 
 _MOST_LISTED = 200
 # A row that differs from its game is as likely to be a rematch as a corrected row, so the page has to ask.
@@ -44,8 +46,8 @@ def get_hints(upload: Upload) -> Hints:
     )
 
 
-def read_upload(upload: Upload, warnings: list[str]) -> tuple[list[Record], list[LevelRecord]]:
-    """Return the upload's games and levels, one of which is empty, and add to `warnings`.
+def read_upload(upload: Upload, warnings: list[str]) -> tuple[Results, list[LevelRecord]]:
+    """Return the upload's results and levels, one of which is empty, and add to `warnings`.
 
     A file with no results is read as a list of members. Raises BadFileError.
     """
@@ -55,25 +57,29 @@ def read_upload(upload: Upload, warnings: list[str]) -> tuple[list[Record], list
         warnings.append(word_for_page(get_message(warning)))
 
     try:
-        return reading.read_records(data, hints, warn), []
+        return reading.read_results(data, hints, warn), []
     except NoResultsError as no_results:
         try:
-            return [], reading.read_levels(data, hints.discipline)
+            return Results([], []), reading.read_levels(data, hints.discipline)
         except BadRowsError:
             raise
         except BadFileError:
             raise no_results from None
 
 
+def has_anything_to_add(preview: dict[str, Any]) -> bool:
+    return any(preview.get(name) for name in ("added", "tournaments", "federation_ids"))
+
+
 def build_preview(upload: Upload) -> dict[str, Any]:
     """Return the JSON for `Upload.preview`. It writes nothing. Raises BadFileError."""
     warnings: list[str] = []
-    records, levels = read_upload(upload, warnings)
+    results, levels = read_upload(upload, warnings)
     roster = Roster(upload.castle, upload.answers.get("names"))
-    found = _preview_levels(roster, levels) if levels else _preview_games(upload, roster, records, warnings)
+    found = _preview_levels(roster, levels) if levels else _preview_games(upload, roster, results, warnings)
     return {
         **found,
-        "read": len(records) + len(levels),
+        "read": len(results.records) + len(levels),
         "is_levels": bool(levels),
         "new_players": len(roster.new_players),
         "names": list(islice(ask_about_new_names(upload.castle, roster), _MOST_LISTED)),
@@ -82,11 +88,9 @@ def build_preview(upload: Upload) -> dict[str, Any]:
     }
 
 
-def _preview_games(
-    upload: Upload, roster: Roster, records: list[Record], warnings: list[str]
-) -> dict[str, Any]:
-    plan = plan_import(upload.castle, upload.by, roster, records, get_doubt_answers(upload))
-    warnings += imports.list_plan_warnings(plan)
+def _preview_games(upload: Upload, roster: Roster, results: Results, warnings: list[str]) -> dict[str, Any]:
+    plan, tournaments = plan_results(upload.castle, upload.by, roster, *results, get_doubt_answers(upload))
+    warnings += *imports.list_plan_warnings(plan), *tournaments.warnings
     skipped = chain(
         (row.make_problem(lookalike.cause) for row, lookalike in plan.lookalikes.items()),
         (
@@ -100,6 +104,8 @@ def _preview_games(
     return {
         **_summarize_rows(len(plan.new), plan.skipped, skipped, plan.rejected),
         **{doubt.value: plan.doubts[doubt] for doubt in Doubt},
+        "tournaments": [word_tournament(each.describe()) for each in tournaments.sections],
+        "federation_ids": len(tournaments.new_ids),
         "skips_on_answer": bool(plan.lookalikes),
         "first_games": [
             [row.record.line, str(row.record.played_at), *map(str, row.terms.players), row.terms.result]

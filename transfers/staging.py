@@ -2,7 +2,7 @@
 
 1. `open_draft` adds an `Import` in the state "staging". The caller plans the file, in no transaction.
 2. `stage_draft` inserts the planned rows in short transactions. `core/staging.py` keeps them hidden.
-3. `publish_draft` shows them all in one short transaction.
+3. `publish_draft` shows them all in one short transaction, in which it also stores any tournaments.
 4. `set_owed_levels` then changes the starting levels, which are updates and so cannot be hidden.
 
 A draft that fails before step 3 is discarded. If its process dies instead, the next holder of the imports
@@ -48,6 +48,8 @@ from transfers.import_conflicts import ConflictFinder, find_last_statement_id
 from transfers.import_plan import LevelPlan, Plan
 from transfers.models import OwedLevel
 from transfers.player_names import Roster, SameAs
+from transfers.tournament_plan import TournamentPlan
+from transfers.tournament_storage import store_tournaments
 
 T = TypeVar("T")
 
@@ -66,14 +68,20 @@ class Draft:
     last_statement_id: int
     games: Plan = field(default_factory=Plan)
     levels: LevelPlan = field(default_factory=LevelPlan)
+    tournaments: TournamentPlan = field(default_factory=TournamentPlan)
 
     @property
     def has_rows(self) -> bool:
-        return bool(self.games.new or self.games.matches or self.levels.new)
+        return bool(
+            self.games.new or self.games.matches or self.levels.new or self.tournaments.changes_anything
+        )
 
     def list_disciplines(self) -> list[str]:
-        """Return the disciplines of its new games. The Castle takes up any that it does not play yet."""
-        return list(dict.fromkeys(row.terms.discipline for row in self.games.new))
+        """Return the disciplines of what it adds. The Castle takes up any that it does not play yet."""
+        of_games = dict.fromkeys(row.terms.discipline for row in self.games.new)
+        return list(
+            of_games | dict.fromkeys(each.filed.record.discipline for each in self.tournaments.sections)
+        )
 
 
 @contextmanager
@@ -136,6 +144,7 @@ def stage_draft(draft: Draft, advance: Advance) -> None:
     # Ids go in file order, which breaks ties in the rating. Rows go in by time, the order to rate them in.
     games = zip(draft.games.new, set_aside_ids(Game, len(draft.games.new)), strict=True)
     oldest_first = sorted(games, key=lambda game: game[0].terms.played_at)
+    draft.games.game_ids.update(oldest_first)
     _insert(batch, oldest_first, partial(imported_games.prepare_games, batch, roster), advance)
     batch.games = len(draft.games.new)
     batch.new_players = [each.pk for each in roster.new_players]
@@ -229,6 +238,7 @@ def publish_draft(draft: Draft, on_publishing: Callable[[], None] = lambda: None
         _require_may_import(actor, castle)
         castle.disciplines += [name for name in disciplines if name not in castle.disciplines]
         castle.save(update_fields=["disciplines"])
+        store_tournaments(batch, draft.games, draft.tournaments)
         log_action(castle, actor, Action.IMPORTED)
         notify_readers(readers, Notice.Kind.IMPORT, "to_accept", apart_from=actor, castle=castle)
     batch.state = ImportState.PUBLISHED

@@ -164,14 +164,15 @@ def _read_or_import(upload: Upload) -> bool:
 
 def _try_to_import(upload: Upload) -> bool:
     """Return False, with nothing changed, if the organizer has to see a new preview first."""
-    records, levels = read_upload(upload, [])
+    results, levels = read_upload(upload, [])
     with staging.open_draft(
         actor=upload.by, castle=upload.castle, same_as=upload.answers.get("names"), upload_id=upload.pk
     ) as draft:
         if levels:
             imports.add_levels(draft, levels, leave_out_rejected=True)
         else:
-            imports.add_games(draft, records, get_doubt_answers(upload), leave_out_rejected=True)
+            answers = get_doubt_answers(upload)
+            imports.add_games(draft, results.records, answers, results.tournaments, leave_out_rejected=True)
         if not _is_as_previewed(imports.summarize_draft(draft), upload.preview):
             return False
         try:
@@ -190,5 +191,5 @@ def _mark_imported(upload: Upload) -> None:
 def _is_as_previewed(summary: imports.Summary, preview: dict[str, Any]) -> bool:
     """Return whether it adds something, and rejects or doubts no more rows than the organizer was shown."""
     counts = {"rejected": summary.rejected, **{doubt.value: count for doubt, count in summary.doubts.items()}}
-    adds_something = bool(summary.games or summary.levels)
+    adds_something = bool(summary.games or summary.levels or summary.tournaments or summary.federation_ids)
     return adds_something and all(count <= preview.get(name, 0) for name, count in counts.items())

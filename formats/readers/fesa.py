@@ -4,7 +4,7 @@ import re
 
 from formats.dates import Dates
 from formats.readers import crosstable
-from formats.readers.cells import clean_event_name, read_person, read_rating
+from formats.readers.cells import clean_event_name, read_ids, read_person, read_rating
 from formats.readers.crosstable import Cell, Entrant
 from formats.records import DRAW, FIRST_WON, SECOND_WON, Hints, Record, collect_problems
 from formats.tournaments import EntrantRecord, Findings, TournamentRecord
@@ -14,7 +14,9 @@ _HEADER = re.compile(r"^[ \t]*Nr\.?[ \t]+Name\b.*\b(Nat|Grade|ELO)\b", re.M)
 # The name ends at the nationality or, in a file sent in by an organizer, at a bracket.
 _PLAYER = re.compile(r"\s*(\d{1,5})\s+(\[.{1,90}\]|\D{1,90}?)(?:\s+[A-Z]{2,3})?\s+([\d\[].*)")
 _CELL = re.compile(r"(?<!\S)(\d{1,5})([+=-])(#?)(?:\(([+-])(\w+) ?\))?")
-_GRADE = re.compile(r"\d\d? ?(?:kyu|dan)", re.I)
+# FESA knows players by name. Rookery's own export adds their ids as comments.
+_ID = re.compile(r"^; Id of (\d{1,5}): (\S+)", re.M)
+_GRADE = re.compile(r"\d\d? ?(?:kyu|dan|pro)", re.I)
 _RESULTS = {"+": FIRST_WON, "=": DRAW, "-": SECOND_WON}
 
 
@@ -36,6 +38,7 @@ def read_games(text: str, hints: Hints) -> Findings:
     starts = dated[0] if dated else ""
     records: list[Record] = []
     entrants, details = {}, []
+    ids = dict(_ID.findall(text))
     has_starts = "MMS" in lines[header]
     for line, row in enumerate(lines[header + 1 :], header + 2):
         if found := _PLAYER.fullmatch(row.rstrip()):
@@ -44,7 +47,9 @@ def read_games(text: str, hints: Hints) -> Findings:
                     enumerate(_read_cell(*each) for each in _CELL.findall(found[3].replace("[", " ")))
                 )
                 entrants[int(found[1])] = Entrant(line, read_person(re.sub(r"[\[\]]", " ", found[2])), cells)
-                details.append(_read_entrant(entrants[int(found[1])].name, found[3], has_starts))
+                details.append(
+                    _read_entrant(entrants[int(found[1])].name, found[3], ids.get(found[1], ""), has_starts)
+                )
     dates = Dates([starts], hints)
     records = records or crosstable.pair_up_games(
         entrants, lambda round_: crosstable.make_template(dates.read(starts), "shogi", event)
@@ -60,7 +65,7 @@ def read_games(text: str, hints: Hints) -> Findings:
     return crosstable.add_tournament(records, tournament)
 
 
-def _read_entrant(name: str, text: str, has_starts: bool) -> EntrantRecord:
+def _read_entrant(name: str, text: str, id_: str, has_starts: bool) -> EntrantRecord:
     """Return what a row says around its cells: a grade and a rating before, and a McMahon start after."""
     text = re.sub(r"[\[\]]", " ", text)
     cells = list(_CELL.finditer(text))
@@ -71,6 +76,7 @@ def _read_entrant(name: str, text: str, has_starts: bool) -> EntrantRecord:
         name=name,
         rating=next(filter(None, ratings), None),
         rank=grade[0] if grade else "",
+        ids=read_ids(fesa=id_),
         start=(int(start[1]) if start else 0) if has_starts else None,
     )
 

@@ -16,9 +16,10 @@ from core.live_pages import is_poll, render_live_page
 from formats.limits import LARGEST_FILE
 from games.models import Import
 from ratings.models import PendingChange
-from transfers import import_undo, uploads
+from transfers import import_undo, tournament_undo, uploads
 from transfers.forms import AnswersForm, FileForm
 from transfers.models import Upload
+from transfers.preview import has_anything_to_add
 
 
 def imports(request: HttpRequest, slug: str) -> HttpResponse:
@@ -68,7 +69,10 @@ def upload(request: HttpRequest, slug: str, upload_id: int) -> HttpResponse:
     done = uploads.count_rows_done(draft) if draft.stage == Upload.Stage.TO_IMPORT else 0
     context = {"castle": castle, "upload": draft, "preview": draft.preview, "form": form, "done": done}
     return render_live_page(
-        request, "transfers/upload.html", {**context, "shown": shown}, (draft.stage, done)
+        request,
+        "transfers/upload.html",
+        {**context, "shown": shown, "can_import": has_anything_to_add(draft.preview)},
+        (draft.stage, done),
     )
 
 
@@ -80,7 +84,7 @@ def _describe_counts(draft: Upload) -> list[str]:
 def _answer_or_import(request: HttpRequest, actor: Player, draft: Upload, form: AnswersForm) -> None:
     """Queue the import, or a new preview if an answer has changed: nothing is imported unseen."""
     wants_import, changed = "import" in request.POST, form.list_changed_questions()
-    if wants_import and not changed and draft.preview.get("added"):
+    if wants_import and not changed and has_anything_to_add(draft.preview):
         if not uploads.queue_import(actor=actor, upload=draft):
             _say_it_is_busy(request)
     elif not uploads.answer_upload(actor=actor, upload=draft, answers=form.collect_answers()):
@@ -112,8 +116,12 @@ def _say_what_became_of(request: HttpRequest, castle: Castle, upload_id: int) ->
         "%s games wait for their players to accept them, and count only then.",
         batch.waiting,
     )
+    made = [
+        _("See %s under Tournaments.") % each.section
+        for each in batch.sections.select_related("section__tournament")[:3]
+    ]
     sentences = brought, waiting % f"{batch.waiting:,}" if batch.waiting else ""
-    messages.success(request, " ".join(filter(None, sentences)))
+    messages.success(request, " ".join(filter(None, [*sentences, *made])))
 
 
 def undo(request: HttpRequest, slug: str, import_id: int) -> HttpResponse:
@@ -123,7 +131,7 @@ def undo(request: HttpRequest, slug: str, import_id: int) -> HttpResponse:
     if hasattr(batch, "undo"):
         messages.success(request, _("That import is being undone already."))
         return redirect("imports", slug)
-    since = _describe_later_changes(batch)
+    since = _describe_losses(batch)
     shown = require_fresh(request, since)
     if request.method == "POST":
         with show_errors_as_messages(request):
@@ -134,11 +142,12 @@ def undo(request: HttpRequest, slug: str, import_id: int) -> HttpResponse:
     return render(request, "transfers/undo.html", {**context, "since": since, "shown": shown})
 
 
-def _describe_later_changes(batch: Import) -> list[str]:
+def _describe_losses(batch: Import) -> list[str]:
     count = import_undo.count_changed_games(batch)
     fact = ngettext(
         "%s of its games has been accepted, corrected or written about since.",
         "%s of its games have been accepted, corrected or written about since.",
         count,
     )
-    return [fact % f"{count:,}"] if count else []
+    facts = [fact % f"{count:,}"] if count else []
+    return facts + tournament_undo.describe_undo(batch)

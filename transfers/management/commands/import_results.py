@@ -17,21 +17,22 @@ from castles.founding import found_castle
 from castles.models import Castle
 from core.commands import DatabaseCommand, show_progress
 from formats import reading
-from formats.records import BadFileError, BadRowsError, Record
+from formats.records import BadFileError, BadRowsError
 from ratings import worker
 from ratings.models import PendingChange
 from transfers import imports, staging
-from transfers.command_options import add_file_arguments, list_disciplines, read_bytes, read_file
+from transfers.command_options import add_file_arguments, list_disciplines, read_bytes, read_results
 from transfers.duplicate_rows import Doubt
 from transfers.file_errors import word_for_command
 from transfers.import_plan import Lookalikes
+from transfers.tournament_plan import word_tournament
 
 # A script that imports its undated sheet each night, with that night's date, must get through.
 _WITHOUT_AN_ANSWER: Lookalikes = {Doubt.SAME_DAY: "ask", Doubt.DIFFERS: "ask", Doubt.UNDATED: "skip"}
 
 
 class Command(DatabaseCommand):
-    help = "Enter a file's games as confirmed, and rate them. A failed import changes nothing."
+    help = "Enter a file's games and tournaments, and rate the games. A failed import changes nothing."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         add_file_arguments(parser)
@@ -50,24 +51,27 @@ class Command(DatabaseCommand):
     def handle(self, *args: Any, **options: Any) -> None:
         self.as_json = options["json"]
         with self._blaming(options["file"]):
-            records = read_file(options, self.warn)
+            results = read_results(options, self.warn)
+        disciplines = list_disciplines(results.records) or [
+            each.discipline for each in results.tournaments[:1]
+        ]
         # A dry run stores nothing, so it neither waits for another import nor holds one up.
         with nullcontext() if options["dry_run"] else imports.lock_imports():
             actor = self._find_importer(options["organizer"])
-            castle = self._find_castle(options["castle"], options["create"], list_disciplines(records))
+            castle = self._find_castle(options["castle"], options["create"], disciplines)
             if castle.pk and actor and not options["organizer"] and not is_organizer(actor, castle):
                 actor = None
-            summary = self._import(actor, castle, records, options)
+            summary = self._import(actor, castle, results, options)
         if not options["dry_run"]:
             with show_progress("Rating", PendingChange.objects.count()) as advance:
                 worker.apply_pending_changes(bulk=True, wait=True, advance=advance)
         self._print(summary, castle, options["dry_run"])
 
     def _import(
-        self, actor: Player | None, castle: Castle, records: list[Record], options: dict[str, Any]
+        self, actor: Player | None, castle: Castle, results: reading.Results, options: dict[str, Any]
     ) -> imports.Summary:
         with staging.open_draft(actor=actor, castle=castle, dry_run=options["dry_run"]) as draft:
-            summary = self._plan(draft, records, options)
+            summary = self._plan(draft, results, options)
             if options["dry_run"]:
                 return summary
             try:
@@ -80,15 +84,18 @@ class Command(DatabaseCommand):
             found_castle(actor=actor, name=castle.name, slug=castle.slug, disciplines=castle.disciplines)
         return summary
 
-    def _plan(self, draft: staging.Draft, records: list[Record], options: dict[str, Any]) -> imports.Summary:
+    def _plan(
+        self, draft: staging.Draft, results: reading.Results, options: dict[str, Any]
+    ) -> imports.Summary:
         """Plan the levels and the games as one import, and return its summary."""
         if path := options["levels"]:
-            played = list_disciplines(records) or draft.batch.castle.disciplines[:1]
+            played = list_disciplines(results.records) or draft.batch.castle.disciplines[:1]
             discipline = options["game"] or (played[0] if len(played) == 1 else None)
             with self._blaming(path):
                 imports.add_levels(draft, reading.read_levels(read_bytes(path), discipline, self.warn))
         with self._blaming(options["file"]):
-            imports.add_games(draft, records, options["lookalikes"] or _WITHOUT_AN_ANSWER)
+            lookalikes = options["lookalikes"] or _WITHOUT_AN_ANSWER
+            imports.add_games(draft, results.records, lookalikes, results.tournaments)
         # The counts that scripts read are of the results file alone.
         return replace(imports.summarize_draft(draft), skipped=draft.games.skipped)
 
@@ -132,12 +139,22 @@ class Command(DatabaseCommand):
             self.warn(warning)
         if self.as_json:
             counts = {name: getattr(summary, name) for name in ("games", "skipped", "waiting", "new_players")}
-            self.stdout.write(json.dumps({**counts, "rejected": 0}))
+            extras = "tournaments", "players_without_games", "federation_ids"
+            added = {name: value for name in extras if (value := getattr(summary, name))}
+            self.stdout.write(json.dumps({**counts, "rejected": 0, **added}))
             return
         self.stdout.write(
             f"{'Dry run for' if dry_run else 'Imported into'} {castle}. Games added: {summary.games:,}. "
             f"Skipped: {summary.skipped:,}. New players: {summary.new_players:,}."
         )
+        for facts in summary.tournaments:
+            self.stdout.write(word_tournament(facts))
+        if summary.players_without_games:
+            self.stdout.write(
+                f"New players who are entrants without a game: {summary.players_without_games:,}."
+            )
+        if summary.federation_ids:
+            self.stdout.write(f"Federation ids added: {summary.federation_ids:,}.")
         if summary.waiting:
             self.stdout.write(f"Games that wait for a player to accept them: {summary.waiting:,}.")
         if summary.levels:
