@@ -157,7 +157,7 @@ def summarize_draft(draft: Draft) -> Summary:
         federation_ids=len(draft.tournaments.new_ids),
         doubts=games.doubts,
         warnings=[
-            *_warn_of_left_out(games),
+            *_warn_of_left_out(games, has_tournament=bool(draft.tournaments.sections)),
             *draft.tournaments.warnings,
             *list_plan_warnings(games),
             *_warn_of_shared_names(draft.roster),
@@ -186,12 +186,13 @@ def list_plan_warnings(plan: Plan) -> Iterator[str]:
             yield _("Game %d stays as it is. If the file is right, correct the game.") % lookalike.game_id
 
 
-def _warn_of_left_out(plan: Plan) -> Iterator[str]:
+def _warn_of_left_out(plan: Plan, *, has_tournament: bool) -> Iterator[str]:
     if plan.not_played:
         warning = _(
             "Byes, forfeits and games with no result are left out: %(count)d, the first on line %(line)d."
         )
-        yield warning % {"count": len(plan.not_played), "line": plan.not_played[0].line}
+        left_out = warning % {"count": len(plan.not_played), "line": plan.not_played[0].line}
+        yield " ".join([left_out, _("They still count in the tournament.")]) if has_tournament else left_out
     if undated := len(plan.lookalikes) - len(plan.matches):
         warning = _(
             "Rows with no date that an earlier import had are skipped: %d. "
