@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import fields, replace
+from math import ceil
 from typing import Any
 
 from django.core.exceptions import ValidationError
@@ -115,7 +116,7 @@ def count_handicap(discipline: str, odds: Odds, table: str) -> int:
             for gap in range(_MOST_RANKS_OF_HANDICAP)
             if ranks.suggest(gap, None, table).handicap == odds.handicap
         ]
-        gap = min(gaps, key=lambda gap: abs(gap - abs(worth)), default=round(abs(worth)))
+        gap = min(gaps, key=lambda gap: abs(gap - abs(worth)), default=ceil(abs(worth)))
         return gap if worth > 0 else -gap
     return 0
 

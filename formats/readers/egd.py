@@ -17,7 +17,7 @@ from ratings.engine.ranks import read_rank
 
 _HEADER = re.compile(r"^\s*;\s*([A-Z]{2})\[(.*?)\]", re.M)
 _PLAYER = re.compile(r"[ \t]*(?:\(?(\d{1,5})[.)]?\s+)?(\S.{0,90}?)\s+(\d\d? ?[kdpKDP])\s+(.*)")
-_CELL = re.compile(r"(\d{1,5})([+=-])(!?)(?:/([bwBW])?(\d)?)?(!?)")
+_CELL = re.compile(r"(\d{1,5})([+=-])(!?)(?:(?:/|(?<=!))([bwBW])?(\d)?)?(!?)")
 _NO_GAME = re.compile(r"[?0]|-+|free", re.I)
 _RESULTS = {"+": FIRST_WON, "=": DRAW, "-": SECOND_WON}
 # HA[h9] means that games are even, whatever the gap in ranks.
@@ -50,6 +50,9 @@ def read_games(text: str, hints: Hints) -> Findings:
             records.append(Problem(line, make_text(FileCode.NO_NAME_OR_RANK)))
     # Scores come before the rounds and can look like them, but not in every row.
     rounds = min((len(list(takewhile(_is_cell, reversed(row[4].split())))) for _line, row in rows), default=0)
+    # A last tie-break that is 0 for everybody looks like a round that nobody played.
+    while rounds > 1 and all(row[4].split()[-rounds] == "0" for _line, row in rows):
+        rounds -= 1
     if not rounds:
         return [Problem(1, make_text(FileCode.NO_ROUNDS))]
     written_numbers = [int(row[1] or 0) for _line, row in rows]

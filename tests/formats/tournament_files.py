@@ -37,10 +37,10 @@ EGD = """; EV[Spring Cup]
 ; DT[2025-03-08,2025-03-08]
 ; HA[h1]
 ; Pl Name Rk Co Club MMS
- 1 Abe Al  2d FR Lyon 32  2+/w0  3+/w2  |10000001
- 2 Bo Bea  1d FR Lyon 30  1-/b0  0=     |10000002
- 3 Cy Cal  3k FR Metz 28  4+!w0  1-/b2
- 4 Dee Di  9k FR Metz 26  3-!b0  0+
+ 1 Abe Al  2d FR Lyon 32 0  2+/w0  3+/w2  |10000001
+ 2 Bo Bea  1d FR Lyon 30 0  1-/b0  0=     |10000002
+ 3 Cy Cal  3k FR Metz 28 0  4+!w0  1-/b2
+ 4 Dee Di  9k FR Metz 26 0  3-!b0  0+
 """
 
 FESA = """Spring Shogi, 2025-03-08
@@ -73,7 +73,8 @@ OPENGOTHA = """<Tournament>
 <GeneralParameterSet name="Spring Cup" beginDate="2025-03-08" numberOfRounds="3" size="19" komi="6.5"
   genMMBar="1D" genMMFloor="20K" genMMS2ValueAbsent="1" genMMS2ValueBye="2"/>
 <HandicapParameterSet hdCeiling="9" hdCorrection="1" hdNoHdRankThreshold="1D"/>
-<PlacementParameterSet><PlacementCriterion name="MMS"/><PlacementCriterion name="SOSM"/></PlacementParameterSet>
+<PlacementParameterSet><PlacementCriterion name="MMS"/><PlacementCriterion name="SOSM"/>
+</PlacementParameterSet>
 </Tournament>
 """
 

@@ -88,7 +88,9 @@ def test_an_import_that_fails_as_it_is_published_leaves_no_tournament(club, monk
     monkeypatch.setattr(staging, "log_action", lambda *args: 1 / 0)
     with pytest.raises(ZeroDivisionError):
         load(club, write_trf(ids={"Abe, Al": "11"}))
-    assert not (Tournament.objects.exists() or FederationId.objects.exists() or Game._base_manager.exists())
+    assert not Tournament.objects.exists()
+    assert not FederationId.objects.exists()
+    assert not Game._base_manager.exists()
 
 
 def test_an_unfinished_swiss_is_paired_without_those_who_are_away_and_keeps_the_first_colour(club):
@@ -154,7 +156,9 @@ def test_an_undo_deletes_the_tournament_with_its_players_open_games_and_ids(club
     players = Player.objects.count()
     load(club, write_trf(OPEN, ids={"Abe, Al": "11"}))
     undo_last(club)
-    assert not (Tournament.objects.exists() or Game.objects.exists() or FederationId.objects.exists())
+    assert not Tournament.objects.exists()
+    assert not Game.objects.exists()
+    assert not FederationId.objects.exists()
     assert Player.objects.count() == players
 
 
@@ -177,9 +181,9 @@ def test_undoing_both_imports_in_the_order_they_were_made_leaves_nothing(club):
     for batch in load(club, write_trf(rounds=1)).batch, load(club, write_trf()).batch:
         browser(club.olga).post(f"/c/rooks/import/{batch.pk}/undo/")
         run_imports()
-    assert not (
-        Tournament.objects.exists() or Import.objects.exists() or Player.objects.filter(name="Abe, Al")
-    )
+    assert not Tournament.objects.exists()
+    assert not Import.objects.exists()
+    assert not Player.objects.filter(name="Abe, Al")
 
 
 def test_the_same_name_on_another_day_is_another_tournament(club):
@@ -218,6 +222,11 @@ def test_a_mcmahon_keeps_its_bar_corrections_and_handicaps(club, text):
 def test_a_table_of_mcmahon_scores_gives_those_scores(club, text, scores):
     load(club, text)
     assert [row[0] for row in Imported(club).rows().values()] == scores
+
+
+def test_a_handicap_of_one_stone_counts_as_one_rank(club):
+    load(club, OPENGOTHA.replace('handicap="2"', 'handicap="1"'))
+    assert Imported(club).boards(2)[0].handicap == 1
 
 
 def test_a_crosstable_is_seeded_by_rating(club):
