@@ -38,6 +38,8 @@ from rookery.api.serializers import (
     RatingSerializer,
     make_id_field,
 )
+from rookery.api.tournaments.tv import TvSectionSerializer
+from tournaments.tv_slides import cut_slides, list_tv_sections
 
 _SHARED_SECONDS = 10
 
@@ -102,6 +104,7 @@ class TvSerializer(OutputSerializer):
     castle = serializers.CharField(help_text="Its name.")
     code = serializers.CharField(allow_null=True, help_text="An invitation's.")
     rooms = RoomSerializer(many=True)
+    sections = TvSectionSerializer(many=True, help_text="Of today's tournaments, or of the one next due.")
 
 
 class NightChangeSerializer(InputSerializer):
@@ -341,10 +344,14 @@ class Tv(Endpoint):
         castle = get_screen(code).castle
         rooms = [Room(night) for night in list_open_nights(castle)]
         invitation = castle.invitations.values_list("code", flat=True).first()
-        shown = castle.name, invitation, [room.version for room in rooms]
+        sections = list_tv_sections(castle)
+        slides = [slide.shown for section in sections for slide in cut_slides(section)]
+        shown = castle.name, invitation, [room.version for room in rooms], slides
         if self.has_version(shown, [make_activity_subject(castle.pk)]):
             return Response(status=204)
-        return self.reply(TvSerializer, {"castle": castle.name, "code": invitation, "rooms": rooms})
+        return self.reply(
+            TvSerializer, {"castle": castle.name, "code": invitation, "rooms": rooms, "sections": sections}
+        )
 
 
 class TvLink(Endpoint):

@@ -28,7 +28,6 @@ from rookery.api import (
     rank_resets,
     sign_in,
     tokens,
-    tournament_exports,
     turnouts,
 )
 
@@ -104,12 +103,6 @@ urlpatterns: list[URLPattern | URLResolver] = [
     route("players/<id:player_id>/level/", levels.StartingLevel, "level"),
     route("players/<id:player_id>/lookup/", levels.StartLookup, "lookup"),
     route("players/<id:player_id>/new-rank/", levels.NewRank, "new_rank"),
-    # Tournaments' files
-    route("sections/<id:section_id>/exports/", tournament_exports.SectionExports, "section_exports"),
-    route(
-        "sections/<id:section_id>/exports/<slug:kind>/", tournament_exports.SectionExport, "export_section"
-    ),
-    route("players/<id:player_id>/federation-ids/", tournament_exports.FederationIds, "federation_ids"),
     # Club nights
     route("castles/<slug:slug>/nights/", nights.Nights, "nights"),
     route("castles/<slug:slug>/tv/", nights.TvLink, "tv_link"),

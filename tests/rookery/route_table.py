@@ -402,6 +402,7 @@ API = {
     "DELETE tournament_board": organizers(204, 401),
     "PUT board_outcome": organizers(200, 401),
     "GET own_boards": signed_in(200, 401),
+    "GET player_tournaments": members(200, 401),
     "POST start_tournament_game": player_or_organizer(200, 401),
 }
 

@@ -34,7 +34,7 @@ class RoundReportsSerializer(InputSerializer):
     )
 
 
-def describe_round(round_: Round, table: Table) -> dict[str, Any]:
+def _describe_round(round_: Round, table: Table) -> dict[str, Any]:
     """Return what `RoundSerializer` reads. A table has no draft, so any member may see this."""
     boards = [each for each in table.boards if each.board.round == round_.number]
     return {
@@ -54,7 +54,7 @@ class OneRound(TournamentEndpoint):
     )
     def get(self, request: Request, section_id: int, number: int) -> Response:
         round_ = get_round(self.actor, section_id, number)
-        described = describe_round(round_, get_table(round_.section))
+        described = _describe_round(round_, get_table(round_.section))
         if self.has_section_version(round_.section, described):
             return Response(status=204)
         return self.reply(RoundSerializer, described)
@@ -65,7 +65,7 @@ class Publish(TournamentEndpoint):
     def post(self, request: Request, section_id: int, number: int) -> Response:
         round_ = get_round(self.actor, section_id, number)
         rounds.publish_round(actor=self.actor, round_=round_)
-        return self.reply(RoundSerializer, describe_round(round_, get_table(round_.section)))
+        return self.reply(RoundSerializer, _describe_round(round_, get_table(round_.section)))
 
 
 class TakeBack(TournamentEndpoint):

@@ -17,6 +17,7 @@ from tournaments.models import Section
 from tournaments.prizes import list_prizes
 from tournaments.systems.cards import make_cards
 from tournaments.systems.standings import Standing
+from tournaments.systems.tiebreaks import RATING_TIEBREAKS
 from tournaments.tables import Table, get_table
 
 
@@ -26,7 +27,10 @@ class StandingSerializer(OutputSerializer):
         allow_null=True, help_text="A complete tie shares it. Null for one who has left the standings."
     )
     points = serializers.FloatField()
-    tiebreaks = serializers.DictField(child=serializers.FloatField(allow_null=True), help_text="By code.")
+    tiebreaks = serializers.DictField(
+        child=serializers.FloatField(allow_null=True),
+        help_text="By code. Those that use ratings are null except to arbiters.",
+    )
     withdrawn = serializers.BooleanField()
 
 
@@ -72,15 +76,14 @@ class CardSerializer(OutputSerializer):
     )
 
 
-def describe_standings(section: Section, table: Table) -> dict[str, Any]:
-    """Return what `StandingsSerializer` reads. Any member may see all of it."""
+def _describe_standings(section: Section, table: Table, *, is_arbiter: bool) -> dict[str, Any]:
     names = name_entrants(table)
     return {
         "section": section.pk,
         "published_rounds": table.published_rounds,
         "is_finished": table.is_finished,
         "tiebreaks": describe_tiebreaks(section.system, section.tiebreaks),
-        "rows": [_describe_standing(row, names) for row in table.standings],
+        "rows": [_describe_standing(row, names, is_arbiter=is_arbiter) for row in table.standings],
         "prizes": [
             {"title": prize.title, "winners": [names[each.pk] for each in prize.winners]}
             for prize in list_prizes(section, table)
@@ -88,12 +91,13 @@ def describe_standings(section: Section, table: Table) -> dict[str, Any]:
     }
 
 
-def _describe_standing(row: Standing, names: Names) -> dict[str, Any]:
+def _describe_standing(row: Standing, names: Names, *, is_arbiter: bool) -> dict[str, Any]:
+    hidden = () if is_arbiter else RATING_TIEBREAKS
     return {
         "entrant": names[row.entrant],
         "place": row.place,
         "points": row.points,
-        "tiebreaks": row.tiebreaks,
+        "tiebreaks": {code: None if code in hidden else value for code, value in row.tiebreaks.items()},
         "withdrawn": row.withdrawn,
     }
 
@@ -121,7 +125,8 @@ class Standings(TournamentEndpoint):
     )
     def get(self, request: Request, section_id: int) -> Response:
         section = get_section(self.actor, section_id)
-        described = describe_standings(section, get_table(section))
+        is_arbiter = may_run(self.actor, section.tournament)
+        described = _describe_standings(section, get_table(section), is_arbiter=is_arbiter)
         if self.has_section_version(section, described):
             return Response(status=204)
         return self.reply(StandingsSerializer, described)
@@ -134,11 +139,11 @@ class Card(TournamentEndpoint):
         section, table = entrant.section, get_table(entrant.section)
         names = name_entrants(table)
         row = next((each for each in table.standings if each.entrant == entrant.pk), None)
-        # The values in a sum follow the seeds after round 1.
-        may_see_sum = self.actor.acts_for(entrant.player) or may_run(self.actor, section.tournament)
+        is_arbiter = may_run(self.actor, section.tournament)
+        may_see_sum = is_arbiter or self.actor.acts_for(entrant.player)
         card = {
             "entrant": names.get(entrant.pk),
-            "standing": row and _describe_standing(row, names),
+            "standing": row and _describe_standing(row, names, is_arbiter=is_arbiter),
             "tiebreaks": describe_tiebreaks(section.system, section.tiebreaks),
             "lines": _describe_card_lines(table, entrant.pk, names),
             "keizer_sum": row.sum_lines if row and may_see_sum else [],

@@ -6,7 +6,9 @@ from rookery.api.tournaments import (
     boards,
     drafts,
     entrants,
+    exports,
     own_boards,
+    played,
     rounds,
     sections,
     standings,
@@ -38,6 +40,12 @@ urlpatterns: list[URLPattern | URLResolver] = [
     path("sections/<id:section_id>/", sections.OneSection.as_view(), name="section"),
     path("sections/<id:section_id>/entrants/", entrants.Entrants.as_view(), name="entrants"),
     path("sections/<id:section_id>/standings/", standings.Standings.as_view(), name="standings"),
+    path("sections/<id:section_id>/exports/", exports.SectionExports.as_view(), name="section_exports"),
+    path(
+        "sections/<id:section_id>/exports/<slug:kind>/",
+        exports.SectionExport.as_view(),
+        name="export_section",
+    ),
     path("sections/<id:section_id>/rounds/<id:number>/", include(round_patterns)),
     path("entrants/<id:entrant_id>/", entrants.OneEntrant.as_view(), name="entrant"),
     path("entrants/<id:entrant_id>/withdraw/", entrants.Withdraw.as_view(), name="withdraw_entrant"),
@@ -45,6 +53,10 @@ urlpatterns: list[URLPattern | URLResolver] = [
     path("entrants/<id:entrant_id>/card/", standings.Card.as_view(), name="card"),
     path("boards/<id:pairing_id>/", boards.OneBoard.as_view(), name="tournament_board"),
     path("boards/<id:pairing_id>/outcome/", boards.BoardOutcome.as_view(), name="board_outcome"),
+    path(
+        "players/<id:player_id>/tournaments/", played.PlayedTournaments.as_view(), name="player_tournaments"
+    ),
+    path("players/<id:player_id>/federation-ids/", exports.FederationIds.as_view(), name="federation_ids"),
     path("me/boards/", own_boards.OwnBoards.as_view(), name="own_boards"),
     path(
         "nights/<id:night_id>/games/<id:game_id>/start/",

@@ -1,7 +1,9 @@
 """Tournaments through the API: whole events, what members may see, and polling."""
 
 import pytest
+from django.utils import timezone
 
+from nights.tv_links import make_screen
 from tests.club import api
 from tests.rookery.api.caller import Caller
 from tests.tournaments.steps import Event, add_members
@@ -85,6 +87,8 @@ def test_a_swiss_from_its_making_to_its_prizes(evening, club):
     ]
     assert (card["standing"], card["tiebreaks"][0]["name"]) == (standings["rows"][0], "Buchholz")
     assert ana(f"GET games/{card['lines'][0]['game']}/")["counting"] == "counted"
+    [played] = cat(f"GET players/{club.ana.pk}/tournaments/")["results"]
+    assert [played[name] for name in ("name", "games", "points", "place", "entrants")] == ["Cup", 2, 3, 1, 4]
 
 
 def test_a_tournament_is_changed_copied_and_deleted(club):
@@ -203,6 +207,38 @@ def test_members_get_a_stated_rank_only_where_the_start_shows_it(club, system, s
     entrant = Event(club, system_name=system).enter(club.ana, rank="5k")
     assert Caller(club.ben)(f"GET entrants/{entrant.pk}/")["rank"] == shown
     assert Caller(club.olga)(f"GET entrants/{entrant.pk}/")["rank"] == "5k"
+
+
+def test_members_get_no_tie_break_that_shows_a_given_rating(club):
+    event = Event(club, [club.ana, club.ben], rounds=1, tiebreaks=["ARO", "WIN"])
+    event.play()
+    for viewer, opponents_rating in (club.ana, None), (club.olga, 1990):
+        [top, _] = Caller(viewer)(f"GET sections/{event.section.pk}/standings/")["rows"]
+        assert top["tiebreaks"] == {"ARO": opponents_rating, "WIN": 1}
+        assert Caller(viewer)(f"GET entrants/{top['entrant']['id']}/card/")["standing"] == top
+
+
+def test_the_tv_follows_a_tournament_from_its_entrants_to_its_prizes(evening, club):
+    event = Event(club, [club.cat, club.ben, club.ana], rounds=1, days=[timezone.now().date()])
+    tv, path = api(), f"/api/v1/tv/{make_screen(actor=club.olga, castle=club.castle).code}/"
+    reply = tv.get(path)
+    assert reply.data["sections"][0]["entrants"] == ["Ana", "Ben", "Cat"]
+
+    first_round = event.pair()
+    reply = tv.get(path, {"version": reply["X-Version"]})
+    assert [
+        (each["name"], each["board"], each["opponent"]) for each in reply.data["sections"][0]["pairings"]
+    ] == [
+        ("Ana", 0, None),
+        ("Ben", 1, "Cat"),
+        ("Cat", 1, "Ben"),
+    ]
+
+    event.decide(event.board_of(club.ben), "draw")
+    [shown] = tv.get(path, {"version": reply["X-Version"]}).json()["sections"]
+    assert (shown["round"], [each["outcome"] for each in shown["results"]]) == (first_round.number, ["draw"])
+    assert [each["scores"][0] for each in shown["standings"]] == ["1", "½", "½"]
+    assert shown["prizes"][0] == {"title": "First", "winners": ["Ana"]}
 
 
 def test_a_keizer_sum_is_for_its_entrant_and_for_arbiters(club):
