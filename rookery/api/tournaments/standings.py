@@ -26,7 +26,7 @@ class StandingSerializer(OutputSerializer):
     place = serializers.IntegerField(
         allow_null=True, help_text="A complete tie shares it. Null for one who has left the standings."
     )
-    points = serializers.FloatField()
+    points = serializers.FloatField(help_text="A McMahon is ordered by the tie-break `MMS` instead.")
     tiebreaks = serializers.DictField(
         child=serializers.FloatField(allow_null=True),
         help_text="By code. Those that use ratings are null except to arbiters.",
@@ -82,13 +82,19 @@ def _describe_standings(section: Section, table: Table, *, is_arbiter: bool) -> 
         "section": section.pk,
         "published_rounds": table.published_rounds,
         "is_finished": table.is_finished,
-        "tiebreaks": describe_tiebreaks(section.system, section.tiebreaks),
+        "tiebreaks": _list_tiebreaks(section, table),
         "rows": [_describe_standing(row, names, is_arbiter=is_arbiter) for row in table.standings],
         "prizes": [
             {"title": prize.title, "winners": [names[each.pk] for each in prize.winners]}
             for prize in list_prizes(section, table)
         ],
     }
+
+
+def _list_tiebreaks(section: Section, table: Table) -> list[dict[str, str]]:
+    """Return the tie-breaks that the rows have. Those of a McMahon always begin with its score."""
+    codes = table.standings[0].tiebreaks if table.standings else section.tiebreaks
+    return describe_tiebreaks(section.system, codes)
 
 
 def _describe_standing(row: Standing, names: Names, *, is_arbiter: bool) -> dict[str, Any]:
@@ -144,7 +150,7 @@ class Card(TournamentEndpoint):
         card = {
             "entrant": names.get(entrant.pk),
             "standing": row and _describe_standing(row, names, is_arbiter=is_arbiter),
-            "tiebreaks": describe_tiebreaks(section.system, section.tiebreaks),
+            "tiebreaks": _list_tiebreaks(section, table),
             "lines": _describe_card_lines(table, entrant.pk, names),
             "keizer_sum": row.sum_lines if row and may_see_sum else [],
         }

@@ -133,6 +133,39 @@ def test_each_system_takes_the_settings_and_tie_breaks_that_it_lists(club):
         assert {name: section[name] for name in wanted} == wanted
 
 
+@pytest.mark.parametrize(
+    ("settings", "codes"),
+    [
+        ({"system_name": "swiss", "scoring": {"draw": 0.33}}, ["BH/C1", "BH", "SB"]),
+        ({"system_name": "round_robin", "is_any_order": True}, ["DE", "WIN", "SB"]),
+        ({"system_name": "keizer"}, []),
+        ({"system_name": "mcmahon", "tiebreaks": ["SOS"]}, ["MMS", "SOS"]),
+    ],
+    ids=lambda each: each["system_name"] if isinstance(each, dict) else "",
+)
+def test_each_system_is_paired_explained_and_ranked(club, settings, codes):
+    club.takes_up("go", ana="5k", ben="6k", cat="7k")
+    event = Event(club, [club.ana, club.ben, club.cat], **settings)
+    olga, section = Caller(club.olga), f"sections/{event.section.pk}/"
+    olga(f"POST {section}rounds/1/pair/", 202)
+    assert olga(f"GET {section}rounds/1/explanation/")["count"] == 3
+    [board] = olga(f"POST {section}rounds/1/publish/")["boards"]
+    olga(f"PUT boards/{board['id']}/outcome/", outcome="draw")
+
+    standings = olga(f"GET {section}standings/")
+    assert [each["code"] for each in standings["tiebreaks"]] == codes
+    assert [list(row["tiebreaks"]) for row in standings["rows"]] == [codes] * 3
+
+
+def test_pairing_and_publishing_are_safe_to_send_again_with_a_key(club):
+    event, olga = Event(club, [club.ana, club.ben], rounds=1), api(club.olga)
+    for action, status in ("pair", 202), ("publish", 200):
+        path = f"/api/v1/sections/{event.section.pk}/rounds/1/{action}/"
+        first, again = (olga.post(path, HTTP_IDEMPOTENCY_KEY=action) for _ in range(2))
+        assert (again.status_code, again.json()) == (status, first.json())
+    assert club.castle.games.count() == 1
+
+
 def test_an_arbiter_changes_a_draft_and_a_published_round(club):
     event = Event(club, [club.ana, club.ben, club.cat, club.dan])
     olga, path = Caller(club.olga), f"sections/{event.section.pk}/rounds/1/"
