@@ -171,6 +171,8 @@ PAGES = {
     "POST close_night": organizers(302),
     "GET calculator": OPEN,
     "GET imports": organizers(200),
+    "GET gather": organizers(200),
+    "POST gather": organizers(302),
     "GET upload": organizers(200),
     "GET undo_import": organizers(200),
     "POST undo_import": organizers(302),
@@ -323,6 +325,8 @@ API = {
     "POST notices": signed_in(204, 401),
     "GET nights": members(200, 401),
     "POST nights": organizers(200, 401),
+    "GET events": organizers(200, 401),
+    "POST events": organizers(400, 401),
     "GET kept_apart": organizers(200, 401),
     "POST kept_apart": organizers(201, 401),
     "DELETE one_kept_apart": organizers(204, 401),
@@ -398,6 +402,7 @@ API = {
     "DELETE tournament_board": organizers(204, 401),
     "PUT board_outcome": organizers(200, 401),
     "GET own_boards": signed_in(200, 401),
+    "GET player_tournaments": members(200, 401),
     "POST start_tournament_game": player_or_organizer(200, 401),
 }
 
