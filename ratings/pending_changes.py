@@ -31,14 +31,14 @@ def queue_withdrawal(discipline: str, game_id: int, cause: Cause) -> None:
     _replace_pending_change(PendingChange(discipline=discipline, game_id=game_id, cause=cause))
 
 
-def prepare_imported_games(batch_id: int, games: Iterable[tuple[str, Played]]) -> PreparedRows:
-    """Return the bulk changes for an import's games, given as (discipline, game), for the import to insert.
+def prepare_imported_games(batch_id: int, games: Iterable[tuple[Played, str]]) -> PreparedRows:
+    """Return the bulk changes for an import's games, given as (game, discipline), for the import to insert.
 
     They are hidden from the worker until the import is published. Insert the oldest games first.
     """
     shared = batch_id, Cause.IMPORTED.value, True, connection.ops.adapt_datetimefield_value(timezone.now())
     columns = "batch_id", "cause", "bulk", "created_at", "discipline", "game_id", "game"
-    rows = [(*shared, discipline, game.game_id, json.dumps(game._asdict())) for discipline, game in games]
+    rows = [(*shared, discipline, game.game_id, json.dumps(game._asdict())) for game, discipline in games]
     return PreparedRows(PendingChange, columns, rows)
 
 

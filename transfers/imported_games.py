@@ -1,4 +1,4 @@
-"""Turns the rows of a file into rows of the database: games, their statements and their pending changes.
+"""Turns the rows of a file into rows of the database: games and their statements.
 
 They are plain dictionaries, because making model instances would take most of an import's time.
 """
@@ -11,15 +11,20 @@ from core.bulk import PreparedRows, prepare_dicts
 from games.models import Game, Import, Statement, Status
 from games.played import make_played
 from games.terms import Terms
-from ratings import pending_changes
+from ratings.engine.rules import Played
 from transfers.duplicate_rows import Lookalike
 from transfers.player_names import Roster, make_name_key
 from transfers.row_identity import Row
 
 
-def prepare_games(batch: Import, roster: Roster, rows: Sequence[tuple[Row, int]]) -> list[PreparedRows]:
-    """Return what to insert for these rows, each of which is given with the id of its new game."""
-    games, rulings, rated = [], [], []
+def prepare_games(
+    batch: Import, roster: Roster, to_rate: list[tuple[Played, str]], rows: Sequence[tuple[Row, int]]
+) -> list[PreparedRows]:
+    """Return what to insert for these rows, each of which is given with the id of its new game.
+
+    Each game that is for rating is added to `to_rate`, with its discipline.
+    """
+    games, rulings = [], []
     for row, game_id in rows:
         terms = row.terms.as_columns()
         awaits = [must_accept(batch.by, roster, row.terms, player) for player in row.terms.players]
@@ -44,12 +49,8 @@ def prepare_games(batch: Import, roster: Roster, rows: Sequence[tuple[Row, int]]
         games.append(game)
         rulings.append(terms | ruling)
         if not waits and not row.terms.friendly:
-            rated.append((row.terms.discipline, make_played(game)))
-    return [
-        prepare_dicts(Game, games),
-        prepare_dicts(Statement, rulings),
-        pending_changes.prepare_imported_games(batch.pk, rated),
-    ]
+            to_rate.append((make_played(game), row.terms.discipline))
+    return [prepare_dicts(Game, games), prepare_dicts(Statement, rulings)]
 
 
 def prepare_matches(batch: Import, matches: Sequence[tuple[Row, Lookalike]]) -> list[PreparedRows]:

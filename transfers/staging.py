@@ -39,9 +39,10 @@ from core.short_writes import ChunkWriter, delete_in_chunks, hold_off_garbage_co
 from core.staging import ImportState
 from formats.records import LevelRecord
 from games.models import Game, Import, ImportedName, Statement
-from ratings import imported_levels
+from ratings import imported_levels, pending_changes
 from ratings.engine.disciplines.base import Level
 from ratings.engine.ranks import read_rank
+from ratings.engine.rules import Played
 from ratings.models import PendingChange, StartingLevel
 from transfers import imported_games
 from transfers.import_conflicts import ConflictFinder, find_last_statement_id
@@ -133,10 +134,11 @@ def stage_draft(draft: Draft, advance: Advance) -> None:
     _stage_players(batch, roster)
     _insert(batch, draft.levels.new, partial(_prepare_levels, batch), advance)
     _insert(batch, draft.games.matches.items(), partial(imported_games.prepare_matches, batch))
-    # Ids go in file order, which breaks ties in the rating. Rows go in by time, the order to rate them in.
-    games = zip(draft.games.new, set_aside_ids(Game, len(draft.games.new)), strict=True)
-    oldest_first = sorted(games, key=lambda game: game[0].terms.played_at)
-    _insert(batch, oldest_first, partial(imported_games.prepare_games, batch, roster), advance)
+    # Ids go in file order, which breaks ties in the rating.
+    games = list(zip(draft.games.new, set_aside_ids(Game, len(draft.games.new)), strict=True))
+    to_rate: list[tuple[Played, str]] = []
+    _insert(batch, games, partial(imported_games.prepare_games, batch, roster, to_rate), advance)
+    _insert(batch, sorted(to_rate), lambda chunk: [pending_changes.prepare_imported_games(batch.pk, chunk)])
     batch.games = len(draft.games.new)
     batch.new_players = [each.pk for each in roster.new_players]
     batch.old_levels = _fetch_old_levels(draft.levels)
@@ -152,7 +154,8 @@ def _insert(
     """Prepare each chunk, then insert it in a short transaction. With `advance`, it counts as progress."""
     writer = ChunkWriter()
     for chunk in writer.split(items):
-        _require_free_space()
+        if is_disk_nearly_full():
+            raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
         tables = prepare(chunk)
         with writer.transaction():
             for rows in tables:
@@ -163,9 +166,9 @@ def _insert(
             advance(len(chunk))
 
 
-def _require_free_space() -> None:
-    if connection.vendor == "sqlite" and shutil.disk_usage(settings.DATA_DIR).free < _LEAST_FREE_SPACE:
-        raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+def is_disk_nearly_full() -> bool:
+    """Return whether SQLite's disk has too little room for an import to go on."""
+    return connection.vendor == "sqlite" and shutil.disk_usage(settings.DATA_DIR).free < _LEAST_FREE_SPACE
 
 
 def _stage_players(batch: Import, roster: Roster) -> None:

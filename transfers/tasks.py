@@ -4,9 +4,9 @@ import logging
 
 from celery import shared_task
 from django.core.cache import cache
-from django.db import OperationalError
 
 from core.locks import hold_lock
+from core.write_failures import report_write_failure
 from transfers import export_queue, imports, uploads
 
 logger = logging.getLogger(__name__)
@@ -24,8 +24,11 @@ def run_imports() -> None:
         with imports.lock_imports(wait=False) as held:
             if held:
                 uploads.run_queued_uploads()
-    except (OperationalError, OSError) as error:
-        logger.error("Imports stop for %d seconds, because storing data failed: %s", _BACK_OFF_SECONDS, error)
+    except Exception as error:
+        if not uploads.is_storage_error(error):
+            raise
+        if not report_write_failure(error):
+            logger.error("Imports stop for %d seconds. The database failed: %s", _BACK_OFF_SECONDS, error)
         cache.set(_BACK_OFF_KEY, True, _BACK_OFF_SECONDS)
 
 

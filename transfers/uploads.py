@@ -19,6 +19,7 @@ from castles.access import require_open, require_organizer
 from castles.locks import block_merges
 from castles.models import Castle
 from core.short_writes import delete_in_chunks
+from core.write_failures import find_write_failure
 from formats import limits, reading
 from formats.records import BadFileError
 from games.models import Import
@@ -88,7 +89,7 @@ def count_rows_done(upload: Upload) -> int:
 def run_queued_uploads() -> None:
     """Read or import each upload that is queued, oldest first. The caller must hold `lock_imports`.
 
-    If storing data fails, it tells the organizer, and raises the OperationalError or OSError.
+    If storing data fails, it tells the organizer, and raises the error.
     """
     _delete_finished_uploads()
     queued = Upload.objects.exclude(stage=Stage.READ).select_related("castle", "by").order_by("pk")
@@ -102,13 +103,19 @@ def run_queued_uploads() -> None:
         Upload.objects.filter(pk=upload.pk).update(attempts=F("attempts") + 1)
         try:
             is_imported = _read_or_import(upload)
-        except (OperationalError, OSError) as error:
-            message = _("Nothing was imported, because the server could not store it: %s. Tell the host.")
-            _stop(upload, message % (error.strerror if isinstance(error, OSError) else error))
+        except Exception as error:
+            failure = find_write_failure(error)
+            cause = failure.label if failure else _("The database failed: %s.") % error
+            _stop(upload, _("Nothing was imported. %s Tell the host.") % cause)
             raise
         if is_imported:
             _delete_upload(upload.pk)
             worker.apply_pending_changes(bulk=True)
+
+
+def is_storage_error(error: Exception) -> bool:
+    """Return whether the database or its disk is at fault, and not the file or the code."""
+    return isinstance(error, OperationalError) or find_write_failure(error) is not None
 
 
 def _delete_finished_uploads() -> None:
@@ -135,7 +142,10 @@ def _show_preview(upload: Upload, preview: dict[str, Any]) -> None:
 
 
 def _read_or_import(upload: Upload) -> bool:
-    """Return whether it was imported. If not, it gets a new preview, or the reason why it has none."""
+    """Return whether it was imported. If not, it gets a new preview, or the reason why it has none.
+
+    Raises only errors for which `is_storage_error` is true.
+    """
     preview: dict[str, Any] = {}
     try:
         if upload.stage == Stage.TO_IMPORT:
@@ -152,9 +162,9 @@ def _read_or_import(upload: Upload) -> bool:
         preview["error"] = str(error)
     except ValidationError as error:
         preview["error"] = " ".join(error.messages)
-    except (OperationalError, OSError):
-        raise
-    except Exception:
+    except Exception as error:
+        if is_storage_error(error):
+            raise
         # One file that trips up a reader must not block every later upload.
         logger.exception("Upload %d failed", upload.pk)
         preview["error"] = _("something broke. The host's log says what")

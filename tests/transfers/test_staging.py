@@ -306,7 +306,7 @@ def fail_to_insert_games(monkeypatch):
 
     def insert(rows):
         if rows.model is Game:
-            raise OperationalError("database or disk is full")
+            raise OperationalError("database is locked")
         real(rows)
 
     monkeypatch.setattr(PreparedRows, "insert", insert)
@@ -316,8 +316,8 @@ def test_an_import_that_cannot_be_stored_stops_says_why_and_leaves_nothing(club,
     page, before = Page(club, SHEET), count_stored_rows()
     fail_to_insert_games(monkeypatch)
 
-    assert "could not store it: database or disk is full" in page.commit().text
-    assert "database or disk is full" in caplog.text
+    assert "Nothing was imported. The database failed: database is locked." in page.commit().text
+    assert "database is locked" in caplog.text
     assert (count_stored_rows(), Upload.objects.get().stage) == (before, "read")
 
     monkeypatch.undo()
@@ -326,11 +326,16 @@ def test_an_import_that_cannot_be_stored_stops_says_why_and_leaves_nothing(club,
 
 
 @pytest.mark.skipif(connection.vendor != "sqlite", reason="PostgreSQL's disk may be on another machine")
-def test_an_import_stops_before_it_fills_the_disk(club, write, monkeypatch):
+def test_an_import_stops_before_it_fills_the_disk(club, write, monkeypatch, caplog):
     page, before = Page(club, SHEET), count_stored_rows()
     monkeypatch.setattr(shutil, "disk_usage", lambda path: SimpleNamespace(free=1_000_000))
 
-    assert "could not store it: No space left on device" in page.commit().text
+    page.post(page.filled_in(**{"import": ""}))
+    assert "disk is full, so this cannot go on" in page.text
+    run_imports()
+
+    assert "Nothing was imported. The server cannot save anything, because its disk is full." in page.text
+    assert "its disk is full" in caplog.text
     with pytest.raises(CommandError, match="Nothing was imported: No space left on device"):
         command("import_results", write(SHEET), "--castle", "new", "--create")
     assert count_stored_rows() == before

@@ -16,7 +16,7 @@ from core.live_pages import is_poll, render_live_page
 from formats.limits import LARGEST_FILE
 from games.models import Import
 from ratings.models import PendingChange
-from transfers import import_undo, uploads
+from transfers import import_undo, staging, uploads
 from transfers.forms import AnswersForm, FileForm
 from transfers.models import Upload
 
@@ -66,10 +66,10 @@ def upload(request: HttpRequest, slug: str, upload_id: int) -> HttpResponse:
             _answer_or_import(request, actor, draft, form)
         return redirect(draft)
     done = uploads.count_rows_done(draft) if draft.stage == Upload.Stage.TO_IMPORT else 0
-    context = {"castle": castle, "upload": draft, "preview": draft.preview, "form": form, "done": done}
-    return render_live_page(
-        request, "transfers/upload.html", {**context, "shown": shown}, (draft.stage, done)
-    )
+    # On a full disk the task may be unable to store even its failure, so the page looks for itself.
+    progress = {"done": done, "is_disk_full": staging.is_disk_nearly_full()}
+    context = {"castle": castle, "upload": draft, "preview": draft.preview, "form": form, "shown": shown}
+    return render_live_page(request, "transfers/upload.html", context | progress, (draft.stage, progress))
 
 
 def _describe_counts(draft: Upload) -> list[str]:
