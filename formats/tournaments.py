@@ -82,6 +82,8 @@ class TournamentRecord:
     boards: Sequence[BoardRecord] = ()
     system: str = ""
     rounds: int | None = None
+    # The file shows that there are more rounds to come, whether or not it says how many.
+    goes_on: bool = False
     starts_on: date | None = None
     # By round.
     days: Mapping[int, date] = field(default_factory=dict)

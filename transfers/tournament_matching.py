@@ -1,20 +1,26 @@
 """Finds the stored section that a file describes, and what the file has that the section lacks."""
 
-from collections import Counter
+import re
+from collections import Counter, defaultdict
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import timedelta
 
+from django.core.exceptions import ValidationError
 from django.db.models import Q
 
 from accounts.models import Player
+from accounts.names import normalize_for_search
 from castles.models import Castle
 from core.bulk import pack_ids
 from formats.tournaments import BoardRecord, EntrantRecord, Mark, TournamentRecord
+from formats.writers.trf import NAME_WIDTH
 from games.models import Status
-from tournaments.models import Pairing, Section
+from tournaments.models import Entrant, Pairing, Section
 from tournaments.snapshots import RESULT_OF_OUTCOME, StoredBoard, read_section_boards, swap_outcome
 from tournaments.tables import UNDECIDED
+from transfers.player_names import Roster
 from transfers.tournament_rules import read_outcome
 
 # A file that shares no round with a section continues it only if it starts within this time.
@@ -51,6 +57,34 @@ class Difference:
     conflicts: list[BoardRecord] = field(default_factory=list)
 
 
+def recognise_entrants(castle: Castle, roster: Roster, record: TournamentRecord) -> None:
+    """Make the file's unknown names mean the entrants of the tournament of its name, where they are alike.
+
+    A federation's file drops accents and commas, and a TRF cuts long names short.
+    """
+    entries = Entrant.objects.filter(section__tournament__in=_list_named_tournaments(castle, record.event))
+    named = [roster.find_known_player(each.name) for each in record.entrants]
+    alike: defaultdict[str, set[Player]] = defaultdict(set)
+    for entrant in entries.filter(player__gone="").select_related("player"):
+        if entrant.player not in named:
+            for spelling in entrant.player.name, entrant.player.name[:NAME_WIDTH]:
+                alike[_simplify(spelling)].add(entrant.player)
+    for each in record.entrants:
+        if len(players := alike[_simplify(each.name)]) == 1 and not roster.is_known(each.name):
+            with suppress(ValidationError):
+                roster.recognise(each.name, players.pop())
+
+
+def _simplify(name: str) -> str:
+    return " ".join(re.findall(r"[a-z0-9]+", normalize_for_search(name)))
+
+
+def _list_named_tournaments(castle: Castle, title: str) -> list[int]:
+    """Return the ids of those that a file's title names. An export can add a section or a town."""
+    starts = {_simplify(title[: each.start()]) for each in re.finditer("[:,]|$", title)} - {""}
+    return [pk for pk, name in castle.tournaments.values_list("pk", "name") if _simplify(name) in starts]
+
+
 def find_section(castle: Castle, filed: FiledSection) -> Section | None:
     """Return the section that has most of the file's games or, under the file's name, continues in it."""
     sections = Section.objects.filter(
@@ -58,8 +92,7 @@ def find_section(castle: Castle, filed: FiledSection) -> Section | None:
     ).select_related("tournament__castle")
     linked = Pairing.objects.filter(game__in=pack_ids(filed.game_ids.values()))
     with_games = Counter(linked.values_list("round__section", flat=True))
-    # An export is called "Tournament: Section".
-    names = Q(tournament__name__iexact=filed.name) | Q(tournament__name=filed.name.rpartition(": ")[0])
+    names = Q(tournament__in=_list_named_tournaments(castle, filed.name))
     for section in sections.filter(names | Q(pk__in=list(with_games))).order_by("-pk"):
         has_most_games = 2 * with_games[section.pk] > len(filed.record.boards)
         if has_most_games or _is_same_section(section, filed, shares_games=section.pk in with_games):

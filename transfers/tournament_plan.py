@@ -19,7 +19,13 @@ from transfers.federation_ids import IdMatcher, NewId, identify
 from transfers.import_plan import Lookalikes, Plan, plan_import
 from transfers.player_names import Roster, make_name_key
 from transfers.row_identity import Row
-from transfers.tournament_matching import Difference, FiledSection, compare_with_section, find_section
+from transfers.tournament_matching import (
+    Difference,
+    FiledSection,
+    compare_with_section,
+    find_section,
+    recognise_entrants,
+)
 from transfers.tournament_rules import complete_record, count_rounds, is_length_guessed
 
 # Tournaments are stored in the transaction that publishes the import, and these keep it short.
@@ -95,6 +101,7 @@ def plan_results(
 
     ids = IdMatcher(roster)
     for record in tournaments:
+        recognise_entrants(castle, roster, record)
         ids.match_entrants(record)
     games = plan_import(castle, importer, roster, records, lookalikes)
     rows = _index_rows(records, games)

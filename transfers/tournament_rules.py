@@ -74,7 +74,9 @@ def count_rounds(record: TournamentRecord) -> int:
     last_bye = max((board.round for board in record.boards), default=0)
     if (last_dated := max(record.days, default=0)) > record.rounds_paired:
         return max(last_dated, last_bye)
-    return max(last_bye, counts.suggested) if is_length_guessed(record) else record.rounds_paired
+    if is_length_guessed(record):
+        return max(last_bye, counts.suggested, record.rounds_paired + 1)
+    return record.rounds_paired
 
 
 def is_length_guessed(record: TournamentRecord) -> bool:
@@ -82,7 +84,7 @@ def is_length_guessed(record: TournamentRecord) -> bool:
     paired = record.rounds_paired
     if record.rounds or record.system == ROUND_ROBIN or max(record.days, default=0) > paired:
         return False
-    return not paired or any(board.round > paired for board in record.boards)
+    return not paired or record.goes_on or any(board.round > paired for board in record.boards)
 
 
 def find_first_colour(record: TournamentRecord) -> bool | None:

@@ -64,7 +64,7 @@ def read_rating(cell: str) -> int | None:
 
 def read_ids(**by_federation: str) -> dict[str, str]:
     """Return those that can be a player's id. Programs write zeros or dashes for a player with none."""
-    ids = {federation: cell.strip() for federation, cell in by_federation.items()}
+    ids = {federation: cell.strip().upper() for federation, cell in by_federation.items()}
     return {
         federation: id_
         for federation, id_ in ids.items()

@@ -16,6 +16,8 @@ from formats.tournaments import EntrantRecord, Findings, Mark, TournamentRecord
 
 _PLAYER = re.compile(r"^001 [ \d]{3}\d ", re.M)
 _ROUND = re.compile(r"(\d{1,4}) ([wb-]) (\S)", re.I)
+# A field too large for one winner plays at least this many rounds.
+_FEWEST_ROUNDS = 3
 _ROUNDS_FROM, _ROUND_WIDTH = 89, 10
 # The other marks are forfeits, byes, and games that ended before a move was made.
 _RESULTS = {"1": FIRST_WON, "=": DRAW, "0": SECOND_WON}
@@ -82,6 +84,7 @@ def read_games(text: str, hints: Hints) -> Findings:
         boards=list(crosstable.list_boards(entrants)),
         system=trf_records.read_system(header),
         rounds=trf_records.read_round_count(header),
+        goes_on=_is_cut_short(entrants, rows, header),
         starts_on=crosstable.find_day(dates, starts),
         days={round_ + 1: day for round_, day in by_round.items()},
         top_seed_moves_first=trf_records.read_first_colour(header),
@@ -126,11 +129,27 @@ def _add_unplayed_rounds(
         _credit_unmarked_byes(entrant, _align_columns(rows[number]), rounds_paired)
 
 
+def _is_cut_short(entrants: dict[int, Entrant], rows: dict[int, str], header: trf_records.Header) -> bool:
+    """Return whether later rounds seem cut off: too few are left, or most rows state more points."""
+    last_round = max((round_ + 1 for each in entrants.values() for round_ in each.cells), default=0)
+    if last_round < _FEWEST_ROUNDS and len(entrants) > 2**last_round:
+        return True
+    ahead = sum(
+        _count_spare_points(each, _align_columns(rows[number])) > 0 for number, each in entrants.items()
+    )
+    return 2 * ahead > len(entrants) and not trf_records.read_scoring(header)
+
+
+def _count_spare_points(entrant: Entrant, row: str) -> Decimal:
+    """Return the points that a row states beyond those of its cells, or 0 if it states none."""
+    if not re.fullmatch(r" ?\d{1,2}\.\d", row[80:84]):
+        return Decimal(0)
+    return Decimal(row[80:84]) - sum(_POINTS.get(cell.mark, 0) for cell in entrant.cells.values())
+
+
 def _credit_unmarked_byes(entrant: Entrant, row: str, rounds_paired: int) -> None:
     """Give out the points that a row has beyond its cells. Swiss Perfect writes a bye as a dash alone."""
-    if not re.fullmatch(r" ?\d{1,2}\.\d", row[80:84]):
-        return
-    spare = Decimal(row[80:84]) - sum(_POINTS.get(cell.mark, 0) for cell in entrant.cells.values())
+    spare = _count_spare_points(entrant, row)
     starts = {round_: _ROUNDS_FROM + _ROUND_WIDTH * round_ for round_ in range(rounds_paired)}
     unmarked = [
         round_ for round_, at in starts.items() if row[at : at + _ROUND_WIDTH].rstrip() == " " * 7 + "-"

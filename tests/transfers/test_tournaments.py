@@ -7,7 +7,7 @@ from accounts.models import Player
 from formats.reading import read_records, read_results
 from formats.records import Hints
 from games.models import Game, Import, Status
-from tests.club import browser, command
+from tests.club import ago, browser, command
 from tests.formats.tournament_files import (
     CROSSTABLE,
     EGD,
@@ -21,7 +21,9 @@ from tests.formats.tournament_files import (
 )
 from tests.tournaments.steps import Event
 from tests.transfers.import_page import Page, undo_last
+from tournaments.exports import FORMATS, export_section
 from tournaments.models import FederationId, Pairing, Section, Tournament
+from tournaments.tables import get_table
 from transfers import imports, staging, tournament_plan
 from transfers.tasks import run_imports
 
@@ -42,10 +44,16 @@ class Imported(Event):
         return {names[row.entrant]: [*map(float, row.tiebreaks.values())] for row in self.table.standings}
 
 
-def load(club, text):
-    results = read_results(text.encode(), Hints(day=date(2025, 3, 1)), print)
+def load(club, text, **options):
+    results = read_results(
+        text if isinstance(text, bytes) else text.encode(), Hints(day=date(2025, 3, 1)), print
+    )
     return imports.import_games(
-        actor=club.olga, castle=club.castle, records=results.records, tournaments=results.tournaments
+        actor=club.olga,
+        castle=club.castle,
+        records=results.records,
+        tournaments=results.tournaments,
+        **options,
     )
 
 
@@ -107,6 +115,33 @@ def test_a_bye_for_a_later_round_shows_that_a_file_with_no_length_goes_on(club):
     summary = load(club, write_trf(header=HEADER[:2], rounds=1))
     assert Imported(club).round().number == 2
     assert any("does not say how many rounds" in each for each in summary.warnings)
+
+
+def test_a_trf_of_two_rounds_with_no_length_goes_on(club):
+    load(club, write_trf({name: cells[: cells.rindex("|")] for name, cells in SWISS.items()}, HEADER[:2]))
+    assert Imported(club).round().number == 3
+
+
+@pytest.mark.parametrize(("discipline", "format_"), [("chess", "trf"), ("go", "egd"), ("shogi", "fesa")])
+def test_an_export_imports_again_as_the_same_tournament(club, discipline, format_):
+    club.takes_up(discipline)
+    names = "Łukasz Żak", "Müller, Jörg", "Maria Fernanda de la Cruz Ortega y Gasset"
+    players = [club.admit(Player.objects.create(name=name)) for name in names]
+    event = Event(club, [*players, club.kid, club.ana], rounds=3)
+    event.play(2)
+    points = event.points()
+    data = export_section(event.section, FORMATS[format_]).encode(FORMATS[format_].encoding)
+    load(club, data, lookalikes="skip")
+    assert (event.points(), Game.objects.count()) == (points, 4)
+    assert (Tournament.objects.count(), Player.objects.filter(user=None).count()) == (1, 4)
+
+    Game.objects.update(day=date(2020, 1, 1), played_at=ago(days=400))
+    results = read_results(data, Hints(), print)
+    imports.import_games(
+        actor=None, castle=club.elsewhere, records=results.records, tournaments=results.tournaments
+    )
+    copy = get_table(Section.objects.get(tournament__castle=club.elsewhere))
+    assert sorted(row.points for row in copy.standings) == sorted(points.values())
 
 
 def test_importing_again_adds_only_the_new_rounds_and_an_undo_takes_them_back(club):
