@@ -92,6 +92,10 @@ def test_settings_are_read_in_each_dialect_of_trf(lines):
     }
 
 
+def test_a_trf_can_end_its_lines_in_cr_alone():
+    assert read(write_trf().replace("\n", "\r")) == read(write_trf())
+
+
 def test_a_trf_gives_ratings_and_ids():
     text = write_trf(ids={"Abe, Al": "1234", "Bo, Bea": "0"}) + f"FRA    2{'X9':>60}\n"
     entrants = read(text)[0].entrants
