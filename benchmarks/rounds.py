@@ -144,7 +144,7 @@ def keep_importing_and_comparing(room: ClubRoom, games: int) -> Iterator[list[fl
 
     def compare() -> None:
         while not done.wait(1):
-            Study.objects.filter(wanted_at=None).update(wanted_at=timezone.now())
+            Study.objects.filter(wanted_at=None).update(wanted_at=timezone.now(), rests_until=None)
         connection.close()
 
     def keep_importing(upload: Upload) -> None:

@@ -25,7 +25,7 @@ from ratings.pending_changes import queue_rebuild
 def queue_trial(*, actor: Player, discipline: str) -> None:
     """Queue a calibration trial, which changes no rating. Raises PermissionDenied for anyone but the host."""
     require_host(actor)
-    studies.queue_study(studies.get_study(Study.Kind.CALIBRATION, discipline))
+    studies.queue_study(studies.get_study(Study.Kind.CALIBRATION, discipline), ends_rest=True)
 
 
 def run_trial(study: Study) -> dict[str, Any]:
@@ -33,12 +33,16 @@ def run_trial(study: Study) -> dict[str, Any]:
 
     If there are too few games, or the fit changes nothing, the result holds only the counts.
     """
-    # Imported here so that web processes, which never run a trial, do not load NumPy.
+    with studies.open_history(study.discipline) as history:
+        return _try_calibration(history, get_constants(study.discipline))
+
+
+def _try_calibration(history: History, old: Constants) -> dict[str, Any]:
+    # Imported here because web processes never run a trial.
     from ratings.engine import calibration
 
-    history, old = studies.load_history(study.discipline), get_constants(study.discipline)
     result: dict[str, Any] = {"games": len(history.games), "needed": calibration.FEWEST_GAMES}
-    result["size"] = _measure_pool_size(study.discipline)
+    result["size"] = _measure_pool_size(old.discipline)
     new = calibration.calibrate_constants(old, history)
     if len(history.games) < calibration.FEWEST_GAMES or new == old:
         return result

@@ -1,38 +1,56 @@
 """A player's number under the federations' rating systems. Only they and their guardian see it."""
 
+from collections import defaultdict
+from collections.abc import Iterable
 from typing import NamedTuple
 
-from django.db import transaction
 from django.utils.translation import gettext as _
 
 from accounts.models import Player
 from comparisons import studies
 from comparisons.models import FederationNumber, Study
-from core.bulk import insert_rows
+from core.bulk import insert_rows, pack_ids
+from core.short_writes import write_in_chunks
 from ratings import rating_csv, visibility
 from ratings.engine import systems
 from ratings.engine.constants import reset_calibration
+from ratings.engine.rules import GAMES_FOR_A_NUMBER
 from ratings.engine.systems import uschess
 from ratings.models import get_constants
 
 FEDERATIONS = {"chess": ("fide", "uschess", "ecf", "ingo"), "go": ("egf",), "shogi": ("fesa",)}
+_COLUMNS = ["player_id", "discipline", "system", "rating", "provisional"]
 
 
 def compute_federation_numbers(study: Study) -> None:
-    """Rate the pool's counted games under each federation's system, and replace the stored numbers."""
-    history = studies.load_history(study.discipline, counted=True)
-    constants = reset_calibration(get_constants(study.discipline))
-    rows: list[tuple[object, ...]] = []
-    for name in FEDERATIONS[study.discipline]:
-        system = systems.make_system(name, constants, history.levels)
-        system.run(history.games)
-        rows += (
-            (player, study.discipline, name, each.rating, each.provisional)
-            for player, each in system.ratings().items()
-        )
-    with transaction.atomic():
-        FederationNumber.objects.filter(discipline=study.discipline).delete()
-        insert_rows(FederationNumber, ["player_id", "discipline", "system", "rating", "provisional"], rows)
+    """Rate the pool's counted games under each federation's system, and replace the stored numbers.
+
+    A number from fewer than `GAMES_FOR_A_NUMBER` games is not stored. The player could see it after their
+    fifth game, until the next run, and work out an opponent's hidden number from it.
+    """
+    discipline, constants = study.discipline, reset_calibration(get_constants(study.discipline))
+    rows_of: defaultdict[int, list[tuple[object, ...]]] = defaultdict(list)
+    with studies.open_history(discipline, counted=True) as history:
+        for name in FEDERATIONS[discipline]:
+            system = systems.make_system(name, constants, history.levels)
+            system.run(history.games)
+            for player, each in system.ratings().items():
+                if each.games >= GAMES_FOR_A_NUMBER:
+                    rows_of[player].append((player, discipline, name, each.rating, each.provisional))
+    stored = FederationNumber.objects.filter(discipline=discipline)
+
+    def replace_numbers(ids: list[int]) -> None:
+        stored.filter(player_id__in=pack_ids(ids)).delete()
+        # The ledger keeps erased players, and someone may have been erased or merged during the run.
+        present = Player.objects.filter(pk__in=pack_ids(ids), gone="").values_list("pk", flat=True)
+        insert_rows(FederationNumber, _COLUMNS, [row for player in present for row in rows_of[player]])
+
+    write_in_chunks(sorted({*rows_of, *stored.values_list("player_id", flat=True)}), replace_numbers)
+
+
+def delete_federation_numbers(players: Iterable[Player]) -> None:
+    """Delete these players' numbers in every discipline, for an erasure."""
+    FederationNumber.objects.filter(player_id__in=[each.pk for each in players]).delete()
 
 
 class Number(NamedTuple):

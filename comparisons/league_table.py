@@ -3,9 +3,11 @@
 The result holds only averages over many games, so it reveals nobody's rating.
 """
 
+from heapq import merge
 from math import log
 from typing import Any, NamedTuple
 
+from comparisons.game_spool import spool_games
 from comparisons.models import Study
 from core.bulk import pack_ids
 from games.models import Game
@@ -23,25 +25,24 @@ _MOST_BANDS, _FEWEST_IN_A_BAND = 8, 10
 
 def compute_league_table(study: Study) -> dict[str, Any]:
     """Return the study's result. With fewer than `FEWEST_GAMES` games, it holds only their count."""
-    games = list(stream_played(Game.objects.filter(castle=study.castle, discipline=study.discipline)))
-    if len(games) < FEWEST_GAMES:
-        return {"games": len(games)}
-    filters = {
-        "discipline": study.discipline,
-        "player__in": pack_ids(collect_player_ids(games)),
-    }
-    resets = (each.as_played() for each in RankReset.objects.filter(**filters))
-    history = History(
-        sorted([*games, *(each for each in resets if each.at < games[-1].at)]),
-        dict(StartingLevel.objects.filter(**filters).values_list("player", "rating")),
-    )
-    live = get_constants(study.discipline)
+    played = stream_played(Game.objects.filter(castle=study.castle, discipline=study.discipline))
+    with spool_games(played) as games:
+        if len(games) < FEWEST_GAMES:
+            return {"games": len(games)}
+        filters = {"discipline": study.discipline, "player__in": pack_ids(collect_player_ids(games))}
+        resets, last_at = (each.as_played() for each in RankReset.objects.filter(**filters)), games[-1].at
+        levels = dict(StartingLevel.objects.filter(**filters).values_list("player", "rating"))
+        with spool_games(merge(games, sorted(each for each in resets if each.at < last_at))) as with_resets:
+            return {"games": len(games), **_compare_systems(study.discipline, History(with_resets, levels))}
+
+
+def _compare_systems(discipline: str, history: History) -> dict[str, Any]:
+    live = get_constants(discipline)
     forecasts = {
         name: make_forecast(name, live if name == systems.LIVE else reset_calibration(live), history)
         for name in systems.LABELS
     }
     return {
-        "games": len(games),
         "predicted": len(forecasts[systems.LIVE].scores),
         "table": rank_systems(forecasts),
         "bands": group_into_bands(forecasts[systems.LIVE], _MOST_BANDS, _FEWEST_IN_A_BAND),

@@ -1,6 +1,10 @@
 """The tables of the comparisons app: studies, and the federation numbers that one kind of study stores."""
 
+from datetime import timedelta
+from math import ceil
+
 from django.db import models
+from django.utils import timezone
 
 from castles.models import Castle, Discipline
 
@@ -22,7 +26,13 @@ class Study(models.Model):
     # `Pool.revision` at the start of the run that produced `result`.
     revision = models.BigIntegerField(null=True, blank=True)
     result = models.JSONField(null=True, blank=True)
+    # The start of that run. The result has the games that were rated by then.
+    result_at = models.DateTimeField(null=True, blank=True)
     has_failed = models.BooleanField(default=False)
+    # It does not run again before this, even if it is queued.
+    rests_until = models.DateTimeField(null=True, blank=True)
+    # How many runs have begun since one last ended. More than one means that they were interrupted.
+    attempts = models.PositiveSmallIntegerField(default=0)
 
     class Meta:
         verbose_name_plural = "studies"
@@ -35,6 +45,24 @@ class Study(models.Model):
 
     def __str__(self) -> str:
         return f"{self.kind} of {self.discipline}"
+
+    @property
+    def minutes_of_rest(self) -> int:
+        """How long it has still to rest, rounded up."""
+        return (
+            max(ceil((self.rests_until - timezone.now()) / timedelta(minutes=1)), 0)
+            if self.rests_until
+            else 0
+        )
+
+    @property
+    def is_resting(self) -> bool:
+        return self.minutes_of_rest > 0
+
+    @property
+    def is_under_way(self) -> bool:
+        """Whether it is running, or will run as soon as the worker is free."""
+        return self.wanted_at is not None and not self.is_resting
 
 
 class FederationNumber(models.Model):

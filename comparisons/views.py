@@ -126,5 +126,5 @@ def _render_study_page(
     request: HttpRequest, template: str, study: Study, context: dict[str, Any]
 ) -> HttpResponse:
     """Render a page that polls, and is redrawn when the study's state changes."""
-    version = study.pk, study.revision, study.wanted_at is None, context.get("is_rebuilding")
+    version = study.pk, study.revision, study.is_under_way, context.get("is_rebuilding")
     return render_live_page(request, template, {**context, "study": study, "result": study.result}, version)

@@ -4,6 +4,7 @@ from django.utils import timezone
 
 from accounts.models import Gone, Player, Privacy, pick_stricter_privacy
 from castles.models import AuditEntry, Membership
+from comparisons.federation_numbers import delete_federation_numbers
 from nights.call_offs import call_off_stranded_boards
 from nights.models import State
 from people.mentions import remove_mentions
@@ -30,6 +31,7 @@ def anonymize_player(player: Player) -> None:
     AuditEntry.objects.filter(castle=None, player=player).delete()
     remove_mentions(player, aliases)
     discard_exports()
+    delete_federation_numbers([player, *aliases])
     for each in [player, *aliases]:
         for reference in REFERENCES:
             if reference.on_erasure is DELETE:

@@ -1,6 +1,7 @@
 """The scoring of a rating system: it predicts each game in the second half of a history, then learns it."""
 
 from collections.abc import Mapping, Sequence
+from itertools import islice
 from math import fsum, log, sqrt
 from typing import NamedTuple
 
@@ -24,7 +25,7 @@ class History(NamedTuple):
 
     def scores(self, since: int) -> list[float]:
         """Return the first player's score in each game from this index on, without rank resets."""
-        return [game.score for game in self.games[since:] if game.restart is None]
+        return [game.score for game in islice(self.games, since, None) if game.restart is None]
 
 
 class Estimate(NamedTuple):

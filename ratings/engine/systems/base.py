@@ -1,8 +1,8 @@
 """The base classes of the rating systems, and the formulas that several of them share."""
 
 from abc import ABC, abstractmethod
-from collections import Counter, defaultdict
-from collections.abc import Hashable, Mapping, Sequence
+from collections import Counter, defaultdict, deque
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from statistics import fmean
 from typing import NamedTuple
 
@@ -76,13 +76,11 @@ class System(ABC):
     def strength(self, player: int) -> float:
         return self.strengths[player] if player in self.strengths else self.level(player)
 
-    def run(self, games: Sequence[Played], predict_from: int | None = None) -> list[float]:
+    def run(self, games: Iterable[Played], predict_from: int | None = None) -> list[float]:
         """Learn a history in rating order. Return a prediction for each game from index `predict_from`."""
         predictions = []
         periods: defaultdict[Hashable, list[Played]] = defaultdict(list)
-        for index, (game, (period, is_last)) in enumerate(
-            zip(games, self._assign_periods(games), strict=True)
-        ):
+        for index, (game, period, is_last) in enumerate(self._assign_periods(games)):
             if game.restart is not None:
                 self.restart(game)
                 continue
@@ -93,16 +91,29 @@ class System(ABC):
                 self.learn(periods.pop(period))
         return predictions
 
-    def _assign_periods(self, games: Sequence[Played]) -> list[tuple[Hashable, bool]]:
-        """Return each game's period, and whether the game ends it. This looks ahead, but at no result."""
-        periods: list[tuple[Hashable, bool]] = []
-        resumes_at: dict[Hashable, int] = {}
-        for game in reversed(games):
+    def _assign_periods(self, games: Iterable[Played]) -> Iterator[tuple[Played, Hashable, bool]]:
+        """Yield each game, its period, and whether the game ends that period.
+
+        It looks ahead, but at no result, and only by `LONGEST_PAUSE_IN_AN_EVENT`. So it holds only that many
+        days of games.
+        """
+        ahead: deque[tuple[Played, Hashable]] = deque()
+        games_ahead: dict[Hashable, int] = {}
+
+        def take_oldest() -> tuple[Played, Hashable, bool]:
+            game, period = ahead.popleft()
+            if others := games_ahead.pop(period) - 1:
+                games_ahead[period] = others
+            return game, period, not others
+
+        for game in games:
+            while ahead and game.at - ahead[0][0].at > LONGEST_PAUSE_IN_AN_EVENT:
+                yield take_oldest()
             period = self.period_of(game) if game.restart is None else None
-            is_last = period not in resumes_at or resumes_at[period] - game.at > LONGEST_PAUSE_IN_AN_EVENT
-            periods.append((period, is_last))
-            resumes_at[period] = game.at
-        return periods[::-1]
+            ahead.append((game, period))
+            games_ahead[period] = games_ahead.get(period, 0) + 1
+        while ahead:
+            yield take_oldest()
 
 
 class ByPeriod(System):
