@@ -1,6 +1,7 @@
 """Reports, corrections and voids while everything is being killed: python -m benchmarks.faults
 
-It exits 1 unless every acknowledged request took effect exactly once and the ratings equal a replay.
+It exits 1 unless every acknowledged request took effect exactly once, each import is there whole or not at
+all, and the ratings equal a replay.
 """
 
 import subprocess
@@ -14,10 +15,12 @@ from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import ExitStack, suppress
 from datetime import timedelta
 from functools import partial
+from itertools import cycle, islice
 from pathlib import Path
 from random import Random
 from threading import Event
 
+import psutil
 import redis
 
 from benchmarks.traffic import Club, Person, Phone
@@ -25,6 +28,9 @@ from tests import services
 from tests.services import CELERY, MANAGE, Process, eventually, free_port, listens
 
 PHONES, CLUBS, PLAYERS_A_CLUB = 8, 6, 20
+REQUESTS_FOR_AN_IMPORT = 400
+# A kill of long work waits this long to catch it in the middle of a task.
+_AMBUSH_SECONDS = 30
 
 
 class Run:
@@ -38,20 +44,20 @@ class Run:
             variables = {"DATABASE_URL": f"{self.database.url}/postgres", "REDIS_URL": self.broker.url}
         self.env = services.environment(folder, **variables)
         services.become(self.env)
+        from benchmarks.long_jobs import LongJobs
 
         def start(*arguments: str) -> Process:
             return stack.enter_context(Process(arguments, folder / "log", env=self.env, cwd=services.ROOT))
 
         ports = [free_port() for _ in range(1 if options.embedded else 2)]
         self.servers = {start(*MANAGE, "serve", "--port", str(port)): port for port in ports}
-        self.victims = list(self.servers)
         if not options.embedded:
             sabotage = ["--include", "benchmarks.without_lock"] if options.without_lock else []
-            self.victims += (
-                start(*CELERY, "worker", "-c", "1", "-n", f"w{n}", "--without-mingle", *sabotage)
-                for n in range(3)
-            )
+            worker = *CELERY, "worker", "--without-mingle", *sabotage
+            self.workers = [start(*worker, "-Q", "celery", "-c", "1", "-n", f"w{n}") for n in range(3)]
+            self.long_worker = start(*worker, "-Q", "long", "-c", "2", "-n", "long")
             start(*CELERY, "beat")
+        self.jobs, self.extra_imports = LongJobs(), 1
         clubs, urls = _found_clubs(), [f"http://127.0.0.1:{port}" for port in ports]
         self.phones = [Phone(f"{options.seed}-{n}", urls, clubs) for n in range(PHONES)]
 
@@ -66,9 +72,9 @@ class Run:
             while self.progress < 1 and not self.stop.is_set():
                 phone.act(self.progress)
 
-        with ThreadPoolExecutor(PHONES + 1) as threads:
+        with ThreadPoolExecutor(PHONES + 2) as threads:
             busy = [threads.submit(keep_acting, phone) for phone in self.phones]
-            watch = threads.submit(self._watch)
+            watches = [threads.submit(self._watch), threads.submit(self._keep_jobs_going)]
             try:
                 for due, fault in self._faults():
                     while self.progress < due and wait(busy, 0.02).not_done:
@@ -79,10 +85,16 @@ class Run:
                     each.result()
             finally:
                 self.stop.set()
-        return watch.result() or self._audit()
+        return next(filter(None, (each.result() for each in watches)), None) or self._audit()
 
     def _faults(self) -> list[tuple[float, Callable[[], None]]]:
-        faults: list[Callable[[], None]] = [self._kill_one] * self.options.kills
+        kills: list[Callable[[], None]] = [
+            self._kill_server,
+            partial(self._kill_long_work, "imports"),
+            self._kill_server if self.options.embedded else self._kill_worker,
+            partial(self._kill_long_work, "studies"),
+        ]
+        faults = list(islice(cycle(kills), self.options.kills))
         if not self.options.embedded:
             faults += [
                 self._flush,
@@ -92,13 +104,44 @@ class Run:
         self.dice.shuffle(faults)
         return [((n + 1) / (len(faults) + 1), fault) for n, fault in enumerate(faults)]
 
-    def _kill_one(self) -> None:
-        victim = self.dice.choice(self.victims)
+    def _kill_server(self) -> None:
+        victim = self.dice.choice(list(self.servers))
         victim.kill()
-        if victim in self.servers:
-            eventually(lambda: not listens(self.servers[victim]))
+        eventually(lambda: not listens(self.servers[victim]))
         victim.start()
-        self.tally["web kills" if victim in self.servers else "worker kills"] += 1
+        self.tally["web kills"] += 1
+
+    def _kill_worker(self) -> None:
+        victim = self.dice.choice(self.workers)
+        victim.kill()
+        victim.start()
+        self.tally["worker kills"] += 1
+
+    def _kill_long_work(self, job: str) -> None:
+        """Kill the process that runs "imports" or "studies". Embedded, `serve` has to start it again."""
+        from django.db import Error, connection
+
+        self.extra_imports += job == "imports"
+        victim = eventually(partial(self._find_embedded_process, job)) if self.options.embedded else None
+        with suppress(TimeoutError, Error):
+            eventually(partial(self.jobs.is_busy_with, job), _AMBUSH_SECONDS)
+            self.tally["long-work kills with a task begun"] += 1
+        if victim:
+            victim.kill()
+            victim.wait(60)
+        else:
+            self.long_worker.kill()
+            self.long_worker.start()
+        connection.close()
+        self.tally["long-work kills"] += 1
+
+    def _find_embedded_process(self, job: str) -> psutil.Process | None:
+        (server,) = self.servers
+        for each in psutil.Process(server.popen.pid).children(recursive=True):
+            with suppress(psutil.NoSuchProcess):
+                if any(argument.endswith(f".run_{job}") for argument in each.cmdline()):
+                    return each
+        return None
 
     def _flush(self) -> None:
         redis.Redis.from_url(self.broker.url).flushall()
@@ -126,6 +169,21 @@ class Run:
             connection.close()
         return None
 
+    def _keep_jobs_going(self) -> str | None:
+        """Import files and ask for studies. Return what is wrong, if part of an import is ever shown."""
+        from django.db import Error, connection
+
+        while not self.stop.wait(0.5):
+            with suppress(Error):
+                done = sum(phone.done for phone in self.phones)
+                self.jobs.advance_imports(self.extra_imports + done // REQUESTS_FOR_AN_IMPORT)
+                self.jobs.ask_for_studies()
+                if wrong := self.jobs.find_partial_import():
+                    self.stop.set()
+                    return wrong
+            connection.close()
+        return None
+
     def _audit(self) -> str | None:
         from django.db import connection
 
@@ -136,14 +194,20 @@ class Run:
         records = defaultdict(list)
         for game, kind in Statement.objects.order_by("pk").values_list("game", "kind"):
             records[game].append(kind)
-        stored = {pk: (result, records[pk]) for pk, result in Game.objects.values_list("pk", "result")}
+        reported = Game.objects.exclude(castle=self.jobs.castle).values_list("pk", "result")
+        stored = {pk: (result, records[pk]) for pk, result in reported}
         told = {pk: (game.result, game.record) for phone in self.phones for pk, game in phone.games.items()}
         self.tally["games"] = len(told)
         for pk in sorted(stored.keys() | told.keys()):
             if stored.get(pk) != told.get(pk):
                 return f"Game {pk} is stored as {stored.get(pk)}, and was acknowledged as {told.get(pk)}"
         # Left to the workers and the sweep, as it would be in real life.
-        eventually(lambda: not PendingChange.objects.exists())
+        eventually(partial(self.jobs.advance_imports, 1), 300)
+        eventually(lambda: not PendingChange.objects.exists(), 300)
+        eventually(self.jobs.are_studies_current, 600)
+        self.tally["imports"] = self.jobs.count_imports()
+        if wrong := self.jobs.find_partial_import() or self.jobs.find_leftovers():
+            return wrong
         verified = subprocess.run([*MANAGE, "verify_ratings"], env=self.env, capture_output=True, text=True)
         print(verified.stdout, end="")
         return verified.stderr if verified.returncode else None

@@ -20,9 +20,8 @@ def hosted(*flags):
 def test_the_hosted_stack_loses_and_doubles_nothing():
     done = hosted("--requests", "300", "--kills", "5", "--outages", "1")
     assert done.returncode == 0, done.stderr
-    assert all(
-        each in done.stdout for each in ("PostgreSQL restarts: 1", "web kills", "worker kills", "a replay")
-    )
+    for each in "PostgreSQL restarts: 1", "web kills: 2", "worker kills: 1", "long-work kills: 2", "a replay":
+        assert each in done.stdout
 
 
 def test_the_run_fails_without_the_pool_lock():
@@ -31,6 +30,6 @@ def test_the_run_fails_without_the_pool_lock():
 
 
 def test_the_embedded_server_loses_and_doubles_nothing():
-    done = faults("--embedded", "--requests", "200", "--kills", "3")
+    done = faults("--embedded", "--requests", "200", "--kills", "5")
     assert done.returncode == 0, done.stderr
-    assert "web kills: 3" in done.stdout
+    assert all(each in done.stdout for each in ("web kills: 3", "long-work kills: 2", "imports: "))
