@@ -18,6 +18,7 @@ from tournaments.listings import (
 from tournaments.models import Entrant
 from tournaments.systems.cards import make_cards
 from tournaments.systems.keizer import Keizer
+from tournaments.systems.outcomes import Result
 from tournaments.systems.standings import SumLine
 from tournaments.tables import Table
 
@@ -27,9 +28,9 @@ class RoundLine(NamedTuple):
     result: str
     opponent: ListedEntrant | None
     side: Side | None
-    # The opponent's score as it stands, which most tie-breaks add up. It is empty before the standings.
+    # The opponent's score as it stands, which most tie-breaks add up. It can be empty.
     opponent_score: str
-    # None in a Keizer, which has `EntrantCard.sum_rows`, and for a game that has left the standings.
+    # None in a Keizer, which has `EntrantCard.sum_rows`, and for a game that does not count, or not yet.
     points: str | None
 
 
@@ -59,18 +60,22 @@ def build_entrant_card(entrant: Entrant, table: Table) -> EntrantCard:
     standings, (first_side, second_side) = build_standings(section, table), list_sides(section)
     rows = {row.entrant.id: row for row in standings.rows}
     unplaced = {id_ for id_, row in rows.items() if row.place is None}
+    # A Keizer goes by values, which are in its sum.
+    adds_up = not isinstance(section.system, Keizer)
     rounds = []
     for line in make_cards(table.snapshot, table.published_rounds).get(entrant.pk, []):
         opponent = entrants.get(line.opponent or 0)
-        has_points = not isinstance(section.system, Keizer) and not unplaced & {entrant.pk, line.opponent}
+        counts = line.result is not Result.OPEN and not unplaced & {entrant.pk, line.opponent}
         rounds.append(
             RoundLine(
                 round=line.round,
                 result=str(RESULT_LABELS[line.result]),
                 opponent=opponent,
                 side=(first_side if line.moves_first else second_side) if opponent else None,
-                opponent_score=rows[opponent.id].scores[0] if opponent and rows else "",
-                points=format_score(table.snapshot.scoring.points_for(line.result)) if has_points else None,
+                opponent_score=rows[opponent.id].scores[0] if opponent and rows and adds_up else "",
+                points=format_score(table.snapshot.scoring.points_for(line.result))
+                if counts and adds_up
+                else None,
             )
         )
 

@@ -156,11 +156,14 @@ class BoardRow:
         return self.outcome not in UNDECIDED
 
     @property
+    def is_reported(self) -> bool:
+        """Whether it has a report that is not confirmed."""
+        return not self.is_decided and self.status in (Status.WAITING, Status.DISPUTED)
+
+    @property
     def label(self) -> str:
         """The outcome in words. A report that is not confirmed is mentioned, but not given away."""
-        if not self.is_decided and self.status in (Status.WAITING, Status.DISPUTED):
-            return _("To be confirmed")
-        return str(OUTCOME_LABELS[self.outcome])
+        return _("To be confirmed") if self.is_reported else str(OUTCOME_LABELS[self.outcome])
 
 
 def select_round(table: Table, number: int) -> list[StoredBoard]:

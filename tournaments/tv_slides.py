@@ -43,6 +43,11 @@ class TvSection:
     # At the end.
     prizes: list[Prize]
 
+    @property
+    def has_handicaps(self) -> bool:
+        """Whether the pairings need a column for handicaps, and so the whole width of the screen."""
+        return any(row.board.handicap for row in self.pairings)
+
 
 class Slide(NamedTuple):
     """One screenful of a `TvSection`. `kind` names the list that its rows come from."""
@@ -127,12 +132,10 @@ def cut_slides(source: TvSection) -> list[Slide]:
     """Return the section's slides in the order that they are shown."""
     winners = [(prize.title, str(winner)) for prize in source.prizes for winner in prize.winners]
     standings = list(_cut(source, "standings", source.standings.rows))
-    # A handicap needs the width of the screen.
-    has_handicaps = any(row.board.handicap for row in source.pairings)
     return [
         *_cut(source, "prizes", winners, height=_WINNERS_A_SLIDE, most_columns=1),
         *_cut(source, "entrants", source.entrants),
-        *_cut(source, "pairings", source.pairings, most_columns=1 if has_handicaps else 2),
+        *_cut(source, "pairings", source.pairings, most_columns=1 if source.has_handicaps else 2),
         *_cut(source, "results", source.results),
         # While people look for their boards, only the leaders keep them waiting.
         *(standings[:1] if source.pairings and not source.results else standings),

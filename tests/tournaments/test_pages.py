@@ -16,7 +16,7 @@ from accounts.models import Player
 from nights.tv_links import make_screen
 from ratings.models import Rating
 from ratings.visibility import get_shown_ratings
-from tests.club import browser, person
+from tests.club import api, browser, person
 from tests.tournaments.large_fields import make_large_event
 from tests.tournaments.steps import Event
 from tournaments import entries, listings
@@ -187,7 +187,7 @@ def test_a_card_explains_each_tiebreak(club):
     assert "Buchholz (BH) 2 The sum of your opponents’ scores." in text
 
 
-def test_a_keizer_card_adds_up_to_the_score(club):
+def test_a_keizer_card_adds_up_to_the_score_for_its_entrant_and_the_arbiters(club):
     event = Event(club, [*four(club), club.kid], system_name="keizer")
     event.finish(event.pair(absent=[club.kid]))
     event.play()
@@ -196,7 +196,9 @@ def test_a_keizer_card_adds_up_to_the_score(club):
         card = build_entrant_card(entrant, event.table)
         assert [row.line.round for row in card.sum_rows] == [None, 1, 2]
         assert float(sum(row.line.points for row in card.sum_rows)) == event.points()[str(entrant)]
-    assert "100% of the opponent’s value" in read(club.ana, "entrant", event.entrant(club.dan).pk)
+    for viewer, sees_sum in (club.dan, True), (club.ana, False), (club.olga, True):
+        text = read(viewer, "entrant", event.entrant(club.dan).pk)
+        assert ("100% of the opponent’s value" in text) == sees_sum
 
 
 @pytest.mark.parametrize(
@@ -221,6 +223,8 @@ def test_no_page_shows_a_rating_a_given_number_or_a_starting_number(club, evenin
     screen = make_screen(actor=club.olga, castle=club.castle)
 
     texts = [read(viewer, *route) for viewer in (club.ana, club.olga) for route in list_routes(event)]
+    standings = api(club.ana).get(f"/api/v1/sections/{event.section.pk}/standings/").json()
+    assert {row["tiebreaks"].get("ARO") for row in standings["rows"]} == {None}
     for _turn in range(3):
         texts.append(read(None, "tv", screen.code))
         evening.shift(9)
@@ -290,7 +294,7 @@ def test_a_player_has_a_line_for_each_tournament_with_the_rating_after_it(club, 
 
     assert (line.day, line.games, line.points, line.place) == (date(2026, 6, 9), 2, 2, 1)
     assert line.rating_after.number == after.number
-    assert f"Place 1 of 4 · Score 2 from 2 games {after.text}" in read(club.ana, "player", club.dan.pk)
+    assert f"Place 1 of 4 Score 2 from 2 games {after.text}" in read(club.ana, "player", club.dan.pk)
 
 
 def test_a_players_tournaments_keep_a_hidden_rating_and_another_castle_out(club):

@@ -82,7 +82,7 @@ def entrant_page(request: HttpRequest, entrant_id: int) -> HttpResponse:
         "table": table,
         "progress": listings.describe_progress(section, table),
         "build_card": partial(build_entrant_card, entrant, table),
-        "may_change": viewer.acts_for(entrant.player) or may_run(viewer, section.tournament),
+        "is_own_or_arbiter": viewer.acts_for(entrant.player) or may_run(viewer, section.tournament),
         "has_page": get_known_players(viewer).filter(pk=entrant.player_id).exists(),
     }
     return render(request, "tournaments/entrant.html", context)

@@ -17,6 +17,7 @@ from tournaments.models import Section
 from tournaments.prizes import list_prizes
 from tournaments.systems.cards import make_cards
 from tournaments.systems.standings import Standing
+from tournaments.systems.tiebreaks import RATING_TIEBREAKS
 from tournaments.tables import Table, get_table
 
 
@@ -26,7 +27,9 @@ class StandingSerializer(OutputSerializer):
         allow_null=True, help_text="A complete tie shares it. Null for one who has left the standings."
     )
     points = serializers.FloatField()
-    tiebreaks = serializers.DictField(child=serializers.FloatField(allow_null=True), help_text="By code.")
+    tiebreaks = serializers.DictField(
+        child=serializers.FloatField(allow_null=True), help_text="By code. One that uses ratings is null."
+    )
     withdrawn = serializers.BooleanField()
 
 
@@ -93,7 +96,9 @@ def _describe_standing(row: Standing, names: Names) -> dict[str, Any]:
         "entrant": names[row.entrant],
         "place": row.place,
         "points": row.points,
-        "tiebreaks": row.tiebreaks,
+        "tiebreaks": {
+            code: None if code in RATING_TIEBREAKS else each for code, each in row.tiebreaks.items()
+        },
         "withdrawn": row.withdrawn,
     }
 
