@@ -8,8 +8,7 @@ from typing import Any
 
 from django.core import serializers
 from django.db import IntegrityError, transaction
-from django.db.models import Model
-from django.db.models.deletion import get_candidate_relations_to_delete
+from django.db.models import ManyToOneRel, Model
 
 from accounts.models import Player
 from core.bulk import pack_ids
@@ -54,7 +53,8 @@ class Journal:
     def _record_deletion(self, row: Model) -> None:
         self.deleted += json.loads(serializers.serialize("json", [row]))
         # Unlike `related_objects`, these include the relations that have no reverse name.
-        for relation in get_candidate_relations_to_delete(row._meta):
+        fields = row._meta.get_fields(include_hidden=True)
+        for relation in (each for each in fields if isinstance(each, ManyToOneRel)):
             for dependant in relation.related_model._base_manager.filter(**{relation.field.name: row}):
                 self._record_deletion(dependant)
 
