@@ -20,6 +20,7 @@ from formats.records import (
     Row,
 )
 from formats.text import split_rows
+from formats.tournament_notes import apply_notes
 from formats.tournaments import Findings, TournamentRecord
 
 
@@ -111,7 +112,7 @@ def _add_origin(record: Record, part: str, hints: Hints) -> Record:
 
 def _read_part(content: Content, hints: Hints) -> Findings:
     if isinstance(content, str) and (reader := find_text_reader(content)):
-        return reader.read_games(content, hints)
+        return apply_notes(content, reader.read_games(content, hints))
     rows = _as_rows(content)
     # This also limits a list of members, which is tried as a table of results first.
     check_game_count(len(rows) - limits.ROWS_ABOVE_A_HEADER)

@@ -28,6 +28,7 @@ class Mark(StrEnum):
     FULL_POINT_BYE = "full_point_bye"
     REQUESTED_BYE = "requested_bye"
     ABSENCE = "absence"
+    CLUB_DUTY = "club_duty"
 
 
 MARKS_OF_RESULT = {
@@ -49,6 +50,10 @@ class EntrantRecord:
     # For McMahon, either what is added to the start, or the start itself on the file's own scale.
     correction: int = 0
     start: int | None = None
+    # Only Rookery's own files say these three. They are as in `tournaments.systems.sections.Entrant`.
+    first_round: int = 1
+    last_round: int | None = None
+    previous_place: int | None = None
     # By federation.
     ids: Mapping[str, str] = field(default_factory=dict)
 
@@ -63,6 +68,8 @@ class BoardRecord:
     marks: tuple[Mark, ...]
     odds: Odds = _EVEN
     colours_known: bool = True
+    # The ranks that the first player receives, if the file says. Otherwise they follow from the odds.
+    handicap: int | None = None
 
     @property
     def is_pair(self) -> bool:

@@ -11,11 +11,14 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 from django_stubs_ext import StrOrPromise
 
+from formats.tournament_notes import add_notes
+from formats.tournaments import ROUND_ROBIN, SWISS
 from formats.writers import egd, fesa, trf
-from tournaments.federation_files import EventDetails, build_crosstable, build_trf, name_event
+from tournaments.federation_files import EventDetails, build_crosstable, build_notes, build_trf, name_event
 from tournaments.federation_ids import Federation
 from tournaments.models import Section
 from tournaments.standings_csv import write_standings
+from tournaments.systems.settings import Scoring
 from tournaments.tables import Table, get_table
 
 
@@ -33,15 +36,22 @@ class ExportFormat:
 
 
 def _write_trf(section: Section, table: Table, details: EventDetails) -> str:
-    return trf.write_tournament(build_trf(section, table, details)).decode()
+    text = trf.write_tournament(build_trf(section, table, details)).decode()
+    # A file that can go to FIDE is left plain. It has all that the standings of such a section depend on.
+    is_usual = section.system_name in (SWISS, ROUND_ROBIN) and table.snapshot.scoring == Scoring()
+    if is_usual and table.is_finished:
+        return text
+    return add_notes(text, build_notes(section, table, by_place=False), comment="###", line_end="\r\n")
 
 
 def _write_egd(section: Section, table: Table, details: EventDetails) -> str:
-    return egd.write_tournament(build_crosstable(section, table, details, Federation.EGD))
+    text = egd.write_tournament(build_crosstable(section, table, details, Federation.EGD))
+    return add_notes(text, build_notes(section, table, by_place=True), comment=";")
 
 
 def _write_fesa(section: Section, table: Table, details: EventDetails) -> str:
-    return fesa.write_tournament(build_crosstable(section, table, details, Federation.FESA))
+    text = fesa.write_tournament(build_crosstable(section, table, details, Federation.FESA))
+    return add_notes(text, build_notes(section, table, by_place=True), comment=";")
 
 
 STANDINGS = ExportFormat(

@@ -8,6 +8,7 @@ from decimal import Decimal
 from django.db.models import Max
 from django.utils import timezone
 
+from formats.tournaments import BoardRecord, EntrantRecord, Mark, TournamentRecord
 from formats.writers import trf
 from formats.writers.crosstable import Cell, Crosstable, Row
 from games.models import Game, Status
@@ -100,6 +101,51 @@ def build_crosstable(
         time_control=details.time_control,
         egf_class=details.egf_class,
         rows=rows,
+    )
+
+
+def build_notes(section: Section, table: Table, *, by_place: bool) -> TournamentRecord:
+    """Return what `add_notes` needs, with the entrants by place or else by starting number."""
+    snapshot, ranks = table.snapshot, dict(section.entrants.values_list("pk", "rank"))
+    entrants = snapshot.entrants_by_id
+    in_order = (
+        [entrants[row.entrant] for row in _get_standings(section, table)] if by_place else snapshot.seeds
+    )
+    numbers = {entrant.id: number for number, entrant in enumerate(snapshot.seeds, 1)}
+    return TournamentRecord(
+        event=name_event(section),
+        discipline=section.tournament.discipline,
+        system=section.system_name,
+        rounds=snapshot.rounds,
+        days={each.number: each.day for each in section.rounds.all() if each.day},
+        top_seed_moves_first=section.top_seed_moves_first,
+        board_size=section.tournament.board_size,
+        tiebreaks=section.tiebreaks,
+        scoring=section.scoring,
+        settings=section.settings,
+        entrants=[
+            EntrantRecord(
+                name=each.name,
+                starting_number=numbers[each.id],
+                rating=each.rating,
+                rank=ranks.get(each.id, ""),
+                correction=each.correction,
+                first_round=each.first_round,
+                last_round=each.last_round,
+                previous_place=each.previous_place,
+            )
+            for each in in_order
+        ],
+        boards=[
+            BoardRecord(
+                board.round,
+                tuple(entrants[id_].name for id_ in board.entrants),
+                tuple(map(Mark, board.outcome.results)),
+                handicap=board.handicap,
+            )
+            for board in snapshot.boards
+            if (board.handicap or not can_be_rated(board)) and set(board.outcome.results) <= set(Mark)
+        ],
     )
 
 

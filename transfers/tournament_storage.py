@@ -134,6 +134,9 @@ def _add_entrants(section: Section, filed: FiledSection, records: Sequence[Entra
             rating=None if player.gone else each.rating,
             rank=each.rank,
             correction=each.correction,
+            first_round=each.first_round,
+            last_round=each.last_round,
+            previous_place=each.previous_place,
         )
         # By name, or the order of the ids would show the seeds.
         for each in sorted(records, key=lambda each: each.name)
@@ -157,7 +160,7 @@ def _add_pairings(section: Section, filed: FiledSection, boards: Sequence[BoardR
             if others:
                 last_numbers[board.round] += 1
                 pairing.second, pairing.number = others[0], last_numbers[board.round]
-                pairing.handicap = count_handicap(record.discipline, board.odds, table)
+                pairing.handicap = board.handicap or count_handicap(record.discipline, board.odds, table)
                 pairing.game_id = filed.game_ids.get(board)
             if pairing.outcome == Outcome.NO_RESULT and board.round < record.rounds_paired:
                 pairing.outcome = Outcome.POSTPONED.value

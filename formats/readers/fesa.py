@@ -12,7 +12,10 @@ from ratings.engine.disciplines import Odds
 
 _HEADER = re.compile(r"^[ \t]*Nr\.?[ \t]+Name\b.*\b(Nat|Grade|ELO)\b", re.M)
 # The name ends at the nationality or, in a file sent in by an organizer, at a bracket.
-_PLAYER = re.compile(r"\s*(\d{1,5})\s+(\[.{1,90}\]|\D{1,90}?)(?:\s+[A-Z]{2,3})?\s+([\d\[].*)")
+_NAME_IN_BRACKETS = r"\[[^\]]{1,90}\] *\[[^\]]{0,90}\]|\[.{1,90}\]"
+_PLAYER = re.compile(
+    rf"\s*(\d{{1,5}})\s+(?:N\s+(?=\[))?({_NAME_IN_BRACKETS}|\D{{1,90}}?)(?:\s+[A-Z]{{2,3}})?\s+([\d\[].*)"
+)
 _CELL = re.compile(r"(?<!\S)(\d{1,5})([+=-])(#?)(?:\(([+-])(\w+) ?\))?")
 # FESA knows players by name. Rookery's own export adds their ids as comments.
 _ID = re.compile(r"^; Id of (\d{1,5}): (\S+)", re.M)

@@ -113,7 +113,7 @@ def play_handicap_round(club, discipline):
 
 
 def list_words(text):
-    return [" ".join(line.split()) for line in text.splitlines()]
+    return [" ".join(line.split()) for line in text.splitlines() if not line.startswith("; Rookery")]
 
 
 def test_the_egd_table_is_ascii_and_each_cell_has_its_colour_and_stones(club):
