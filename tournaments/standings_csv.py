@@ -18,10 +18,11 @@ def write_standings(table: Table) -> str:
     text = io.StringIO()
     writer = csv.writer(text, lineterminator="\n")
     writer.writerow(["place", "player", "points", *codes])
-    for row in table.standings:
+    # Entrants who tie completely are numbered on, by name, as in the tables that clubs publish.
+    for number, row in enumerate(table.standings, 1):
         name = escape_formula(table.snapshot.entrants_by_id[row.entrant].name)
         tiebreaks = [_format_tiebreak(code, row.tiebreaks.get(code)) for code in codes]
-        writer.writerow([row.place, name, format_number(row.points, 1), *tiebreaks])
+        writer.writerow([number if row.place else "", name, format_number(row.points, 1), *tiebreaks])
     return text.getvalue()
 
 

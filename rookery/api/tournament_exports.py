@@ -65,7 +65,9 @@ class SectionExport(Endpoint):
             raise Http404
         form = make_details_form(FORMATS[kind], request.query_params)
         if not form.is_valid():
-            raise serializers.ValidationError({name: list(causes) for name, causes in form.errors.items()})
+            raise serializers.ValidationError(
+                {name: list(map(str, causes)) for name, causes in form.errors.items()}
+            )
         return make_download(section, FORMATS[kind], EventDetails(**form.cleaned_data))
 
 

@@ -90,7 +90,7 @@ def test_the_standings_are_csv_that_is_safe_in_a_spreadsheet(club):
         "place,player,points,BH,SB,WIN",
         '1,"\'=Ana, A",2.0,2.0,2.00,2',
         "2,Ben,1.0,2.0,0.00,1",
-        "2,Cat,1.0,2.0,0.00,1",
+        "3,Cat,1.0,2.0,0.00,1",
         "4,Dan,0.0,2.0,0.00,0",
     ]
 
