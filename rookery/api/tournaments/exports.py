@@ -66,7 +66,7 @@ class SectionExport(Endpoint):
         form = make_details_form(FORMATS[kind], request.query_params)
         if not form.is_valid():
             raise serializers.ValidationError(
-                {name: [*map(str, causes)] for name, causes in form.errors.items()}
+                {name: list(map(str, causes)) for name, causes in form.errors.items()}
             )
         return make_download(section, FORMATS[kind], EventDetails(**form.cleaned_data))
 
