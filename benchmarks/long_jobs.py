@@ -10,7 +10,7 @@ from accounts.guests import create_guest
 from castles.founding import found_castle
 from comparisons import studies
 from comparisons.models import FederationNumber, Study
-from core.snapshots import read_snapshot
+from core.consistent_reads import read_snapshot
 from games.models import Game, Import, Statement
 from ratings.engine.rules import GAMES_FOR_A_NUMBER
 from ratings.models import Pool, Rating

@@ -11,7 +11,7 @@ from django.utils.translation import gettext_lazy as _
 from accounts.models import Player, mark_namesakes
 from accounts.names import LONGEST_NAME
 from castles.audit_texts import AUDIT_TEXTS, AuditAction
-from castles.notice_texts import NOTICE_TEXTS, NoticeKind
+from castles.notice_kinds import NOTICE_TEXTS, NoticeKind
 from core.staging import Stageable, StageableManager
 
 DAY_ENDS_AT = timedelta(hours=5)
@@ -228,7 +228,7 @@ class Notice(models.Model):
 
     to = models.ForeignKey(Player, models.CASCADE, related_name="notices")
     kind = models.CharField(max_length=12, choices=NoticeKind)
-    # With `kind`, it picks the sentence from `castles/notice_texts.py`.
+    # With `kind`, it picks the sentence from `castles/notice_kinds.py`.
     outcome = models.CharField(max_length=20, blank=True)
     game = models.ForeignKey("games.Game", models.CASCADE, null=True, blank=True, related_name="notices")
     castle = models.ForeignKey(Castle, models.CASCADE, null=True, blank=True, related_name="+")

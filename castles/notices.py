@@ -9,7 +9,7 @@ from django.utils import timezone
 from accounts.models import Player
 from castles.models import Castle, Delivery, Notice
 from castles.notice_channels import CHANNELS
-from castles.notice_texts import NOTICE_TEXTS
+from castles.notice_kinds import NOTICE_TEXTS
 from core.staging import IsPublished
 
 logger = logging.getLogger(__name__)

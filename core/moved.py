@@ -64,7 +64,7 @@ MOVED = {
     "games.reporting.report": "games.reports.report_result",
     "games.reporting.revive": "games.lapsed_games.revive_game",
     "games.reporting.withdraw": "games.reports.withdraw_report",
-    "games.roster.SameAs": "transfers.player_names.SameAs",
+    "games.roster.SameAs": "transfers.imported_players.SameAs",
     "games.rulings.rule": "games.rulings.rule_on_game",
     "games.rulings.uphold": "games.rulings.uphold_claim",
     "games.suspending.set_suspended": "games.suspension.set_suspended",

@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 
 from accounts.models import Player
 from castles.access import get_current_memberships, require_organizer
-from castles.notice_texts import NoticeKind
+from castles.notice_kinds import NoticeKind
 from castles.notices import notify_player
 from nights import call_offs, pairing
 from nights.models import Board, Night, State

@@ -3,7 +3,7 @@
 from django.db import transaction
 
 from accounts.models import Player
-from castles.notice_texts import NoticeKind
+from castles.notice_kinds import NoticeKind
 from castles.notices import notify_player
 from games.models import Game, Statement
 from nights.locks import lock_open_night

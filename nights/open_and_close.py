@@ -16,8 +16,8 @@ from games.locks import lock_game
 from games.rulings import uphold_claim
 from nights.locks import lock_evening
 from nights.models import Night
+from nights.night_games import get_unfinished_games
 from nights.night_settings import NightSettings
-from nights.results import get_unfinished_games
 
 
 @transaction.atomic

@@ -15,7 +15,7 @@ from games.history import Counting, HistoryLine, build_history_lines
 from games.models import PLAYED, Game, Status
 from nights.access import get_known_nights
 from nights.models import Attendance, Night
-from nights.results import get_night_games, get_unreported_games
+from nights.night_games import get_night_games, get_unreported_games
 from ratings.visibility import ShownRating, get_shown_ratings
 
 _OFFERED_FOR = timedelta(days=3)

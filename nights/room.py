@@ -20,7 +20,7 @@ from core.bulk import pack_ids
 from core.hashing import make_digest
 from games.models import Game, Statement, Status
 from nights.models import Attendance, Board, Night, State
-from nights.results import get_unreported_games
+from nights.night_games import get_unreported_games
 from nights.tournament_boards import match_boards_in_play
 
 

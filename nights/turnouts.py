@@ -12,7 +12,7 @@ from django.db.models import Min, QuerySet
 from castles.models import Castle
 from games.models import PLAYED
 from nights.models import Attendance, Night
-from nights.results import get_night_games
+from nights.night_games import get_night_games
 
 _DAYS_OF_ATTENDANCE = 52
 # Stands for all of a Castle's disciplines together.

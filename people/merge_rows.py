@@ -18,8 +18,8 @@ from people.player_references import DELETE, MOVE, REFERENCES
 from ratings import pending_changes
 from ratings.models import Cause, RankReset, StartingLevel
 from tournaments.merging import discard_drafts_of, list_entrants_games, list_spare_entrants
+from transfers.imported_players import make_name_key
 from transfers.models import Merge
-from transfers.player_names import make_name_key
 
 Status = Membership.Status
 _STRONGEST_STATUS_FIRST: list[str] = [Status.ADMITTED, Status.ASKED, Status.LEFT]

@@ -23,8 +23,8 @@ from people.duplicate_games import find_duplicates_before_merge, rule_or_request
 from people.merge_checks import require_one_person
 from people.merge_journal import Journal
 from people.merge_rows import combine_players, separate_players
+from transfers.imported_players import make_name_key
 from transfers.models import Merge
-from transfers.player_names import make_name_key
 
 
 @transaction.atomic

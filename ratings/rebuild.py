@@ -10,8 +10,8 @@ from django.db import connection, transaction
 from django.db.models import F
 
 from core.bulk import split_into_chunks
+from core.consistent_reads import read_snapshot
 from core.short_writes import update_in_chunks, write_in_chunks
-from core.snapshots import read_snapshot
 from ratings import certificates, ledger
 from ratings.engine.rules import Outcome, Played
 from ratings.full_replay import FullReplay, GameSource, WrongRating

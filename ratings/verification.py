@@ -8,7 +8,7 @@ from heapq import merge
 from itertools import groupby
 from typing import NamedTuple
 
-from core.snapshots import read_snapshot
+from core.consistent_reads import read_snapshot
 from ratings import ledger
 from ratings.engine.rules import Outcome, Played
 from ratings.full_replay import FullReplay, GameSource, WrongRating

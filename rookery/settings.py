@@ -207,7 +207,7 @@ SPECTACULAR_SETTINGS = {
         "DisciplineEnum": "castles.models.Discipline",
         "LookupStatusEnum": "ratings.models.Lookup.Status",
         "StatementKindEnum": "games.models.Statement.Kind",
-        "NoticeKindEnum": "castles.notice_texts.NoticeKind",
+        "NoticeKindEnum": "castles.notice_kinds.NoticeKind",
         "LinkKindEnum": "castles.models.AccessLink.Kind",
         "HintKindEnum": "nights.farming.HintKind",
         "StateEnum": "nights.models.State",

@@ -7,11 +7,11 @@ from django.utils.translation import gettext_lazy as _
 
 from tournaments.listings import Column, StandingRow, build_standings, format_score, list_sides
 from tournaments.models import Section
+from tournaments.standings_cache import Table
 from tournaments.systems.cards import CardLine, make_cards
 from tournaments.systems.keizer import Keizer
 from tournaments.systems.outcomes import Result
 from tournaments.systems.round_robin import RoundRobin
-from tournaments.tables import Table
 
 _MARKS = {Result.FORFEIT_WIN: "+", Result.FORFEIT_LOSS: "−", Result.OPEN: "·"}
 _NOTES = {

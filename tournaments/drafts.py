@@ -24,9 +24,9 @@ from tournaments.round_robins import fit_rounds_to_field
 from tournaments.sections import discard_draft
 from tournaments.seeding import assign_starting_numbers, number_latecomers
 from tournaments.snapshots import Snapshot, take_snapshot
-from tournaments.systems.breaches import Breach
 from tournaments.systems.outcomes import Outcome
 from tournaments.systems.round_robin import RoundRobin
+from tournaments.systems.rule_checks import Breach
 from tournaments.systems.sections import Pair, PairingRequest
 
 

@@ -16,11 +16,11 @@ from tournaments.listings import (
     list_sides,
 )
 from tournaments.models import Entrant
+from tournaments.standings_cache import Table
 from tournaments.systems.cards import make_cards
 from tournaments.systems.keizer import Keizer
 from tournaments.systems.outcomes import Result
 from tournaments.systems.standings import SumLine
-from tournaments.tables import Table
 
 
 class RoundLine(NamedTuple):

@@ -15,23 +15,23 @@ from django.utils.translation import gettext as _
 from accounts.models import Player
 from castles.access import require_open
 from castles.audit_log import Action, log_action
-from castles.notice_texts import NoticeKind
+from castles.notice_kinds import NoticeKind
 from castles.notices import notify_player
 from core.coded_errors import CodedError
 from games.access import require_members
 from games.models import Game, Schedule, Status
 from tournaments.access import may_run, require_may_run
 from tournaments.boards import drop_games, lock_games
-from tournaments.classes import clean_number, clean_rank, list_junior_ids, require_within_limits
+from tournaments.class_limits import clean_number, clean_rank, list_junior_ids, require_within_limits
 from tournaments.errors import refuse_coded_errors
 from tournaments.locks import lock_tournament, reload_rows
 from tournaments.models import Entrant, Pairing, Round, Section
 from tournaments.round_robins import schedule_owed_games
 from tournaments.seeding import note_seen_levels, number_latecomers
+from tournaments.standings_cache import get_table
 from tournaments.systems.errors import ErrorCode
 from tournaments.systems.outcomes import Outcome
 from tournaments.systems.round_robin import RoundRobin
-from tournaments.tables import get_table
 
 # What can be given for a round before it is paired. Players themselves can choose only the first.
 ABSENCES = Outcome.REQUESTED_BYE, Outcome.ABSENCE, Outcome.CLUB_DUTY, Outcome.FULL_POINT_BYE

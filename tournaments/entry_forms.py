@@ -8,7 +8,7 @@ from django.utils.formats import date_format
 from django.utils.translation import gettext as _
 
 from core.widgets import LongSelect
-from tournaments.classes import HIGHEST_NUMBER, LOWEST_NUMBER
+from tournaments.class_limits import HIGHEST_NUMBER, LOWEST_NUMBER
 from tournaments.entries import ABSENCES
 from tournaments.labels import OUTCOME_LABELS
 from tournaments.models import Entrant, Pairing, Round

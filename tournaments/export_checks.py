@@ -12,9 +12,9 @@ from tournaments.exports import EGD, FESA, TRF, ExportFormat
 from tournaments.federation_files import can_be_rated
 from tournaments.federation_ids import Federation, get_entrants_ids
 from tournaments.models import Entrant, Section
+from tournaments.standings_cache import UNDECIDED, Table, get_table
 from tournaments.systems.cards import make_cards
 from tournaments.systems.trf_rows import is_scored_as_marked
-from tournaments.tables import UNDECIDED, Table, get_table
 
 
 @dataclass(frozen=True)

@@ -17,9 +17,9 @@ from formats.writers import egd, fesa, trf
 from tournaments.federation_files import EventDetails, build_crosstable, build_notes, build_trf, name_event
 from tournaments.federation_ids import Federation
 from tournaments.models import Section
+from tournaments.standings_cache import Table, get_table
 from tournaments.standings_csv import write_standings
 from tournaments.systems.settings import Scoring
-from tournaments.tables import Table, get_table
 
 
 @dataclass(frozen=True)

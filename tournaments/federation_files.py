@@ -16,13 +16,13 @@ from ratings.engine.disciplines import Odds
 from tournaments.federation_ids import Federation, get_entrants_ids
 from tournaments.models import Section
 from tournaments.snapshots import RESULT_OF_OUTCOME, Snapshot
+from tournaments.standings_cache import Table
 from tournaments.systems.cards import CardLine, make_cards, sum_points
 from tournaments.systems.mcmahon import McMahonSettings
 from tournaments.systems.outcomes import Result
 from tournaments.systems.sections import Board
 from tournaments.systems.standings import Standing
 from tournaments.systems.trf_rows import make_trf
-from tournaments.tables import Table
 
 _MARKS = {Result.WIN: "+", Result.DRAW: "=", Result.LOSS: "-"}
 

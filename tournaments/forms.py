@@ -16,7 +16,7 @@ from core.form_guard import list_initial_facts
 from core.widgets import LongSelect
 from games.details import Speed
 from ratings.engine.disciplines import RANKED
-from tournaments.classes import count_rank, name_rank
+from tournaments.class_limits import count_rank, name_rank
 from tournaments.labels import SETTING_LABELS, SYSTEM_SUGGESTIONS
 from tournaments.models import LONGEST_NAME, Section, Tournament
 from tournaments.sections import SectionSettings

@@ -19,10 +19,10 @@ from games.views.wording import describe_handicap
 from tournaments.labels import OUTCOME_LABELS
 from tournaments.models import Section
 from tournaments.snapshots import StoredBoard
+from tournaments.standings_cache import UNDECIDED, Table
 from tournaments.systems.cards import make_cards
 from tournaments.systems.outcomes import Outcome, Result
 from tournaments.systems.tiebreaks import RATING_TIEBREAKS
-from tournaments.tables import UNDECIDED, Table
 
 
 @dataclass(frozen=True)

@@ -73,7 +73,7 @@ class Section(models.Model):
     is_any_order = models.BooleanField(default=False)
     # For a Keizer: the section whose final order is the first order here.
     previous = models.ForeignKey("self", models.SET_NULL, null=True, blank=True, related_name="+")
-    # Who may enter, as a rating or a rank in text. See `tournaments.classes`.
+    # Who may enter, as a rating or a rank in text. See `tournaments.class_limits`.
     lowest_level = models.CharField(max_length=10, blank=True)
     highest_level = models.CharField(max_length=10, blank=True)
     juniors_only = models.BooleanField(default=False)

@@ -13,8 +13,8 @@ from ratings.visibility import ShownRating, get_rating_effects
 from tournaments.access import get_known_tournaments
 from tournaments.listings import format_score
 from tournaments.models import Entrant, Round
+from tournaments.standings_cache import get_table
 from tournaments.systems.outcomes import Result
-from tournaments.tables import get_table
 
 
 @dataclass(frozen=True)

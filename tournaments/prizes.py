@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 from django.utils.translation import gettext as _
 
-from tournaments.classes import compare_with_level, list_junior_ids
+from tournaments.class_limits import compare_with_level, list_junior_ids
 from tournaments.models import Entrant, Section
-from tournaments.tables import Table
+from tournaments.standings_cache import Table
 
 
 class Prize(NamedTuple):

@@ -7,8 +7,8 @@ from django.utils import timezone
 from core.bulk import insert_objects
 from tournaments.boards import create_games, list_board_numbers
 from tournaments.models import Pairing, Round
+from tournaments.standings_cache import UNDECIDED
 from tournaments.systems.sections import Board
-from tournaments.tables import UNDECIDED
 
 
 def store_draft(round_: Round, boards: Iterable[Board]) -> None:

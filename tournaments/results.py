@@ -28,8 +28,8 @@ from tournaments.entries import ABSENCES, require_not_withdrawn
 from tournaments.locks import lock_tournament, reload_rows
 from tournaments.models import Entrant, Pairing, Round
 from tournaments.snapshots import RESULT_OF_OUTCOME, read_board, swap_outcome
+from tournaments.standings_cache import UNDECIDED
 from tournaments.systems.outcomes import Outcome
-from tournaments.tables import UNDECIDED
 
 FORFEITS = Outcome.FIRST_FORFEITED, Outcome.SECOND_FORFEITED, Outcome.BOTH_FORFEITED
 OUTCOMES_OF_A_PAIR = *RESULT_OF_OUTCOME, *FORFEITS, *UNDECIDED

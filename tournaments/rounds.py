@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 from accounts.models import Player
 from castles.access import require_open
 from castles.audit_log import Action, log_action
-from castles.notice_texts import NoticeKind
+from castles.notice_kinds import NoticeKind
 from castles.notices import get_readers, notify_readers
 from games.access import require_members
 from games.models import Game, Status

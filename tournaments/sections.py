@@ -19,7 +19,7 @@ from games.models import Game, Schedule, Status
 from ratings.engine.disciplines import RANKED
 from ratings.models import get_constants
 from tournaments.boards import lock_games
-from tournaments.classes import clean_level
+from tournaments.class_limits import clean_level
 from tournaments.errors import refuse_coded_errors
 from tournaments.locks import lock_tournament, reload_rows
 from tournaments.models import LONGEST_NAME, MOST_SECTIONS, Pairing, Round, Section, Tournament

@@ -9,10 +9,10 @@ from accounts.models import Privacy
 from ratings.engine.disciplines import RANKED
 from ratings.rank_resets import get_declared_ratings
 from ratings.visibility import get_ratings_shown_to_all
-from tournaments.classes import count_rank
+from tournaments.class_limits import count_rank
 from tournaments.models import Entrant, Section
+from tournaments.standings_cache import get_table
 from tournaments.systems.mcmahon import McMahon
-from tournaments.tables import get_table
 
 
 def note_seen_levels(section: Section, entrants: Sequence[Entrant]) -> None:

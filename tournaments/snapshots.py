@@ -7,7 +7,7 @@ from django.db.models import Q, QuerySet
 
 from games.models import Status
 from games.terms import Result
-from tournaments.classes import count_rank
+from tournaments.class_limits import count_rank
 from tournaments.models import Pairing, Round, Section
 from tournaments.systems import sections as plain
 from tournaments.systems.outcomes import Outcome

@@ -6,7 +6,7 @@ from decimal import Decimal
 
 from core.spreadsheets import escape_formula
 from formats.writers.crosstable import format_number
-from tournaments.tables import Table
+from tournaments.standings_cache import Table
 
 # The fewest decimals of a tie-break, by its code up to any "/". The rest count wins, places or ranks.
 _DECIMALS = {"BH": 1, "FB": 1, "PS": 1, "KS": 1, "SB": 2, "AOB": 2}

@@ -14,7 +14,7 @@ from castles.audit_log import Action, log_action
 from castles.disciplines import require_played_at
 from castles.locks import block_merges
 from castles.models import Castle
-from castles.notice_texts import NoticeKind
+from castles.notice_kinds import NoticeKind
 from castles.notices import notify_readers
 from games.access import require_members
 from games.details import clean_details

@@ -17,7 +17,7 @@ from tournaments.listings import BoardRow, ListedEntrant, NameRow, Standings
 from tournaments.models import Entrant, Round, Section
 from tournaments.prizes import Prize, list_prizes
 from tournaments.snapshots import StoredBoard
-from tournaments.tables import Table, get_table
+from tournaments.standings_cache import Table, get_table
 
 ROWS_A_COLUMN = 14
 _WINNERS_A_SLIDE = 7

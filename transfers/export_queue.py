@@ -14,7 +14,7 @@ from django.utils import timezone
 from accounts.models import Player
 from castles.access import require_organizer
 from castles.models import Castle
-from core.snapshots import read_snapshot
+from core.consistent_reads import read_snapshot
 from formats.writing import WRITERS
 from transfers import exports
 from transfers.models import ExportFile, ExportRequest

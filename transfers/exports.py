@@ -11,7 +11,7 @@ from formats.writing import Writer
 from games.models import Status
 from ratings.engine.disciplines import Odds
 from transfers.duplicate_rows import match_imported_games
-from transfers.player_names import Roster
+from transfers.imported_players import Roster
 
 _COLUMNS = (
     *("played_at", "day", "is_imported", "result", "discipline", "event", "friendly", "colours_known"),

@@ -14,8 +14,8 @@ from core.hashing import make_digest
 from formats.tournaments import TournamentRecord
 from games.models import Import
 from tournaments.models import FederationId
+from transfers.imported_players import Roster
 from transfers.models import ImportedIds
-from transfers.player_names import Roster
 
 
 class NewId(NamedTuple):

@@ -16,7 +16,7 @@ from django.utils.translation import gettext as _
 from castles.models import Castle
 from games.models import Statement
 from transfers.import_plan import Plan
-from transfers.player_names import Roster
+from transfers.imported_players import Roster
 
 
 class OvertakenError(ValidationError):

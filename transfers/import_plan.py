@@ -18,7 +18,7 @@ from ratings.models import Source, StartingLevel
 from transfers.duplicate_rows import Doubt, DuplicateFinder, Lookalike
 from transfers.file_errors import ImportCode
 from transfers.games_at_other_castles import find_games_elsewhere
-from transfers.player_names import Roster
+from transfers.imported_players import Roster
 from transfers.row_identity import Row, build_rows
 
 Answer = Literal["ask", "skip", "add"]

@@ -13,7 +13,7 @@ from games.played import make_played
 from games.terms import Terms
 from ratings.engine.rules import Played
 from transfers.duplicate_rows import Lookalike
-from transfers.player_names import Roster, make_name_key
+from transfers.imported_players import Roster, make_name_key
 from transfers.row_identity import Row
 
 

@@ -21,7 +21,7 @@ from transfers import import_undo, staging
 from transfers.duplicate_rows import Doubt
 from transfers.import_plan import Lookalikes, Plan, plan_levels
 from transfers.imported_games import must_accept
-from transfers.player_names import Roster, SameAs
+from transfers.imported_players import Roster, SameAs
 from transfers.row_identity import Row
 from transfers.staging import Draft
 from transfers.tournament_plan import plan_results

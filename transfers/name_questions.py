@@ -10,7 +10,7 @@ from accounts.models import Player
 from accounts.names import add_player_number
 from castles.access import get_members
 from castles.models import Castle
-from transfers.player_names import Roster, make_name_key
+from transfers.imported_players import Roster, make_name_key
 from transfers.similar_names import find_similar_names, sort_by_spelling
 
 

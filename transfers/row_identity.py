@@ -16,7 +16,7 @@ from core.hashing import make_digest
 from formats.records import GameRecord, Problem, Record
 from games.dates import resolve_played_at
 from games.terms import Terms
-from transfers.player_names import Roster, make_name_key
+from transfers.imported_players import Roster, make_name_key
 
 
 def build_terms(castle: Castle, record: GameRecord, first: Player, second: Player, moment: datetime) -> Terms:

@@ -47,8 +47,8 @@ from ratings.models import PendingChange, StartingLevel
 from transfers import imported_games
 from transfers.import_conflicts import ConflictFinder, find_last_statement_id
 from transfers.import_plan import LevelPlan, Plan
+from transfers.imported_players import Roster, SameAs
 from transfers.models import OwedLevel
-from transfers.player_names import Roster, SameAs
 from transfers.tournament_plan import TournamentPlan
 from transfers.tournament_storage import store_tournaments
 

@@ -19,8 +19,8 @@ from formats.writers.trf import NAME_WIDTH
 from games.models import Status
 from tournaments.models import Entrant, Pairing, Section
 from tournaments.snapshots import RESULT_OF_OUTCOME, StoredBoard, read_section_boards, swap_outcome
-from tournaments.tables import UNDECIDED
-from transfers.player_names import Roster
+from tournaments.standings_cache import UNDECIDED
+from transfers.imported_players import Roster
 from transfers.tournament_rules import read_outcome
 
 # A file that shares no round with a section continues it only if it starts within this time.

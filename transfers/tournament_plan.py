@@ -17,7 +17,7 @@ from tournaments.sections import clean_title
 from tournaments.systems import get_system
 from transfers.federation_ids import IdMatcher, NewId, identify
 from transfers.import_plan import Lookalikes, Plan, plan_import
-from transfers.player_names import Roster, make_name_key
+from transfers.imported_players import Roster, make_name_key
 from transfers.row_identity import Row
 from transfers.tournament_matching import (
     Difference,

@@ -20,7 +20,7 @@ from formats.tournaments import (
     TournamentRecord,
 )
 from ratings.engine.disciplines import DESCRIPTIONS, RANKED, Odds
-from tournaments.classes import HIGHEST_NUMBER, LOWEST_NUMBER, clean_rank, count_rank
+from tournaments.class_limits import HIGHEST_NUMBER, LOWEST_NUMBER, clean_rank, count_rank
 from tournaments.entries import LARGEST_CORRECTION
 from tournaments.systems import get_system
 from tournaments.systems.mcmahon import NINE_DAN, THIRTY_KYU

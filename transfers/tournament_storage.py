@@ -21,8 +21,8 @@ from tournaments.locks import lock_tournament
 from tournaments.models import Entrant, Pairing, Round, Section, Tournament
 from tournaments.sections import SectionSettings, discard_draft, save_section, set_round_count
 from tournaments.snapshots import swap_outcome
+from tournaments.standings_cache import UNDECIDED
 from tournaments.systems.outcomes import Outcome
-from tournaments.tables import UNDECIDED
 from transfers.federation_ids import store_ids
 from transfers.import_plan import Plan
 from transfers.models import ImportedSection

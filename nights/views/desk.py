@@ -30,8 +30,8 @@ from nights.access import get_night_as_organizer
 from nights.forms import NightForm
 from nights.locks import lock_evening
 from nights.models import Night, State
+from nights.night_games import get_unfinished_games
 from nights.night_settings import change_night
-from nights.results import get_unfinished_games
 from nights.room import Room
 from nights.shared_rooms import read_and_share_room
 from ratings.forms import make_level_field

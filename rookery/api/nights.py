@@ -18,9 +18,9 @@ from games.models import Status
 from nights import attendance, night_settings, open_and_close, pairing, tv_links
 from nights.access import get_night, get_night_as_organizer, get_screen, list_open_nights
 from nights.models import Night, State
+from nights.night_games import get_unfinished_games
 from nights.places import Place, list_places
 from nights.recaps import build_recap
-from nights.results import get_unfinished_games
 from nights.room import Room
 from nights.shared_rooms import get_shared_room
 from nights.wait_reasons import explain_call_off

@@ -24,7 +24,7 @@ from django.db.models import Model
 
 from accounts.models import Player
 from castles.models import Castle
-from core.snapshots import read_snapshot
+from core.consistent_reads import read_snapshot
 from games.models import Game
 
 FORMAT = 1

@@ -21,7 +21,7 @@ from asgiref.wsgi import WsgiToAsgiInstance
 from django.conf import settings
 
 from core.http import BODY_ERROR
-from core.waiting import CAN_WAIT, NOTES, RETRY_HEADER
+from core.waiting_requests import CAN_WAIT, NOTES, RETRY_HEADER
 from rookery.operations.send_deadline import set_send_deadline
 
 Event = dict[str, Any]
@@ -110,7 +110,7 @@ class Gateway:
         return _Response.refusal(HTTPStatus.SERVICE_UNAVAILABLE, "The server is busy.", ("Retry-After", "10"))
 
     async def _wait_for_answer(self, environ: dict[str, Any], receive: Receive) -> _Response:
-        """Run a request again until its view has an answer, or the client leaves. See `core.waiting`."""
+        """Run a request again until its view has an answer, or the client leaves. See `core.waiting_requests`."""
         deadline, has_left = time.monotonic() + _LONGEST_WAIT_SECONDS, asyncio.ensure_future(receive())
         try:
             while not (await asyncio.wait([has_left], timeout=_RETRY_SECONDS))[0]:

@@ -11,9 +11,9 @@ from games.reports import report_result
 from games.terms import Changes
 from nights import attendance, pairing, tasks
 from nights.keep_apart import keep_apart
+from nights.night_games import get_unfinished_games
 from nights.night_settings import change_night
 from nights.open_and_close import close_night, open_night
-from nights.results import get_unfinished_games
 from nights.room import Room
 from nights.wait_reasons import explain_wait
 from tests.club import ago, api, browser

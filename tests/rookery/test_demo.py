@@ -5,7 +5,7 @@ from games.models import Game
 from rookery import demo
 from tests.club import browser
 from tournaments.models import Pairing, Section
-from tournaments.tables import get_table
+from tournaments.standings_cache import get_table
 
 
 def test_the_demo_has_a_keizer_season_and_a_swiss_in_which_priya_has_a_board(transactional_db, evening):

@@ -7,8 +7,8 @@ from nights.models import Board
 from tournaments.models import Entrant, Pairing, Section
 from tournaments.results import FORFEITS
 from tournaments.snapshots import read_boards
+from tournaments.standings_cache import UNDECIDED, get_table
 from tournaments.systems.outcomes import Outcome
-from tournaments.tables import UNDECIDED, get_table
 
 
 def check_tournaments():

@@ -12,8 +12,8 @@ from tests.product.world import stored_rows
 from tournaments import drafts, entries, results, rounds
 from tournaments.models import Pairing
 from tournaments.snapshots import read_board
+from tournaments.standings_cache import get_table
 from tournaments.systems.outcomes import Outcome
-from tournaments.tables import get_table
 from tournaments.tournament_settings import create_tournament
 
 

@@ -14,8 +14,8 @@ from tournaments.federation_files import EventDetails
 from tournaments.federation_ids import set_federation_ids
 from tournaments.models import Section
 from tournaments.rounds import pair_and_publish
+from tournaments.standings_cache import get_table
 from tournaments.systems.outcomes import Outcome
-from tournaments.tables import get_table
 
 pytestmark = pytest.mark.usefixtures("evening")
 

@@ -13,7 +13,7 @@ from core.hashing import make_digest
 from games.models import Game, Statement
 from tests.club import ago, browser, command, counted
 from tests.transfers.import_page import HEADER, Page
-from transfers.player_names import make_name_key
+from transfers.imported_players import make_name_key
 
 pytestmark = pytest.mark.both_databases
 

@@ -7,7 +7,7 @@ import pytest
 
 from accounts.models import Player
 from castles.models import Membership
-from core.waiting import CAN_WAIT, NOTES, RETRY_HEADER
+from core.waiting_requests import CAN_WAIT, NOTES, RETRY_HEADER
 from formats.writers import csv
 from games.models import Game
 from people.erasure import erase_player

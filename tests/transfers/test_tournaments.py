@@ -23,7 +23,7 @@ from tests.tournaments.steps import Event
 from tests.transfers.import_page import Page, undo_last
 from tournaments.exports import FORMATS, export_section
 from tournaments.models import FederationId, Pairing, Section, Tournament
-from tournaments.tables import get_table
+from tournaments.standings_cache import get_table
 from transfers import imports, staging, tournament_plan
 from transfers.tasks import run_imports
 

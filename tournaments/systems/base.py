@@ -8,12 +8,12 @@ from random import Random
 from typing import Generic, TypeVar
 
 from core.coded_errors import CodedError
-from tournaments.systems.breaches import Breach, Draft, check_attendance, check_forbidden_pairs
 from tournaments.systems.cards import Card, CardLine, make_cards, make_cards_before, sum_points
 from tournaments.systems.colours import Colour, find_preference, list_colours
 from tournaments.systems.errors import ErrorCode, WarningCode
 from tournaments.systems.explanations import Explanation, Float
 from tournaments.systems.outcomes import Outcome, Result
+from tournaments.systems.rule_checks import Breach, Draft, check_attendance, check_forbidden_pairs
 from tournaments.systems.sections import Board, Pair, PairingRequest, Section
 from tournaments.systems.settings import Settings
 from tournaments.systems.standings import Standing

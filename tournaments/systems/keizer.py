@@ -7,11 +7,11 @@ from math import inf
 
 from core.coded_errors import gettext_noop
 from tournaments.systems.base import RoundCounts, System
-from tournaments.systems.breaches import Breach, Draft, check_colours, check_rematches
 from tournaments.systems.cards import Card, CardLine, find_last_games, make_cards, make_cards_before
 from tournaments.systems.colours import Strength, find_preference, list_colours, measure_clash
 from tournaments.systems.matching import Costs, pair_in_order
 from tournaments.systems.outcomes import Result
+from tournaments.systems.rule_checks import Breach, Draft, check_colours, check_rematches
 from tournaments.systems.sections import Pair, PairingRequest, Section
 from tournaments.systems.settings import Settings
 from tournaments.systems.standings import Standing, SumLine, assign_places

@@ -7,7 +7,6 @@ from itertools import groupby
 
 from core.coded_errors import CodedError, gettext_noop
 from tournaments.systems.base import RoundCounts, System, count_rounds_without_rematch
-from tournaments.systems.breaches import Breach, Draft, check_rematches
 from tournaments.systems.cards import (
     Card,
     CardLine,
@@ -21,6 +20,7 @@ from tournaments.systems.errors import ErrorCode, WarningCode
 from tournaments.systems.explanations import Float, compare_scores
 from tournaments.systems.matching import Costs, pair_in_order
 from tournaments.systems.outcomes import Result
+from tournaments.systems.rule_checks import Breach, Draft, check_rematches
 from tournaments.systems.sections import Board, Entrant, Pair, PairingRequest, Section
 from tournaments.systems.settings import HALF, Settings
 from tournaments.systems.standings import Standing, assign_places

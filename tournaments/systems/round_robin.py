@@ -7,12 +7,12 @@ from itertools import combinations
 
 from core.coded_errors import CodedError, gettext_noop
 from tournaments.systems.base import RoundCounts, System, list_present
-from tournaments.systems.breaches import Breach, Draft
 from tournaments.systems.cards import Card, CardLine, make_cards, make_cards_before
 from tournaments.systems.errors import ErrorCode, WarningCode
 from tournaments.systems.fide import rank_by_fide
 from tournaments.systems.matching import Costs, find_cheapest_pairs
 from tournaments.systems.outcomes import Outcome, Result
+from tournaments.systems.rule_checks import Breach, Draft
 from tournaments.systems.sections import Board, Pair, PairingRequest, Section
 from tournaments.systems.settings import Settings
 from tournaments.systems.standings import Standing

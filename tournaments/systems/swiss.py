@@ -5,11 +5,11 @@ from decimal import Decimal
 
 from core.coded_errors import gettext_noop
 from tournaments.systems.base import RoundCounts, System, count_rounds_without_rematch
-from tournaments.systems.breaches import Breach, Draft, check_colours, check_rematches
 from tournaments.systems.cards import make_cards, sum_points
 from tournaments.systems.explanations import Float, compare_scores
 from tournaments.systems.fide import pair_dutch, rank_by_fide
 from tournaments.systems.outcomes import Result
+from tournaments.systems.rule_checks import Breach, Draft, check_colours, check_rematches
 from tournaments.systems.sections import Pair, PairingRequest, Section
 from tournaments.systems.settings import Settings
 from tournaments.systems.standings import Standing

@@ -24,10 +24,10 @@ from tournaments.errors import describe_problem
 from tournaments.forms import describe_suggested_bar
 from tournaments.labels import OUTCOME_LABELS
 from tournaments.models import Entrant, Round, Section
+from tournaments.standings_cache import UNDECIDED, Table, get_table
 from tournaments.systems.errors import ErrorCode
 from tournaments.systems.mcmahon import NINE_DAN, McMahon
 from tournaments.systems.outcomes import Outcome
-from tournaments.tables import UNDECIDED, Table, get_table
 from tournaments.views.desk_rows import DeskRow, list_desk_rows, list_draft_facts
 
 # Each is a template in templates/tournaments/desk/.

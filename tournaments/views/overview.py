@@ -9,8 +9,8 @@ from core.pagination import paginate
 from tournaments.access import get_known_sections, get_tournament, may_run
 from tournaments.listings import describe_progress
 from tournaments.prizes import list_prizes
-from tournaments.stages import Stage, annotate_stages
-from tournaments.tables import get_table
+from tournaments.progress import Stage, annotate_stages
+from tournaments.standings_cache import get_table
 from tournaments.views.own_entries import list_own_entries
 from tournaments.views.sections import section_page
 

@@ -6,7 +6,7 @@ from accounts.models import Player
 from castles.access import list_family_memberships
 from castles.models import Membership
 from tournaments.models import Entrant, Section
-from tournaments.tables import Table
+from tournaments.standings_cache import Table
 
 
 class OwnEntry(NamedTuple):

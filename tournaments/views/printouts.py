@@ -11,7 +11,7 @@ from tournaments.access import get_round, get_section
 from tournaments.crosstables import build_crosstable
 from tournaments.models import Section
 from tournaments.prizes import list_prizes
-from tournaments.tables import Table, get_table
+from tournaments.standings_cache import Table, get_table
 
 # As many as fit across A4 beside the names and the scores.
 _CELLS_ACROSS = 11

@@ -22,7 +22,7 @@ from tournaments.entrant_cards import build_entrant_card
 from tournaments.models import Section
 from tournaments.prizes import list_prizes
 from tournaments.sections import read_settings
-from tournaments.tables import UNDECIDED, Table, get_table
+from tournaments.standings_cache import UNDECIDED, Table, get_table
 from tournaments.views.own_entries import list_own_entries
 
 

@@ -7,7 +7,7 @@ from accounts.access import get_actor
 from accounts.models import Player
 from castles.access import get_castle_as_organizer
 from castles.models import Castle
-from core import waiting
+from core import waiting_requests
 from formats.writing import WRITERS
 from transfers import export_queue, exports
 from transfers.models import ExportRequest
@@ -19,10 +19,10 @@ def export(request: HttpRequest, slug: str, kind: str) -> HttpResponse:
     castle = get_castle_as_organizer(actor, slug)
     if kind not in WRITERS:
         raise Http404
-    if not waiting.can_wait(request):
+    if not waiting_requests.can_wait(request):
         data = exports.export_games(castle, WRITERS[kind])
     elif (ready := export_queue.collect_file(_find_or_queue(request, actor, castle, kind))) is None:
-        return waiting.ask_for_retry()
+        return waiting_requests.ask_for_retry()
     else:
         data = ready
     disposition = content_disposition_header(True, f"{castle.slug}.{kind}")
@@ -31,7 +31,7 @@ def export(request: HttpRequest, slug: str, kind: str) -> HttpResponse:
 
 def _find_or_queue(request: HttpRequest, actor: Player, castle: Castle, extension: str) -> ExportRequest:
     """Return what this download queued in an earlier run, or queue it, also if an erasure has dropped it."""
-    notes = waiting.get_notes(request)
+    notes = waiting_requests.get_notes(request)
     queued = ExportRequest.objects.filter(pk=notes.get("export", 0), castle=castle).first()
     if queued is None:
         queued = export_queue.queue_export(actor=actor, castle=castle, extension=extension)

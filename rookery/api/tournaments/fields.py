@@ -13,10 +13,10 @@ from rookery.api.serializers import OutputSerializer, make_id_field
 from tournaments import entries, results
 from tournaments.access import get_entrant, get_section
 from tournaments.models import Entrant, Section
+from tournaments.standings_cache import Table
 from tournaments.systems.colours import Colour
 from tournaments.systems.explanations import Float
 from tournaments.systems.outcomes import Outcome, Result
-from tournaments.tables import Table
 
 # The settings name each of these for the schema, in ENUM_NAME_OVERRIDES.
 OUTCOMES = [each.value for each in Outcome]

@@ -16,7 +16,7 @@ from rookery.api.tournaments.fields import name_entrants
 from tournaments import results, rounds
 from tournaments.access import get_round
 from tournaments.models import Round
-from tournaments.tables import Table, get_table
+from tournaments.standings_cache import Table, get_table
 
 
 class RoundSerializer(OutputSerializer):

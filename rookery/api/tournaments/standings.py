@@ -15,10 +15,10 @@ from rookery.api.tournaments.systems import TiebreakSerializer, describe_tiebrea
 from tournaments.access import get_entrant, get_section, may_run
 from tournaments.models import Section
 from tournaments.prizes import list_prizes
+from tournaments.standings_cache import Table, get_table
 from tournaments.systems.cards import make_cards
 from tournaments.systems.standings import Standing
 from tournaments.systems.tiebreaks import RATING_TIEBREAKS
-from tournaments.tables import Table, get_table
 
 
 class StandingSerializer(OutputSerializer):

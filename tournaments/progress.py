@@ -8,7 +8,7 @@ from django.utils.translation import gettext_lazy as _
 
 from games.models import Status
 from tournaments.models import Entrant, Pairing, Round, Tournament
-from tournaments.tables import UNDECIDED
+from tournaments.standings_cache import UNDECIDED
 
 
 class Stage(models.IntegerChoices):
