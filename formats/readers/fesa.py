@@ -15,7 +15,6 @@ _HEADER = re.compile(r"^[ \t]*Nr\.?[ \t]+Name\b.*\b(Nat|Grade|ELO)\b", re.M)
 _BRACKETED = r"\[(?! *\d+[+=-])[^\]]{0,90}\]"
 _NAME = rf"{_BRACKETED}(?:\s*{_BRACKETED})?|\D{{1,90}}?"
 _PLAYER = re.compile(rf"\s*(\d{{1,5}})\s+(?:N\s+(?=\[))?({_NAME})(?:\s+[A-Z]{{2,3}})?\s+([\d\[].*)")
-)
 _CELL = re.compile(r"(?<!\S)(\d{1,5})([+=-])(#?)(?:\(([+-])(\w+) ?\))?")
 # FESA knows players by name. Rookery's own export adds their ids as comments.
 _ID = re.compile(r"^; Id of (\d{1,5}): (\S+)", re.M)

@@ -54,6 +54,10 @@ class _Response:
     def refusal(cls, status: HTTPStatus, text: str, *headers: tuple[str, str]) -> "_Response":
         return cls(status.value, [("Content-Type", "text/plain; charset=utf-8"), *headers], text.encode())
 
+    @classmethod
+    def busy(cls) -> "_Response":
+        return cls.refusal(HTTPStatus.SERVICE_UNAVAILABLE, "The server is busy.", ("Retry-After", "10"))
+
     @property
     def asks_for_retry(self) -> bool:
         return any(name == RETRY_HEADER for name, _value in self.headers)
@@ -107,16 +111,18 @@ class Gateway:
                 if (pause := max(self._running.values(), default=now) - now) <= 0:
                     return await self._run(self._poll_thread, environ)
                 await asyncio.wait(self._running, timeout=pause, return_when=asyncio.FIRST_COMPLETED)
-        return _Response.refusal(HTTPStatus.SERVICE_UNAVAILABLE, "The server is busy.", ("Retry-After", "10"))
+        return _Response.busy()
 
     async def _wait_for_answer(self, environ: dict[str, Any], receive: Receive) -> _Response:
-        """Run a request again until its view has an answer, or the client leaves. See `core.waiting_requests`."""
+        """Run a request again until it has an answer, or the client leaves. See `core.waiting_requests`."""
         deadline, has_left = time.monotonic() + _LONGEST_WAIT_SECONDS, asyncio.ensure_future(receive())
         try:
             while not (await asyncio.wait([has_left], timeout=_RETRY_SECONDS))[0]:
                 response = await self._run(self._threads, environ)
-                if not response.asks_for_retry or time.monotonic() > deadline:
+                if not response.asks_for_retry:
                     return response
+                if time.monotonic() > deadline:
+                    return _Response.busy()
         finally:
             has_left.cancel()
         raise ConnectionAbortedError
