@@ -103,9 +103,10 @@ def _run_study(study: Study, runner: Callable[[Study], Any], revision: int) -> d
 @contextmanager
 def open_history(discipline: str, *, counted: bool = False) -> Iterator[History]:
     """Yield the pool's games and starting levels as the ledger has them. `counted` leaves out repeats."""
-    levels = Rating.objects.filter(discipline=discipline).exclude(level=None).values_list("player", "level")
+    ratings = Rating.objects.filter(discipline=discipline).values_list("player", "level")
+    levels = {player: level for player, level in ratings if level is not None}
     with spool_games(ledger.stream_games(discipline, counted=counted)) as games:
-        yield History(games, dict(levels))
+        yield History(games, levels)
 
 
 def _get_pool_revision(discipline: str) -> int:

@@ -26,21 +26,37 @@ def is_poll(request: HttpRequest) -> bool:
     return request.method == "GET" and "version" in request.GET
 
 
-def declare_version(request: HttpRequest, shown: object, watched: Collection[str] = ()) -> str:
+def lacks_urgent_part(request: HttpRequest, urgent: object) -> bool:
+    """Return whether this is the poll of an open page whose version was not declared with this `urgent`.
+
+    A view whose page is slow to draw can then send the urgent part alone, and the rest at the next poll.
+    """
+    is_open_page = is_poll(request) and "HX-Request" in request.headers
+    return is_open_page and not request.GET["version"].startswith(make_digest(urgent)[:8])
+
+
+def declare_version(
+    request: HttpRequest, shown: object, watched: Collection[str] = (), urgent: object = None
+) -> str:
     """Return the version of `shown`, which the response will carry as X-Version.
 
     With no `watched` subjects, every poll reaches the view.
     """
-    version = make_digest(shown)[:16]
+    version = make_digest(urgent)[:8] + make_digest(shown)[:16]
     request.META[_DECLARED] = version, watched
     return version
 
 
 def render_live_page(
-    request: HttpRequest, template: str, context: dict[str, Any], shown: object, watched: Collection[str] = ()
+    request: HttpRequest,
+    template: str,
+    context: dict[str, Any],
+    shown: object,
+    watched: Collection[str] = (),
+    urgent: object = None,
 ) -> HttpResponse:
     """Render a page that polls itself, or return 204 to a poll while `shown` is the same."""
-    version = declare_version(request, shown, watched)
+    version = declare_version(request, shown, watched, urgent)
     if request.GET.get("version") == version:
         return HttpResponse(status=204)
     # A poll shows no messages, so it must not use them up.

@@ -13,7 +13,7 @@ from core.forms import show_errors_as_messages
 from core.http import redirect_back
 from core.live_pages import is_poll, render_live_page
 from games.access import get_game
-from games.inbox import get_games_to_rule_on, get_open_games
+from games.inbox import fetch_open_games, get_games_to_rule_on, get_open_games
 from games.models import PLAYED, Status
 from games.views.seats import Seat, find_repeats_lazily
 from nights import attendance
@@ -38,9 +38,7 @@ def lobby(request: HttpRequest, night_id: int) -> HttpResponse:
     night = get_known_nights(viewer).filter(pk=night_id).first()
     if night is None:
         return render_applicant_page(request, viewer, get_night_as_applicant(viewer, night_id))
-    waiting = get_open_games(viewer).filter(castle=night.castle)
-    # Most viewers have no open games, and `exists` takes half as long as a fetch that finds none.
-    open_games = waiting.in_bulk() if waiting.exists() else {}
+    open_games = fetch_open_games(get_open_games(viewer).filter(castle=night.castle))
     places = list_places(viewer, night, open_games, is_poll=is_poll(request))
     own_boards = list_own_boards(viewer, open_games)
     offers = _list_offers(night, places, own_boards)

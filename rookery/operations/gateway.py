@@ -1,15 +1,15 @@
 """The ASGI application that `serve` runs. It stands between the network and Django's WSGI application.
 
 All waiting for a client happens on the event loop. A request gets a thread only once its whole body has
-arrived, and gives it back before the response is sent, so a stalled phone holds no thread. Polls share one
-thread and yield to other requests, so they cannot delay a tap by more than the poll in progress. The health
-check has a thread too, so it answers while every other thread waits for the database.
+arrived, and gives it back before the response is sent, so a stalled phone holds no thread. Taps, page loads
+and polls have separate threads, and `priorities` decides which runs. The health check has a thread too, so it
+answers while every other thread waits for the database.
 """
 
 import asyncio
 import time
 from collections.abc import Awaitable, Callable, Iterable
-from concurrent.futures import Executor, ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, suppress
 from dataclasses import dataclass, field
 from http import HTTPStatus
@@ -22,6 +22,7 @@ from django.conf import settings
 
 from core.http import BODY_ERROR
 from core.waiting_requests import CAN_WAIT, NOTES, RETRY_HEADER
+from rookery.operations.priorities import RunningRequests
 from rookery.operations.send_deadline import set_send_deadline
 
 Event = dict[str, Any]
@@ -34,10 +35,10 @@ CLIENT_SECONDS = 20
 _SLOWEST_BYTES_A_SECOND = 4000
 _BODY_BYTES_IN_MEMORY = 1_000_000
 # More would only compete for the interpreter.
-_THREADS = 4
+_TAP_THREADS, _PAGE_THREADS = 3, 3
 _HEALTH_PATHS = "/healthz", "/metrics"
-# A request that takes longer than this is probably waiting for something, so polls stop yielding to it.
-_YIELD_SECONDS = 0.25
+# However many taps come, a read yields to them for at most this long.
+_YIELD_SECONDS = 2
 # A poll that has queued for this long is refused, which makes the phone poll less often.
 _POLL_QUEUE_SECONDS = 7
 _RETRY_SECONDS = 0.5
@@ -66,11 +67,10 @@ class _Response:
 class Gateway:
     def __init__(self, wsgi_application: Callable[..., Any]) -> None:
         self._application = wsgi_application
-        self._threads, self._poll_thread = ThreadPoolExecutor(_THREADS), ThreadPoolExecutor(1)
-        self._health_thread = ThreadPoolExecutor(1)
-        self._poll_turn = asyncio.Lock()
-        # For each request other than a poll that is running or queued: until when polls yield to it.
-        self._running: dict[asyncio.Future[_Response], float] = {}
+        self._tap_threads = ThreadPoolExecutor(_TAP_THREADS)
+        self._page_threads = ThreadPoolExecutor(_PAGE_THREADS)
+        self._poll_thread, self._health_thread = ThreadPoolExecutor(1), ThreadPoolExecutor(1)
+        self._taps, self._all_but_polls = RunningRequests(), RunningRequests()
 
     async def __call__(self, scope: Event, receive: Receive, send: Send) -> None:
         set_send_deadline(int(scope["server"][1]), CLIENT_SECONDS)
@@ -92,33 +92,37 @@ class Gateway:
             return _Response.refusal(HTTPStatus.REQUEST_TIMEOUT, "The request did not arrive in time.")
         except ValueError:
             return _Response.refusal(HTTPStatus.BAD_REQUEST, "The request is malformed.")
-        if environ["PATH_INFO"] in _HEALTH_PATHS:
-            return await self._run(self._health_thread, environ)
-        is_poll = environ["REQUEST_METHOD"] == "GET" and "version" in parse_qs(environ["QUERY_STRING"])
-        response = await (self._run_poll(environ) if is_poll else self._run_first(environ))
+        response = await self._dispatch(environ)
         return await self._wait_for_answer(environ, receive) if response.asks_for_retry else response
 
-    async def _run_first(self, environ: dict[str, Any]) -> _Response:
-        running = self._run(self._threads, environ)
-        self._running[running] = time.monotonic() + _YIELD_SECONDS
-        running.add_done_callback(self._running.pop)
-        return await running
+    async def _dispatch(self, environ: dict[str, Any]) -> _Response:
+        """Run the request on a thread of its kind. Any request that may write counts as a tap."""
+        run, environ = asyncio.get_running_loop().run_in_executor, dict(environ)
+        if environ["PATH_INFO"] in _HEALTH_PATHS:
+            return await run(self._health_thread, self._call_django, environ)
+        if environ["REQUEST_METHOD"] not in ("GET", "HEAD"):
+            with self._taps.track(), self._all_but_polls.track():
+                return await run(self._tap_threads, self._call_django, environ)
+        if "version" in parse_qs(environ["QUERY_STRING"]):
+            deadline = time.monotonic() + _POLL_QUEUE_SECONDS
+            return await run(self._poll_thread, self._run_poll, environ, deadline)
+        with self._all_but_polls.track():
+            return await run(self._page_threads, self._run_read, environ)
 
-    async def _run_poll(self, environ: dict[str, Any]) -> _Response:
-        deadline = time.monotonic() + _POLL_QUEUE_SECONDS
-        async with self._poll_turn:
-            while (now := time.monotonic()) < deadline:
-                if (pause := max(self._running.values(), default=now) - now) <= 0:
-                    return await self._run(self._poll_thread, environ)
-                await asyncio.wait(self._running, timeout=pause, return_when=asyncio.FIRST_COMPLETED)
-        return _Response.busy()
+    def _run_poll(self, environ: dict[str, Any], deadline: float) -> _Response:
+        self._all_but_polls.wait(deadline)
+        return self._run_read(environ) if time.monotonic() < deadline else _Response.busy()
+
+    def _run_read(self, environ: dict[str, Any]) -> _Response:
+        with self._taps.yield_at_queries(time.monotonic() + _YIELD_SECONDS):
+            return self._call_django(environ)
 
     async def _wait_for_answer(self, environ: dict[str, Any], receive: Receive) -> _Response:
         """Run a request again until it has an answer, or the client leaves. See `core.waiting_requests`."""
         deadline, has_left = time.monotonic() + _LONGEST_WAIT_SECONDS, asyncio.ensure_future(receive())
         try:
             while not (await asyncio.wait([has_left], timeout=_RETRY_SECONDS))[0]:
-                response = await self._run(self._threads, environ)
+                response = await self._dispatch(environ)
                 if not response.asks_for_retry:
                     return response
                 if time.monotonic() > deadline:
@@ -126,9 +130,6 @@ class Gateway:
         finally:
             has_left.cancel()
         raise ConnectionAbortedError
-
-    def _run(self, threads: Executor, environ: dict[str, Any]) -> "asyncio.Future[_Response]":
-        return asyncio.get_running_loop().run_in_executor(threads, self._call_django, dict(environ))
 
     def _call_django(self, environ: dict[str, Any]) -> _Response:
         response = _Response(0)

@@ -16,9 +16,9 @@ from accounts.models import Player
 from castles.access import get_organized_castles, list_family_memberships
 from castles.change_stamps import list_own_subjects, make_rating_subject
 from castles.models import Castle, Membership
-from core.live_pages import is_poll, render_live_page
+from core.live_pages import is_poll, lacks_urgent_part, render_live_page
 from games.history import build_history_lines
-from games.inbox import get_games_to_witness, get_open_games, get_rulings_to_accept
+from games.inbox import fetch_open_games, get_games_to_witness, get_open_games, get_rulings_to_accept
 from games.models import Game, Status
 from games.views.seats import Seat, find_repeats_lazily
 from nights.access import get_known_nights
@@ -54,15 +54,21 @@ def home(request: HttpRequest) -> HttpResponse:
             {"cast": demo.CAST, "screen": Screen.objects.order_by("pk").first()} if settings.DEMO else {}
         )
         return render(request, "rookery/welcome.html", {**demonstrated, "has_host": has_host()})
-    seats = [Seat.of(viewer, game) for game in get_open_games(viewer)]
-    own_boards = list_own_boards(viewer, {seat.game.pk: seat.game for seat in seats})
+    open_games = fetch_open_games(get_open_games(viewer))
+    own_boards = list_own_boards(viewer, open_games)
+    urgent = [seat.game.pk for seat in own_boards.seats]
+    if urgent and lacks_urgent_part(request, urgent):
+        # A published round redraws every phone at once, and the rest of the page takes three times as long.
+        context = {"own_boards": own_boards, "only_boards": True, "keeps_bar": True}
+        return render_live_page(request, "rookery/home.html", context, own_boards.shown, urgent=urgent)
+    seats = [Seat.of(viewer, game) for game in open_games.values()]
     games, nights = _list_games(viewer, seats, own_boards), _list_nights(viewer, seats, is_poll(request))
     castles, tournaments = _list_castles(viewer), list_home_lines(viewer)
     watched = [*list_own_subjects(viewer), make_rating_subject(viewer.pk)]
     watched += [each for card in nights.context["night_cards"] for each in card["watched"]]
     context = games.context | nights.context | castles.context | {"tournament_lines": tournaments}
     shown = games.shown, nights.shown, castles.shown, tournaments
-    return render_live_page(request, "rookery/home.html", context, shown, watched)
+    return render_live_page(request, "rookery/home.html", context, shown, watched, urgent)
 
 
 def _list_nights(viewer: Player, seats: list[Seat], is_poll: bool) -> _Part:
