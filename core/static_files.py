@@ -1,14 +1,31 @@
-"""Static files whose URLs change with their content, so that browsers can keep them without asking again.
+"""Static files: compressed, and with URLs that change with their content so that browsers can keep them.
 
-Django's own manifest storage would need `collectstatic` to be run after each install.
+Django's manifest storage and WhiteNoise's compression would need `collectstatic` after each install.
 """
 
+from collections.abc import Callable
 from functools import cache
 from hashlib import sha256
 from pathlib import Path
 
 from django.contrib.staticfiles import finders
 from django.contrib.staticfiles.storage import StaticFilesStorage
+from django.http import HttpRequest, HttpResponseBase
+from django.middleware.gzip import GZipMiddleware
+
+Handler = Callable[[HttpRequest], HttpResponseBase]
+
+
+def compress_static_files(get_response: Handler) -> Handler:
+    """Middleware. Pages are left alone, because they are small and are drawn far more often."""
+    gzip = GZipMiddleware(get_response)
+
+    def middleware(request: HttpRequest) -> HttpResponseBase:
+        response = get_response(request)
+        is_text = request.path.endswith((".css", ".js")) and response.status_code == 200
+        return gzip.process_response(request, response) if is_text else response
+
+    return middleware
 
 
 class VersionedStaticFiles(StaticFilesStorage):

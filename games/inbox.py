@@ -19,11 +19,6 @@ def get_open_games(player: Player) -> GameQuerySet:
     )
 
 
-def fetch_open_games(games: GameQuerySet) -> dict[int, Game]:
-    """Return these games by id. Most viewers have none, which `exists` finds out in half the time."""
-    return games.in_bulk() if games.exists() else {}
-
-
 def get_rulings_to_accept(player: Player) -> StatementQuerySet:
     """Return the rulings that await the player or their wards, and that the player has not answered."""
     ids = get_family_ids(player)

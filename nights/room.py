@@ -193,7 +193,7 @@ class Room:
 
     def board_of(self, player: Player) -> Board | None:
         """Return the board in play that the player is at, or None."""
-        return next((board for board in self.in_play if player in board.game.players), None)
+        return next((board for board in self.in_play if player.pk in _get_player_ids(board)), None)
 
     @cached_property
     def version(self) -> str:

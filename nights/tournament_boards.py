@@ -18,6 +18,7 @@ from django.utils.translation import gettext as _
 from accounts.models import Player
 from castles.access import get_family_ids, require_organizer
 from castles.models import Castle
+from core.queries import fetch_rare_rows
 from games.access import is_involved
 from games.locks import lock_game
 from games.models import Game, Schedule, Status
@@ -76,7 +77,7 @@ def list_own_boards(viewer: Player, open_games: Mapping[int, Game]) -> OwnBoards
         night=None,
     )
     own = OwnBoards([], [])
-    for board in boards.select_related("game__first", "game__second", "game__castle"):
+    for board in fetch_rare_rows(boards.select_related("game__first", "game__second", "game__castle")):
         if board.game.status == Status.UNREPORTED:
             # It has no claims, and saying so saves a query.
             board.game.claims = []

@@ -69,6 +69,7 @@ INSTALLED_APPS = [
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
+    "core.static_files.compress_static_files",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "rookery.middleware.never_cache_pages",
     "rookery.middleware.content_security_policy",

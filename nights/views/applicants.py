@@ -8,6 +8,7 @@ from castles.access import list_family_memberships
 from castles.change_stamps import list_own_subjects
 from castles.models import Membership, Notice
 from core.live_pages import is_poll, render_live_page
+from core.queries import fetch_rare_rows
 from nights.access import list_own_players
 from nights.models import Night
 
@@ -30,6 +31,6 @@ def list_membership_refusals(viewer: Player, **filters: object) -> list[Notice]:
     notices = viewer.notices.filter(
         kind=Notice.Kind.MEMBERSHIP, outcome__in=["turned_away", "removed"], **filters
     ).select_related("castle", "player")
-    latest = {(each.castle_id, each.player_id): each for each in notices.order_by("pk")}
+    latest = {(each.castle_id, each.player_id): each for each in fetch_rare_rows(notices.order_by("pk"))}
     back_in = {(each.castle_id, each.player_id) for each in list_family_memberships(viewer)}
     return [notice for key, notice in latest.items() if key not in back_in]

@@ -12,8 +12,9 @@ from castles.change_stamps import list_own_subjects, make_activity_subject, make
 from core.forms import show_errors_as_messages
 from core.http import redirect_back
 from core.live_pages import is_poll, render_live_page
+from core.queries import fetch_rare_rows
 from games.access import get_game
-from games.inbox import fetch_open_games, get_games_to_rule_on, get_open_games
+from games.inbox import get_games_to_rule_on, get_open_games
 from games.models import PLAYED, Status
 from games.views.seats import Seat, find_repeats_lazily
 from nights import attendance
@@ -38,7 +39,9 @@ def lobby(request: HttpRequest, night_id: int) -> HttpResponse:
     night = get_known_nights(viewer).filter(pk=night_id).first()
     if night is None:
         return render_applicant_page(request, viewer, get_night_as_applicant(viewer, night_id))
-    open_games = fetch_open_games(get_open_games(viewer).filter(castle=night.castle))
+    open_games = {
+        game.pk: game for game in fetch_rare_rows(get_open_games(viewer).filter(castle=night.castle))
+    }
     places = list_places(viewer, night, open_games, is_poll=is_poll(request))
     own_boards = list_own_boards(viewer, open_games)
     offers = _list_offers(night, places, own_boards)

@@ -17,8 +17,9 @@ from castles.access import get_organized_castles, list_family_memberships
 from castles.change_stamps import list_own_subjects, make_rating_subject
 from castles.models import Castle, Membership
 from core.live_pages import is_poll, lacks_urgent_part, render_live_page
+from core.queries import fetch_rare_rows
 from games.history import build_history_lines
-from games.inbox import fetch_open_games, get_games_to_witness, get_open_games, get_rulings_to_accept
+from games.inbox import get_games_to_witness, get_open_games, get_rulings_to_accept
 from games.models import Game, Status
 from games.views.seats import Seat, find_repeats_lazily
 from nights.access import get_known_nights
@@ -54,7 +55,7 @@ def home(request: HttpRequest) -> HttpResponse:
             {"cast": demo.CAST, "screen": Screen.objects.order_by("pk").first()} if settings.DEMO else {}
         )
         return render(request, "rookery/welcome.html", {**demonstrated, "has_host": has_host()})
-    open_games = fetch_open_games(get_open_games(viewer))
+    open_games = {game.pk: game for game in fetch_rare_rows(get_open_games(viewer))}
     own_boards = list_own_boards(viewer, open_games)
     urgent = [seat.game.pk for seat in own_boards.seats]
     if urgent and lacks_urgent_part(request, urgent):
@@ -135,7 +136,7 @@ def _list_games(viewer: Player, seats: list[Seat], own_boards: OwnBoards) -> _Pa
     )
     recent = build_history_lines(viewer, viewer, decided.newest_first()[:_RECENT_GAMES])
     counts = {"to_accept": get_rulings_to_accept(viewer).count(), "to_rule": count_inbox(viewer)}
-    merges = list(get_merges_to_answer(viewer))
+    merges = fetch_rare_rows(get_merges_to_answer(viewer))
     to_answer = [seat for seat in seats if seat.to_answer and not seat.own and seat.game.pk not in on_boards]
     context = {
         "merges": merges,

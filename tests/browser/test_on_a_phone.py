@@ -4,7 +4,7 @@ from accounts.host import make_setup_path
 from castles.closing import set_closed
 from castles.host import make_host
 from comparisons.tasks import run_studies
-from tests.club import ago, command, counted, person
+from tests.club import ago, browser, command, counted, person
 from tests.made_up import as_csv, history
 
 
@@ -108,15 +108,17 @@ def test_a_page_that_waits_for_a_task_fills_in_by_itself(club, phone, write, sch
     ana.sees("US Chess").check()
 
 
-def test_a_first_visit_to_the_lobby_is_under_100_kb(evening, club, phone, live_server):
+def test_a_first_visit_to_the_lobby_is_under_60_kb(evening, club, phone, live_server):
     night = club.night(club.ana, club.ben, *club.crowd(30))
-    ana, replies = phone(club.ana, service_workers="block"), []
+    ana, urls = phone(club.ana, service_workers="block"), []
     # Routing turns the browser's cache off.
     ana.page.route("**", lambda route: route.continue_())
-    ana.page.on("requestfinished", replies.append)
+    ana.page.on("requestfinished", lambda request: urls.append(request.url.removeprefix(live_server.url)))
     ana.open(night.get_absolute_url()).page.wait_for_load_state("networkidle")
-    sizes = [each.sizes() for each in replies]
-    assert 20_000 < sum(each["responseBodySize"] + each["responseHeadersSize"] for each in sizes) < 100_000
+    # The test's server has its own handler for static files, so they are fetched again through the site's.
+    replies = [browser(club.ana).get(url, headers={"Accept-Encoding": "gzip"}) for url in urls]
+    assert {each.status_code for each in replies} <= {200, 204}
+    assert 20_000 < sum(len(each.getvalue()) + len(each.serialize_headers()) for each in replies) < 60_000
 
 
 def test_the_api_docs_draw_themselves(club, phone):

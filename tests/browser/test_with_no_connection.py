@@ -167,7 +167,7 @@ def test_a_button_still_works_if_the_page_redraws_during_the_check(club, phone, 
     ana, held = phone(club.ana, service_workers="block").open(night.get_absolute_url()), []
     ana.context.route("**/manifest.webmanifest", lambda route: held.append(route))
     ana.tap("Break", stays=True)
-    choose(night, "ready", club.dan)
+    club.add(club.dan, club.ana)
     ana.sees("Dan")
     held[-1].continue_()
     ana.sees("On a break")

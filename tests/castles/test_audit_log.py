@@ -18,7 +18,7 @@ def read_log(club):
 @pytest.mark.parametrize("action", Action)
 def test_every_action_has_a_sentence_that_agrees_with_its_label_in_the_api(action):
     entry = AuditEntry(actor=Player(name="Olga"), action=action, player=Player(name="Ana"))
-    assert entry.text in (f"Olga {action.label}", f"Olga {action.label} Ana")
+    assert entry.text.replace(" Ana", "") == f"Olga {action.label}"
 
 
 def test_the_page_shows_sentences_with_escaped_names(club):

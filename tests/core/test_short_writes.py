@@ -1,5 +1,7 @@
 """Short transactions on SQLite, with a clock that the test moves."""
 
+from pathlib import Path
+
 import pytest
 from django.apps import apps
 from django.db import connection
@@ -61,7 +63,7 @@ def test_a_chunk_is_checkpointed_and_the_connection_is_left_as_it_was(clock):
 
     before = read_pragmas()
     short_writes.write_in_chunks(["Quillfeather"], lambda names: Player.objects.create(name=names[0]))
-    assert b"Quillfeather" in connection.settings_dict["NAME"].read_bytes()
+    assert b"Quillfeather" in Path(connection.settings_dict["NAME"]).read_bytes()
     with pytest.raises(ZeroDivisionError):
         short_writes.write_in_chunks([0], lambda chunk: 1 / chunk[0])
     assert read_pragmas() == before

@@ -4,7 +4,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
 from accounts.access import get_actor
-from castles.access import get_castle_as_family, is_organizer
+from castles.access import get_castle_as_family, is_member, is_organizer
 from core.pagination import paginate
 from tournaments.access import get_known_sections, get_tournament, may_run
 from tournaments.listings import describe_progress
@@ -22,6 +22,7 @@ def tournament_list(request: HttpRequest, slug: str) -> HttpResponse:
     context = {
         "castle": castle,
         "is_organizer": is_organizer(viewer, castle),
+        "is_only_guardian": not is_member(viewer, castle),
         "page": page,
         "rows": [
             {
