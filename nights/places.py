@@ -39,7 +39,7 @@ class Place:
     def is_here(self) -> bool:
         return self.person is not None and self.person.state != State.LEFT
 
-    @property
+    @cached_property
     def board(self) -> Board | None:
         return self.room.board_of(self.player)
 

@@ -19,6 +19,7 @@ from castles.models import Membership
 from core.bulk import pack_ids
 from core.hashing import make_digest
 from games.models import Game, Statement, Status
+from games.repeat_warnings import find_likely_repeats
 from nights.models import Attendance, Board, Night, State
 from nights.night_games import get_unreported_games
 from nights.tournament_boards import match_boards_in_play
@@ -194,6 +195,11 @@ class Room:
     def board_of(self, player: Player) -> Board | None:
         """Return the board in play that the player is at, or None."""
         return next((board for board in self.in_play if player.pk in _get_player_ids(board)), None)
+
+    @cached_property
+    def likely_repeats(self) -> set[int]:
+        """The ids of the games in play that would be repeats once confirmed."""
+        return find_likely_repeats(board.game for board in self.in_play)
 
     @cached_property
     def version(self) -> str:

@@ -3,6 +3,7 @@
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect, render
+from django.utils.functional import SimpleLazyObject
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
@@ -16,7 +17,8 @@ from core.queries import fetch_rare_rows
 from games.access import get_game
 from games.inbox import get_games_to_rule_on, get_open_games
 from games.models import PLAYED, Status
-from games.views.seats import Seat, find_repeats_lazily
+from games.repeat_warnings import find_likely_repeats
+from games.views.seats import Seat
 from nights import attendance
 from nights.access import get_known_nights, get_night, get_night_as_applicant, list_own_players
 from nights.models import Night, State
@@ -39,9 +41,8 @@ def lobby(request: HttpRequest, night_id: int) -> HttpResponse:
     night = get_known_nights(viewer).filter(pk=night_id).first()
     if night is None:
         return render_applicant_page(request, viewer, get_night_as_applicant(viewer, night_id))
-    open_games = {
-        game.pk: game for game in fetch_rare_rows(get_open_games(viewer).filter(castle=night.castle))
-    }
+    waiting = fetch_rare_rows(get_open_games(viewer).filter(castle=night.castle))
+    open_games = {game.pk: game for game in waiting}
     places = list_places(viewer, night, open_games, is_poll=is_poll(request))
     own_boards = list_own_boards(viewer, open_games)
     offers = _list_offers(night, places, own_boards)
@@ -54,11 +55,11 @@ def lobby(request: HttpRequest, night_id: int) -> HttpResponse:
         "own_boards": own_boards,
         "offers": offers,
         "seats": seats,
-        "likely_repeats": find_repeats_lazily(seats + at_boards),
+        "likely_repeats": SimpleLazyObject(lambda: _find_repeats(places, seats + at_boards)),
         "is_organizer": is_organizer(viewer, night.castle),
         "tab": "lobby",
-        # Nothing in the lobby changes a player's navigation bar, and a new round redraws every phone at once.
-        "keeps_bar": is_poll(request) and not is_organizer(viewer, night.castle),
+        # A new round redraws every phone at once, and changes no player's bell or navigation bar.
+        "keeps_navigation": is_poll(request) and not (open_games or is_organizer(viewer, night.castle)),
     }
     shown = (
         night.shown,
@@ -74,6 +75,14 @@ def lobby(request: HttpRequest, night_id: int) -> HttpResponse:
         make_player_subject(seat.opponent.pk) for _board, seat in own_boards.to_arrange if seat.opponent
     ]
     return render_live_page(request, "nights/lobby.html", context, shown, watched)
+
+
+def _find_repeats(places: list[Place], seats: list[Seat]) -> set[int]:
+    """Return `find_likely_repeats`. A room works it out for its boards in play once, for every phone."""
+    games = {seat.game for seat in seats}
+    if games and games <= {place.board.game for place in places if place.board}:
+        return places[0].room.likely_repeats
+    return find_likely_repeats(games)
 
 
 def _list_offers(night: Night, places: list[Place], own_boards: OwnBoards) -> list[Seat]:

@@ -60,7 +60,7 @@ def home(request: HttpRequest) -> HttpResponse:
     urgent = [seat.game.pk for seat in own_boards.seats]
     if urgent and lacks_urgent_part(request, urgent):
         # A published round redraws every phone at once, and the rest of the page takes three times as long.
-        context = {"own_boards": own_boards, "only_boards": True, "keeps_bar": True}
+        context = {"own_boards": own_boards, "only_boards": True, "keeps_navigation": True}
         return render_live_page(request, "rookery/home.html", context, own_boards.shown, urgent=urgent)
     seats = [Seat.of(viewer, game) for game in open_games.values()]
     games, nights = _list_games(viewer, seats, own_boards), _list_nights(viewer, seats, is_poll(request))

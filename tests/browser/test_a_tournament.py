@@ -33,7 +33,7 @@ def test_a_five_round_swiss(evening, club, phone):
         return own
 
     phones = {player: enter(player) for player in players}
-    olga.tap("Enter players", "link").check()
+    olga.tap("Entrants", "link").check()
     olga.page.get_by_label("Kid").check()
     olga.tap("Enter those ticked").tap("Back to the desk", "link").check()
 
