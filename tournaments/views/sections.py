@@ -117,5 +117,5 @@ def _render_live(request: HttpRequest, template: str, context: dict[str, Any], s
     )
     watched = [make_activity_subject(context["tournament"].castle_id)]
     return render_live_page(
-        request, template, {**context, "keeps_bar": is_poll(request)}, (frame, shown), watched
+        request, template, {**context, "keeps_navigation": is_poll(request)}, (frame, shown), watched
     )

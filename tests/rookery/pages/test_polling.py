@@ -27,6 +27,7 @@ from ratings.worker import apply_pending_changes
 from tests.club import api, browser, later
 from tests.services import ROOT, environment
 from tests.threads import worker_away
+from tests.tournaments.steps import Event
 
 
 class Poller:
@@ -283,3 +284,20 @@ def test_no_live_page_or_report_reads_a_castles_whole_history(evening, club):
         for sql in [query["sql"] for query in queries if query["sql"].startswith("SELECT")]:
             plan = " ".join(row[3] for row in cursor.execute(f"EXPLAIN QUERY PLAN {sql}"))
             assert not re.search(r"SCAN games_game|games_of_(castle|day) \(castle_id=\?\)", plan), sql
+
+
+def test_an_open_home_page_gets_a_new_board_first_and_the_rest_at_its_next_poll(evening, club):
+    event = Event(club, [club.ana, club.ben], system_name="round_robin")
+    home = Poller(club.ana, "/")
+    home.client.defaults["HTTP_HX_REQUEST"] = "true"
+    event.pair()
+
+    status, first_queries = home.count_queries()
+    assert (status, "Board 1" in home.reply.text, "Add a game" in home.reply.text) == (200, True, False)
+    assert 'id="home-rest" hx-preserve' in home.reply.text
+    status, queries = home.count_queries()
+    assert (status, "Board 1" in home.reply.text, "Add a game" in home.reply.text) == (200, True, True)
+    assert first_queries < queries / 2
+    assert home.count_queries() == (204, 0)
+    # The outbox fetches the page to keep every board for offline use.
+    assert "Add a game" in browser(club.ana).get("/", {"version": "boards"}).text
