@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from accounts.models import Player
 from games.access import get_known_games
-from games.history import score_result
+from games.player_history import score_result
 
 
 @dataclass(frozen=True)

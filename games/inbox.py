@@ -5,8 +5,8 @@ from django.db.models import Case, Exists, OuterRef, Q, When
 from accounts.models import Player
 from castles.access import get_castle_ids, get_family_ids, get_organized_castle_ids
 from core.staging import IsPublished
-from games.access import match_games_to_rule_on, match_own_games
 from games.models import Game, GameQuerySet, Statement, StatementQuerySet, Status
+from games.permissions import match_games_to_rule_on, match_own_games
 
 
 def get_open_games(player: Player) -> GameQuerySet:

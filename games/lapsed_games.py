@@ -6,9 +6,9 @@ from django.utils import timezone
 from accounts.models import Player
 from castles.access import is_organizer
 from games import notices
-from games.access import require_side
 from games.locks import lock_game
 from games.models import Game, Statement
+from games.permissions import require_side
 from games.statements import add_statement
 
 Kind = Statement.Kind

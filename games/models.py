@@ -104,7 +104,7 @@ class Schedule(models.TextChoices):
 
 
 class Panel(models.Model):
-    """The arbiters of one tournament. It is in this app because `games.access` decides who may rule."""
+    """The arbiters of one tournament. It is in this app because `games.permissions` reads it."""
 
     castle = models.ForeignKey(Castle, models.CASCADE, related_name="+")
 

@@ -6,9 +6,9 @@ from django.utils.translation import gettext as _
 
 from accounts.models import Player
 from games import notices
-from games.access import is_involved, require_members, require_side
 from games.locks import lock_game
 from games.models import Game, Statement
+from games.permissions import is_involved, require_members, require_side
 from games.statements import add_statement
 
 Kind = Statement.Kind

@@ -13,9 +13,9 @@ from django.utils.translation import gettext as _
 from accounts.models import Player
 from castles.access import is_organizer
 from games import notices
-from games.access import require_members, require_side
 from games.locks import lock_game
 from games.models import Game, Statement
+from games.permissions import require_members, require_side
 from games.statements import add_comment, add_statement, close_statements, find_claim_to_endorse
 from games.status import update_status
 from games.terms import Changes, Terms

@@ -7,9 +7,9 @@ from django.utils.translation import gettext as _
 from accounts.models import Player
 from castles.access import is_organizer
 from games.acceptance import must_accept_ruling
-from games.access import is_involved, may_rule, require_members
 from games.locks import lock_game
 from games.models import Game, Statement
+from games.permissions import is_involved, may_rule, require_members
 from games.reasons import StandardReason
 from games.statements import add_comment, add_statement, close_statements, find_claim_to_endorse
 from games.status import update_status

@@ -9,7 +9,7 @@ from accounts.models import Player
 from castles.access import require_organizer
 from castles.locks import block_merges
 from castles.models import Castle
-from games.access import require_members
+from games.permissions import require_members
 from nights.models import KeepApart
 
 

@@ -11,8 +11,8 @@ from castles.audit_log import Action, log_action
 from castles.disciplines import require_played_at
 from castles.locks import lock_castle
 from castles.models import Castle, Invitation
-from games.access import may_accept_report
 from games.locks import lock_game
+from games.permissions import may_accept_report
 from games.rulings import uphold_claim
 from nights.locks import lock_evening
 from nights.models import Night

@@ -10,9 +10,9 @@ from django.utils import timezone
 
 from accounts.models import Player
 from castles.access import get_family_ids
-from games.access import match_own_games
-from games.history import Counting, HistoryLine, build_history_lines
 from games.models import PLAYED, Game, Status
+from games.permissions import match_own_games
+from games.player_history import Counting, HistoryLine, build_history_lines
 from nights.access import get_known_nights
 from nights.models import Attendance, Night
 from nights.night_games import get_night_games, get_unreported_games

@@ -19,9 +19,9 @@ from accounts.models import Player
 from castles.access import get_family_ids, require_organizer
 from castles.models import Castle
 from core.queries import fetch_rare_rows
-from games.access import is_involved
 from games.locks import lock_game
 from games.models import Game, Schedule, Status
+from games.permissions import is_involved
 from games.views.seats import Seat
 from nights.locks import lock_open_night
 from nights.models import Board, Night

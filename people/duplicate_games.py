@@ -8,8 +8,8 @@ from django.core.exceptions import PermissionDenied
 from django.db.models import Q
 
 from accounts.models import Player
-from games.access import may_rule
 from games.models import Game, Status
+from games.permissions import may_rule
 from games.reports import report_result
 from games.rulings import rule_on_game
 from games.terms import Changes

@@ -15,8 +15,8 @@ from castles.audit_log import Action, log_action
 from castles.locks import lock_players_and_castles
 from castles.models import Castle, Membership, Notice
 from castles.notices import get_readers, notify_player, notify_readers
-from games.access import require_members
 from games.models import Game, Status
+from games.permissions import require_members
 from games.reasons import StandardReason
 from games.terms import Result
 from people.duplicate_games import find_duplicates_before_merge, rule_or_request

@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 
 from accounts.models import Player
 from castles.access import get_family_castle_ids, is_member, is_organizer
-from games.access import is_arbiter
+from games.permissions import is_arbiter
 from tournaments.models import Entrant, Pairing, Round, Section, Tournament
 
 

@@ -18,8 +18,8 @@ from castles.audit_log import Action, log_action
 from castles.notice_kinds import NoticeKind
 from castles.notices import notify_player
 from core.coded_errors import CodedError
-from games.access import require_members
 from games.models import Game, Schedule, Status
+from games.permissions import require_members
 from tournaments.access import may_run, require_may_run
 from tournaments.boards import drop_games, lock_games
 from tournaments.class_limits import clean_number, clean_rank, list_junior_ids, require_within_limits

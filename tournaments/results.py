@@ -14,9 +14,9 @@ from django.utils.translation import gettext as _
 from accounts.models import Player
 from castles.access import require_open
 from castles.audit_log import Action, log_action
-from games.access import is_involved, may_accept_report, require_members
 from games.locks import lock_game
 from games.models import Game, Schedule, Status
+from games.permissions import is_involved, may_accept_report, require_members
 from games.reasons import StandardReason
 from games.reports import report_result
 from games.rulings import rule_on_game, uphold_claim

@@ -11,8 +11,8 @@ from castles.access import require_open
 from castles.audit_log import Action, log_action
 from castles.notice_kinds import NoticeKind
 from castles.notices import get_readers, notify_readers
-from games.access import require_members
 from games.models import Game, Status
+from games.permissions import require_members
 from tournaments.access import require_may_run
 from tournaments.boards import drop_games, lock_games
 from tournaments.drafts import make_draft, queue_pairing, require_next_round

@@ -16,10 +16,10 @@ from castles.locks import block_merges
 from castles.models import Castle
 from castles.notice_kinds import NoticeKind
 from castles.notices import notify_readers
-from games.access import require_members
 from games.details import clean_details
 from games.event_titles import set_event_title
 from games.models import Arbiter, Game, Panel
+from games.permissions import require_members
 from ratings.engine.disciplines import Odds
 from ratings.errors import as_validation_error
 from tournaments.boards import drop_games

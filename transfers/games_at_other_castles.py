@@ -8,8 +8,8 @@ from accounts.models import Player
 from accounts.names import add_player_number
 from castles.models import Castle
 from core.bulk import pack_ids
-from games.access import match_own_games
 from games.models import PLAYED, Game
+from games.permissions import match_own_games
 from games.terms import Terms
 from transfers.duplicate_rows import find_time_span
 from transfers.row_identity import Row

@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date, timedelta
+from statistics import mode
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
@@ -125,6 +126,7 @@ def _describe_games(event: Event, games: Sequence[Game]) -> FiledSection:
         entrants=[EntrantRecord(name=name) for name in players],
         boards=list(game_ids),
         rounds=len(days),
+        board_size=mode(game.board_size for game in games),
         starts_on=event.first_day,
         days=days,
     )

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from datetime import timedelta
 
 from django.core.exceptions import ValidationError
-from django.db.models import Q
+from django.db.models import Exists, OuterRef, Q
 
 from accounts.models import Player
 from accounts.names import normalize_for_search
@@ -93,7 +93,9 @@ def find_section(castle: Castle, filed: FiledSection) -> Section | None:
     linked = Pairing.objects.filter(game__in=pack_ids(filed.game_ids.values()))
     with_games = Counter(linked.values_list("round__section", flat=True))
     names = Q(tournament__in=_list_named_tournaments(castle, filed.name))
-    for section in sections.filter(names | Q(pk__in=list(with_games))).order_by("-pk"):
+    # A section with no entrants fits any file of its name, so it is tried last.
+    has_entrants = Exists(Entrant.objects.filter(section=OuterRef("pk")))
+    for section in sections.filter(names | Q(pk__in=list(with_games))).order_by(has_entrants.desc(), "-pk"):
         has_most_games = 2 * with_games[section.pk] > len(filed.record.boards)
         if has_most_games or _is_same_section(section, filed, shares_games=section.pk in with_games):
             return section
@@ -121,6 +123,9 @@ def _is_same_section(section: Section, filed: FiledSection, *, shares_games: boo
     if common:
         # A weekly event can have the same name and the same pairs every time.
         return agrees and (ours is None or theirs is None or ours == theirs)
+    if not own and ours != theirs and section.find_next_round() is None:
+        # A list of entrants cannot continue a section that is over.
+        return False
     entered = set(section.entrants.values_list("player", flat=True))
     known = sum(player.pk in entered for player in filed.players.values())
     is_near = ours is None or theirs is None or abs(theirs - ours) < _LONGEST_SEASON
@@ -142,14 +147,7 @@ def compare_with_section(section: Section | None, filed: FiledSection) -> Differ
         ids = filed.get_player_ids(board)
         taken = [seats[board.round, pk] for pk in ids if (board.round, pk) in seats]
         if not board.is_pair:
-            # In a round that is paired, an absence needs no row. Before that, nobody has the pairing bye.
-            needless = Mark.ABSENCE if board.round <= max(paired, published) else Mark.PAIRING_BYE
-            is_replaced = published < board.round <= paired and any(
-                each.board.outcome != read_outcome(board) for each in taken
-            )
-            if is_replaced or (
-                not taken and board.marks != (needless,) and not paired < board.round <= published
-            ):
+            if _is_new_bye(board, taken, paired=paired, published=published):
                 found.boards.append(board)
         elif not taken or board.round > published:
             found.boards.append(board)
@@ -158,6 +156,21 @@ def compare_with_section(section: Section | None, filed: FiledSection) -> Differ
         else:
             found.conflicts.append(board)
     return found
+
+
+def _is_new_bye(board: BoardRecord, taken: list[StoredBoard], *, paired: int, published: int) -> bool:
+    """Return whether to store a file's bye or absence. `taken` is what its entrant has in that round.
+
+    The file has `paired` rounds, and the section `published` ones.
+    """
+    if taken:
+        # A round that the file pairs overrides what was given in advance.
+        return published < board.round <= paired and taken[0].board.outcome != read_outcome(board)
+    if board.round <= paired:
+        # In a paired round, having no row means absence.
+        return board.marks != (Mark.ABSENCE,)
+    # Nobody can have the pairing bye of a round that is still to be paired.
+    return board.round > published and board.marks != (Mark.PAIRING_BYE,)
 
 
 def _compare_board(found: Difference, board: BoardRecord, stored: StoredBoard, *, is_swapped: bool) -> None:

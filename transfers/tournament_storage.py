@@ -59,7 +59,7 @@ def store_section(castle: Castle, filed: FiledSection, section: Section | None) 
     found = compare_with_section(section, filed)
     change.rounds_before = section.count_published_rounds()
     change.rounds_after = max(change.rounds_before, filed.record.rounds_paired)
-    if change.rounds_after > change.rounds_before:
+    if any(board.round > change.rounds_before for board in found.boards) or found.entrants:
         discard_draft(section)
     _extend_rounds(section, filed.record, change.rounds_before)
     change.entrant_ids = _add_entrants(section, filed, found.entrants)
@@ -99,7 +99,9 @@ def _create_section(castle: Castle, filed: FiledSection) -> Section:
 def _extend_rounds(section: Section, record: TournamentRecord, published: int) -> None:
     """Add the rounds that the file needs, publish those that it has paired, and date them."""
     if record.rounds_paired > published and record.rounds:
-        set_round_count(section, max(count_rounds(record), published))
+        # A length that was only guessed can shrink, but a round with a bye in it stays.
+        in_use = Pairing.objects.filter(round__section=section).aggregate(last=Max("round__number"))["last"]
+        set_round_count(section, max(count_rounds(record), published, in_use or 0))
     elif record.rounds_paired > section.rounds.count():
         set_round_count(section, count_rounds(record))
     rounds = list(section.rounds.filter(number__gt=published))

@@ -6,8 +6,8 @@ from django.utils.functional import SimpleLazyObject
 
 from accounts.models import Player
 from core.form_guard import stamp_facts
-from games.access import list_speakable_sides
 from games.models import Game, Statement
+from games.permissions import list_speakable_sides
 from games.repeat_warnings import find_likely_repeats
 from games.views.stale_forms import list_game_facts, list_tap_facts
 

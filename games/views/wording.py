@@ -11,8 +11,8 @@ from django.utils.translation import gettext as _
 from accounts.models import Player
 from castles.models import Castle
 from games.details import describe_details
-from games.history import Counting
 from games.models import PLAYED, Game, Status
+from games.player_history import Counting
 from games.repeat_warnings import would_repeat
 from games.terms import Terms
 from ratings.handicaps import describe_odds

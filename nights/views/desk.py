@@ -23,8 +23,8 @@ from core.forms import get_posted_data, render_form_page, show_errors_as_message
 from core.http import parse_ids, redirect_back
 from core.live_pages import render_live_page
 from core.pagination import paginate
-from games.access import match_own_games, may_accept_report
 from games.models import Status
+from games.permissions import match_own_games, may_accept_report
 from nights import attendance, call_offs, open_and_close, pairing
 from nights.access import get_night_as_organizer
 from nights.forms import NightForm

@@ -49,6 +49,7 @@ def lobby(request: HttpRequest, night_id: int) -> HttpResponse:
     at_boards = [seat for place in places for _board, seat in place.to_report] + own_boards.seats
     on_boards = {seat.game.pk for seat in at_boards}
     seats = [Seat.of(viewer, game) for game in open_games.values() if game.pk not in on_boards]
+    organizes = is_organizer(viewer, night.castle)
     context = {
         "night": night,
         "places": places,
@@ -56,10 +57,10 @@ def lobby(request: HttpRequest, night_id: int) -> HttpResponse:
         "offers": offers,
         "seats": seats,
         "likely_repeats": SimpleLazyObject(lambda: _find_repeats(places, seats + at_boards)),
-        "is_organizer": is_organizer(viewer, night.castle),
+        "is_organizer": organizes,
         "tab": "lobby",
-        # A new round redraws every phone at once, and changes no player's bell or navigation bar.
-        "keeps_navigation": is_poll(request) and not (open_games or is_organizer(viewer, night.castle)),
+        # A new round redraws every phone at once, and a new board changes neither the bell nor the bar.
+        "keeps_navigation": is_poll(request) and bool(at_boards) and not (open_games or organizes),
     }
     shown = (
         night.shown,
@@ -68,7 +69,7 @@ def lobby(request: HttpRequest, night_id: int) -> HttpResponse:
         [place.shown_in_lobby for place in places],
         [claim.pk for game in open_games.values() for claim in game.claims],
         # An organizer who plays sees the inbox's badge go up.
-        context["is_organizer"] and (get_games_to_rule_on(viewer).count(), get_applicants(viewer).count()),
+        organizes and (get_games_to_rule_on(viewer).count(), get_applicants(viewer).count()),
     )
     watched = [*list_own_subjects(viewer), *(each for place in places for each in place.watched_in_lobby)]
     watched += [

@@ -9,8 +9,8 @@ from accounts.models import Player
 from castles.models import Discipline
 from games.access import filter_readable_record_ids
 from games.details import DETAIL_FIELDS
-from games.history import Counting, decide_counting
 from games.models import Game, Statement, Status
+from games.player_history import Counting, decide_counting
 from games.reasons import LONGEST_REASON
 from games.terms import PLAYED_RESULTS, Result
 from ratings.visibility import get_rating_effects

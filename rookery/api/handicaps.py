@@ -10,7 +10,7 @@ from rest_framework.response import Response
 from castles.access import get_castle_as_member, is_organizer
 from castles.disciplines import require_played_at
 from castles.models import Discipline
-from games.access import require_members
+from games.permissions import require_members
 from ratings import handicaps
 from ratings.engine.disciplines import RANKED
 from ratings.errors import as_validation_error

@@ -14,7 +14,7 @@ from accounts.models import Player
 from castles.access import get_player
 from castles.disciplines import list_player_disciplines
 from castles.models import Discipline
-from games import head_to_head, history
+from games import head_to_head, player_history
 from games.adjustments import build_adjustment_lines
 from ratings import visibility
 from ratings.models import Cause
@@ -40,7 +40,7 @@ class LineSerializer(OutputSerializer):
     opponent = PersonSerializer(allow_null=True, help_text="Null for a private player from another Castle.")
     day = serializers.DateField()
     score = serializers.FloatField(allow_null=True, help_text="1, 0.5 or 0, once confirmed.")
-    counting = serializers.ChoiceField(history.Counting.choices)
+    counting = serializers.ChoiceField(player_history.Counting.choices)
     effect = EffectSerializer(allow_null=True, help_text="Null unless it counted and you may see it.")
 
 
@@ -109,9 +109,9 @@ class History(PlayerEndpoint):
     )
     def get(self, request: Request, player_id: int) -> Response:
         player, discipline = self.get_player_and_discipline(player_id)
-        games = history.get_history_games(self.viewer, player, discipline)
+        games = player_history.get_history_games(self.viewer, player, discipline)
         return self.reply_with_page(
-            LineSerializer, games, partial(history.build_history_lines, self.viewer, player)
+            LineSerializer, games, partial(player_history.build_history_lines, self.viewer, player)
         )
 
 

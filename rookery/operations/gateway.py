@@ -38,7 +38,7 @@ _BODY_BYTES_IN_MEMORY = 1_000_000
 _TAP_THREADS, _PAGE_THREADS = 3, 3
 _HEALTH_PATHS = "/healthz", "/metrics"
 # However many taps come, a read yields to them for at most this long.
-_YIELD_SECONDS = 2
+_LONGEST_YIELD_SECONDS = 2
 # A poll that has queued for this long is refused, which makes the phone poll less often.
 _POLL_QUEUE_SECONDS = 7
 _RETRY_SECONDS = 0.5
@@ -114,7 +114,7 @@ class Gateway:
         return self._run_read(environ) if time.monotonic() < deadline else _Response.busy()
 
     def _run_read(self, environ: dict[str, Any]) -> _Response:
-        with self._taps.yield_at_queries(time.monotonic() + _YIELD_SECONDS):
+        with self._taps.yield_at_queries(time.monotonic() + _LONGEST_YIELD_SECONDS):
             return self._call_django(environ)
 
     async def _wait_for_answer(self, environ: dict[str, Any], receive: Receive) -> _Response:

@@ -18,9 +18,9 @@ from castles.change_stamps import list_own_subjects, make_rating_subject
 from castles.models import Castle, Membership
 from core.live_pages import is_poll, lacks_urgent_part, render_live_page
 from core.queries import fetch_rare_rows
-from games.history import build_history_lines
 from games.inbox import get_games_to_witness, get_open_games, get_rulings_to_accept
 from games.models import Game, Status
+from games.player_history import build_history_lines
 from games.views.seats import Seat, find_repeats_lazily
 from nights.access import get_known_nights
 from nights.models import Night, Screen
@@ -63,7 +63,7 @@ def home(request: HttpRequest) -> HttpResponse:
         context = {"own_boards": own_boards, "only_boards": True, "keeps_navigation": True}
         return render_live_page(request, "rookery/home.html", context, own_boards.shown, urgent=urgent)
     seats = [Seat.of(viewer, game) for game in open_games.values()]
-    games, nights = _list_games(viewer, seats, own_boards), _list_nights(viewer, seats, is_poll(request))
+    games, nights = _list_games(viewer, seats, own_boards), _list_nights(request, viewer, open_games)
     castles, tournaments = _list_castles(viewer), list_home_lines(viewer)
     watched = [*list_own_subjects(viewer), make_rating_subject(viewer.pk)]
     watched += [each for card in nights.context["night_cards"] for each in card["watched"]]
@@ -72,18 +72,17 @@ def home(request: HttpRequest) -> HttpResponse:
     return render_live_page(request, "rookery/home.html", context, shown, watched, urgent)
 
 
-def _list_nights(viewer: Player, seats: list[Seat], is_poll: bool) -> _Part:
+def _list_nights(request: HttpRequest, viewer: Player, open_games: dict[int, Game]) -> _Part:
     nights = [night for night in get_known_nights(viewer).filter(closed_at=None) if night.is_open]
-    run = get_organized_castles(viewer)
-    open_games = {seat.game.pk: seat.game for seat in seats}
+    organized = get_organized_castles(viewer)
     cards = [
-        _build_night_card(night, list_places(viewer, night, open_games, is_poll=is_poll), run)
+        _build_night_card(night, list_places(viewer, night, open_games, is_poll=is_poll(request)), organized)
         for night in nights
     ]
     are_open = {(night.castle, night.discipline) for night in nights}
     to_open = [
         (castle, discipline)
-        for castle in run
+        for castle in organized
         for discipline in castle.disciplines
         if not castle.is_closed and (castle, discipline) not in are_open
     ]
@@ -98,12 +97,12 @@ def _list_nights(viewer: Player, seats: list[Seat], is_poll: bool) -> _Part:
     return _Part(context, (shown, to_open, recaps))
 
 
-def _build_night_card(night: Night, places: list[Place], run: list[Castle]) -> dict[str, Any]:
+def _build_night_card(night: Night, places: list[Place], organized: list[Castle]) -> dict[str, Any]:
     return {
         "night": night,
         "places": places,
         "watched": [each for place in places for each in place.watched],
-        "runs": night.castle in run,
+        "runs": night.castle in organized,
         "is_attended": any(place.is_here for place in places),
         # Someone who has left may still have a result to give.
         "has_lobby": any(place.is_here or place.to_report or place.called_off for place in places),

@@ -16,8 +16,8 @@ from castles.access import get_castles, get_known_players, get_player, is_member
 from core.pagination import paginate
 from games.adjustments import AdjustmentLine, build_adjustment_lines
 from games.head_to_head import HeadToHead, count_head_to_head
-from games.history import HistoryLine, build_history_lines, get_history_games
 from games.models import Game
+from games.player_history import HistoryLine, build_history_lines, get_history_games
 from ratings.certificates import get_certificate_discipline, get_known_certificates, may_see_progress
 from ratings.chart import lay_out_chart
 from ratings.engine.disciplines import DESCRIPTIONS

@@ -5,7 +5,7 @@ from datetime import UTC, date, datetime, timedelta
 import pytest
 import time_machine
 
-from games.history import decide_counting
+from games.player_history import decide_counting
 from games.reports import report_result
 from games.terms import Changes
 from ratings import worker

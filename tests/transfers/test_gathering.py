@@ -70,3 +70,10 @@ def test_the_page_gathers_an_event_in_one_tap(club):
     reply = client.post("/c/rooks/gather/", form_in(client.get("/c/rooks/gather/"), "Gather").fields)
     assert reply.url == Tournament.objects.get().get_absolute_url()
     assert "There is nothing to gather" in client.get("/c/rooks/gather/").text
+
+
+def test_the_undo_of_an_import_names_a_tournament_that_was_gathered_from_it(club):
+    load(club, ["AB CD"])
+    gather_event(actor=club.olga, castle=club.castle, name="Cup")
+    page = browser(club.olga).get(f"/c/rooks/import/{club.castle.imports.get().pk}/undo/")
+    assert "It keeps their results until you delete the tournament." in page.text

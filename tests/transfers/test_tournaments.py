@@ -23,6 +23,8 @@ from tests.tournaments.steps import Event
 from tests.transfers.import_page import Page, undo_last
 from tournaments.exports import FORMATS, export_section
 from tournaments.models import FederationId, Pairing, Section, Tournament
+from tournaments.results import add_board
+from tournaments.sections import add_section, set_round_count
 from tournaments.standings_cache import get_table
 from transfers import imports, staging, tournament_plan
 from transfers.tasks import run_imports
@@ -315,3 +317,54 @@ def test_a_conflict_of_ids_is_a_warning_and_changes_nothing(club):
         "Dee, Di shares FIDE id 5 with another in the file, so it is ignored.",
     ]
     assert list_ids() == {"Abe, Al": "11"}
+
+
+def test_a_list_of_entrants_does_not_join_a_finished_tournament_of_its_name(club):
+    load(club, write_trf())
+    entries = {**dict.fromkeys(SWISS, ""), "Fay, Flo": ""}
+    load(club, write_trf(entries).replace("2025/03/04", "2025/04/01"))
+    assert [each.entrants.count() for each in Section.objects.order_by("pk")] == [5, 6]
+
+
+def test_a_file_continues_its_own_section_and_not_a_newer_empty_one(club):
+    load(club, write_trf(rounds=1))
+    section = Section.objects.get()
+    empty = add_section(actor=club.olga, tournament=section.tournament, name="B")
+    load(club, write_trf())
+    assert (section.count_published_rounds(), empty.entrants.count()) == (3, 0)
+
+
+def test_a_bye_from_a_file_discards_a_draft_that_has_its_entrant_on_a_board(club):
+    load(club, write_trf({name: cells[: cells.rindex("|")] for name, cells in SWISS.items()}))
+    Imported(club).draft()
+    load(club, write_trf(rounds=2))
+    round_ = Imported(club).round()
+    assert (round_.state, [str(each.first) for each in round_.pairings.all()]) == ("planned", ["Bo, Bea"])
+
+
+def test_a_file_does_not_drop_an_added_round_in_which_someone_has_a_bye(club):
+    load(club, write_trf(rounds=1))
+    section = Section.objects.get()
+    set_round_count(section, 5)
+    section.rounds.get(number=4).pairings.create(first=section.entrants.first(), outcome="requested_bye")
+    load(club, write_trf(rounds=2))
+    assert section.rounds.count() == 4
+
+
+def test_a_result_on_a_board_added_by_hand_counts_as_carrying_on(club):
+    load(club, write_trf())
+    event = Imported(club)
+    first, second = event.enter(club.ana), event.enter(club.ben)
+    event.decide(add_board(actor=club.olga, round_=event.round(3), first=first, second=second), "draw")
+    undo_last(club)
+    assert Imported(club).points()["Ana"] == 0.5
+
+
+def test_a_result_entered_between_two_imports_outlives_the_undo_of_both(club):
+    first = load(club, write_trf(OPEN)).batch
+    event = Imported(club)
+    event.decide(event.board_of(Player.objects.get(name="Abe, Al")), "draw")
+    for batch in first, load(club, write_trf()).batch:
+        browser(club.olga).post(f"/c/rooks/import/{batch.pk}/undo/")
+        run_imports()
+    assert Imported(club).points()["Abe, Al"] == 2

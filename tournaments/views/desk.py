@@ -13,8 +13,8 @@ from castles.access import is_organizer
 from castles.change_stamps import make_activity_subject
 from core.form_guard import stamp_facts
 from core.live_pages import render_live_page
-from games.access import may_accept_report
 from games.models import Status
+from games.permissions import may_accept_report
 from nights.access import list_open_nights
 from nights.models import State
 from tournaments.access import get_section_as_arbiter
