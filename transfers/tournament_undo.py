@@ -74,7 +74,7 @@ def _is_carried_on(change: ImportedSection) -> bool:
     )
 
 
-def _get_live_game_ids(change: ImportedSection) -> QuerySet[Pairing, dict[str, Any]]:
+def _get_live_game_ids(change: ImportedSection) -> QuerySet[Pairing, Any]:
     """Return the games that came from no file, on the import's boards and any others of its rounds."""
     of_rounds = Q(round__section=change.section, round__number__gt=change.rounds_before)
     pairings = Pairing.objects.filter(of_rounds | Q(pk__in=pack_ids(change.pairing_ids)))
