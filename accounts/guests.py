@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 
 from accounts.models import Player, User
 from accounts.names import clean_name
-from accounts.recovery import require_not_newly_recovered
+from accounts.recovery_wait import require_not_newly_recovered
 
 
 def create_guest_login() -> User:

@@ -12,7 +12,7 @@ from accounts.fields import PlayerNameField
 from accounts.names import LONGEST_NAME, add_player_number, normalize_for_search
 from core.staging import Stageable
 
-# How long a recovery or a change of guardian can be cancelled. See `accounts/recovery.py`.
+# How long a recovery or a change of guardian can be cancelled. See `accounts/recovery_wait.py`.
 RECOVERY_WAIT = timedelta(days=7)
 
 

@@ -5,7 +5,7 @@ from django.utils.translation import gettext as _
 
 from accounts.models import Player, pick_stricter_privacy
 from accounts.names import clean_name
-from accounts.recovery import require_not_newly_recovered
+from accounts.recovery_wait import require_not_newly_recovered
 
 
 def update_profile(

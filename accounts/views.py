@@ -22,7 +22,7 @@ from accounts.forms import DeviceCodeForm, FirstPasswordForm, ProfileForm, Token
 from accounts.guests import add_password, is_guest
 from accounts.profiles import update_profile
 from accounts.rate_limits import get_client_address
-from accounts.recovery import describe_recovery_wait
+from accounts.recovery_wait import describe_recovery_wait
 from accounts.sessions import record_signed_in_at
 from core.form_guard import list_initial_facts, require_fresh
 from core.forms import get_posted_data, render_form_page, show_errors_as_messages, show_errors_on

@@ -1,6 +1,6 @@
 """Issuing single-use links to claim a player, become their guardian, or recover a guest's login.
 
-`people/claims.py` redeems them.
+`people/link_redemption.py` redeems them.
 """
 
 import secrets

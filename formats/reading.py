@@ -6,6 +6,7 @@ from typing import NamedTuple
 from formats import limits
 from formats.detection import find_row_reader, find_text_reader
 from formats.errors import FileCode, Warn, make_text
+from formats.export_comments import apply_notes
 from formats.game_limit import check_before_reading, check_game_count
 from formats.parts import Content, split_into_parts
 from formats.readers import member_list, results_table, table_columns
@@ -20,7 +21,6 @@ from formats.records import (
     Row,
 )
 from formats.text import split_rows
-from formats.tournament_notes import apply_notes
 from formats.tournaments import Findings, TournamentRecord
 
 

@@ -1,7 +1,7 @@
 """Putting players on boards: by rounds, continuously or by hand.
 
-The matching is the slow part, so `nights.draws` works it out before any lock is taken. The functions here
-then lock the room, check that the draw still holds, and store it with `nights.boards`.
+The matching is the slow part, so `nights.pair_selection` works it out before any lock is taken. The
+functions here then lock the room, check that the draw still holds, and store it with `nights.boards`.
 """
 
 from collections.abc import Callable
@@ -17,8 +17,8 @@ from accounts.models import Player
 from castles.access import require_organizer
 from nights.boards import create_boards
 from nights.call_offs import call_off_board, lock_room
-from nights.draws import GATHER_FOR, Draw, make_draw
 from nights.models import Board, Night, State
+from nights.pair_selection import GATHER_FOR, Draw, make_draw
 from nights.pairing_obstacles import Meetings, get_kept_apart_pairs, make_pair
 from nights.room import Room
 

@@ -7,9 +7,9 @@ from castles.models import AuditEntry, Membership
 from comparisons.federation_numbers import delete_federation_numbers
 from nights.call_offs import call_off_stranded_boards
 from nights.models import State
-from people.mentions import remove_mentions
+from people.erased_names import remove_mentions
 from people.player_references import CLEAR, DELETE, REFERENCES
-from tournaments.merging import erase_entries
+from tournaments.merged_entries import erase_entries
 from transfers.export_queue import discard_exports
 
 

@@ -8,7 +8,7 @@ from django.db.models import Q
 from django.utils.translation import gettext as _
 
 from accounts.models import Player
-from accounts.recovery import require_not_newly_recovered
+from accounts.recovery_wait import require_not_newly_recovered
 from castles.access import (
     get_castles_with_authority,
     require_may_decide_for,

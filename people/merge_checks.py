@@ -5,7 +5,7 @@ from django.utils.translation import gettext as _
 
 from accounts.models import Player
 from games.models import PLAYED, Game
-from tournaments.merging import list_spare_entrants
+from tournaments.merged_entries import list_spare_entrants
 
 
 def require_one_person(kept: Player, duplicate: Player) -> None:

@@ -17,7 +17,7 @@ from people.merge_journal import Journal
 from people.player_references import DELETE, MOVE, REFERENCES
 from ratings import pending_changes
 from ratings.models import Cause, RankReset, StartingLevel
-from tournaments.merging import discard_drafts_of, list_entrants_games, list_spare_entrants
+from tournaments.merged_entries import discard_drafts_of, list_entrants_games, list_spare_entrants
 from transfers.imported_players import make_name_key
 from transfers.models import Merge
 

@@ -15,11 +15,11 @@ from castles.access import require_open
 from core.background import wake_task
 from core.coded_errors import CodedError
 from tournaments.access import require_may_run
+from tournaments.draft_storage import store_draft
 from tournaments.entries import ABSENCES, record_absence, require_not_withdrawn, withdraw_former_members
 from tournaments.errors import refuse_coded_errors, store_problem
 from tournaments.locks import lock_tournament, reload_rows
 from tournaments.models import Entrant, Pairing, Round, Section
-from tournaments.publishing import store_draft
 from tournaments.round_robins import fit_rounds_to_field
 from tournaments.sections import discard_draft
 from tournaments.seeding import assign_starting_numbers, number_latecomers

@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 from django_stubs_ext import StrOrPromise
 
-from formats.tournament_notes import add_notes
+from formats.export_comments import add_notes
 from formats.tournaments import ROUND_ROBIN, SWISS
 from formats.writers import egd, fesa, trf
 from tournaments.federation_files import EventDetails, build_crosstable, build_notes, build_trf, name_event

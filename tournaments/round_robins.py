@@ -2,9 +2,9 @@
 
 from itertools import groupby
 
+from tournaments.draft_storage import publish_draft, store_draft
 from tournaments.errors import refuse_coded_errors
 from tournaments.models import Section
-from tournaments.publishing import publish_draft, store_draft
 from tournaments.sections import set_round_count, suggest_rounds
 from tournaments.snapshots import take_snapshot
 from tournaments.systems.round_robin import RoundRobin

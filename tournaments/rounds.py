@@ -15,12 +15,12 @@ from games.models import Game, Status
 from games.permissions import require_members
 from tournaments.access import require_may_run
 from tournaments.boards import drop_games, lock_games
+from tournaments.draft_storage import publish_draft
 from tournaments.drafts import make_draft, queue_pairing, require_next_round
 from tournaments.entries import record_withdrawal
 from tournaments.errors import describe_problem, refuse_coded_errors
 from tournaments.locks import lock_tournament, reload_rows
 from tournaments.models import Round, Section
-from tournaments.publishing import publish_draft
 from tournaments.round_robins import fit_rounds_to_field, schedule_owed_games
 from tournaments.sections import discard_draft
 from tournaments.snapshots import take_snapshot

@@ -17,7 +17,7 @@ from transfers.file_errors import word_for_page
 from transfers.import_plan import Answer, plan_levels
 from transfers.imported_players import Roster
 from transfers.models import Upload
-from transfers.name_questions import ask_about_namesakes, ask_about_new_names
+from transfers.preview_questions import ask_about_namesakes, ask_about_new_names
 from transfers.tournament_plan import plan_results, word_tournament
 
 _MOST_LISTED = 200

@@ -21,7 +21,7 @@ from tournaments.models import Entrant, Pairing, Section
 from tournaments.snapshots import RESULT_OF_OUTCOME, StoredBoard, read_section_boards, swap_outcome
 from tournaments.standings_cache import UNDECIDED
 from transfers.imported_players import Roster
-from transfers.tournament_rules import read_outcome
+from transfers.tournament_inference import read_outcome
 
 # A file that shares no round with a section continues it only if it starts within this time.
 _LONGEST_SEASON = timedelta(days=330)

@@ -8,6 +8,7 @@ from django.utils.translation import gettext as _
 
 from accounts.models import Player
 from castles.models import Castle
+from formats.limits import MOST_BOARDS, MOST_TOURNAMENTS
 from formats.records import GameRecord, Record
 from formats.tournaments import MARKS_OF_RESULT, BoardRecord, TournamentRecord
 from games.dates import EARLIEST_YEAR
@@ -19,6 +20,7 @@ from transfers.federation_ids import IdMatcher, NewId, identify
 from transfers.import_plan import Lookalikes, Plan, plan_import
 from transfers.imported_players import Roster, make_name_key
 from transfers.row_identity import Row
+from transfers.tournament_inference import complete_record, count_rounds, is_length_guessed
 from transfers.tournament_matching import (
     Difference,
     FiledSection,
@@ -26,11 +28,6 @@ from transfers.tournament_matching import (
     find_section,
     recognise_entrants,
 )
-from transfers.tournament_rules import complete_record, count_rounds, is_length_guessed
-
-# Tournaments are stored in the transaction that publishes the import, and these keep it short.
-MOST_TOURNAMENTS = 100
-MOST_BOARDS = 20_000
 
 # A game's part, event, round and two names.
 _GameKey = tuple[str, str, int, frozenset[str]]

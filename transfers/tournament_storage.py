@@ -26,9 +26,9 @@ from tournaments.systems.outcomes import Outcome
 from transfers.federation_ids import store_ids
 from transfers.import_plan import Plan
 from transfers.models import ImportedSection
+from transfers.tournament_inference import count_handicap, count_rounds, find_first_colour, read_outcome
 from transfers.tournament_matching import Difference, FiledSection, compare_with_section, find_section
 from transfers.tournament_plan import TournamentPlan
-from transfers.tournament_rules import count_handicap, count_rounds, find_first_colour, read_outcome
 
 _HALF_POINTS = {
     **dict.fromkeys([Mark.WIN, Mark.FORFEIT_WIN, Mark.PAIRING_BYE, Mark.FULL_POINT_BYE], 2),

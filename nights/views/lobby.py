@@ -23,7 +23,7 @@ from nights import attendance
 from nights.access import get_known_nights, get_night, get_night_as_applicant, list_own_players
 from nights.models import Night, State
 from nights.night_games import get_night_games
-from nights.places import Place, list_places
+from nights.own_places import Place, list_places
 from nights.recaps import build_recap
 from nights.room import Room
 from nights.shared_rooms import get_shared_room

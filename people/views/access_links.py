@@ -11,13 +11,13 @@ from django.views.decorators.http import require_POST
 from accounts import sessions
 from accounts.access import get_actor, get_user
 from accounts.sessions import record_signed_in_at
-from castles import access_links, recovery
+from castles import access_links, guardians, recovery_links
 from castles.access import get_player
 from castles.models import AccessLink
 from core.forms import get_posted_data, show_errors_as_messages, show_errors_on
 from core.http import build_shareable_url
 from games.models import PLAYED, Game
-from people import claims
+from people import link_redemption
 from people.duplicate_games import find_duplicates_before_merge
 from people.forms import RedeemLinkForm
 
@@ -44,7 +44,9 @@ def redeem(request: HttpRequest, secret: str) -> HttpResponse:
         with show_errors_on(form):
             login(
                 request,
-                claims.redeem_link_as_guest(secret=secret, user=user, name=form.cleaned_data.get("name", "")),
+                link_redemption.redeem_link_as_guest(
+                    secret=secret, user=user, name=form.cleaned_data.get("name", "")
+                ),
             )
             if link.kind == AccessLink.Kind.RECOVERY:
                 record_signed_in_at(request)
@@ -66,7 +68,7 @@ def redeem(request: HttpRequest, secret: str) -> HttpResponse:
 def cancel_recovery(request: HttpRequest) -> HttpResponse:
     user = get_user(request)
     with show_errors_as_messages(request):
-        recovery.cancel_recovery(user=user, signed_in_at=sessions.get_signed_in_at(request))
+        recovery_links.cancel_recovery(user=user, signed_in_at=sessions.get_signed_in_at(request))
         update_session_auth_hash(request, user)
         messages.success(request, _("The link is cancelled, and anyone who used it is signed out."))
     return redirect("home")
@@ -74,6 +76,6 @@ def cancel_recovery(request: HttpRequest) -> HttpResponse:
 
 @require_POST
 def take_back_ward(request: HttpRequest, player_id: int) -> HttpResponse:
-    ward = recovery.take_back_ward(actor=get_actor(request), ward_id=player_id)
+    ward = guardians.take_back_ward(actor=get_actor(request), ward_id=player_id)
     messages.success(request, _("You look after %(name)s again.") % {"name": ward})
     return redirect("home")

@@ -7,7 +7,7 @@ from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 
 from accounts.access import get_actor
-from accounts.recovery import describe_recovery_wait
+from accounts.recovery_wait import describe_recovery_wait
 from castles.access import get_player, require_may_decide_for
 from core.forms import get_posted_data, render_form_page, show_errors_on
 from people import erasure, personal_data

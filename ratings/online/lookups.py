@@ -8,7 +8,6 @@ import re
 from datetime import timedelta
 
 import httpx
-from django.conf import settings
 from django.core.cache import cache
 from django.core.exceptions import ValidationError
 from django.db import transaction
@@ -74,10 +73,7 @@ def run_due_lookups() -> None:
 
 
 def _run_lookup(lookup: Lookup) -> None:
-    headers = {"User-Agent": settings.USER_AGENT, "Accept": "application/json"}
-    with httpx.Client(
-        base_url=settings.ONLINE_SITES[lookup.site], headers=headers, timeout=sites.TIMEOUT_SECONDS
-    ) as client:
+    with sites.open_client(lookup.site) as client:
         try:
             _store_account(lookup, _read_account(client, lookup))
         except sites.NoRatingError as error:

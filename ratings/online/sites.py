@@ -9,6 +9,7 @@ from math import log
 from typing import Any, NamedTuple
 
 import httpx
+from django.conf import settings
 
 from ratings.engine.disciplines import RANKED
 from ratings.engine.ranks import STRONGEST_DAN
@@ -27,6 +28,12 @@ _PROBLEM_BY_STATUS = {
     410: Problem.CLOSED,
     429: Problem.BUSY,
 }
+
+
+def open_client(site: str) -> httpx.Client:
+    """Return a client for the site. Its user agent has the host's contact, which chess.com asks for."""
+    headers = {"User-Agent": settings.USER_AGENT, "Accept": "application/json"}
+    return httpx.Client(base_url=settings.ONLINE_SITES[site], headers=headers, timeout=TIMEOUT_SECONDS)
 
 
 class NoRatingError(Exception):

@@ -8,11 +8,11 @@ from rest_framework.response import Response
 
 from accounts import sessions
 from accounts.access import get_user
-from castles import access_links, recovery
+from castles import access_links, guardians, recovery_links
 from castles.access import get_player
 from castles.models import AccessLink
 from core.http import build_shareable_url
-from people import claims
+from people import link_redemption
 from rookery.api.authentication import keep_session_signed_in
 from rookery.api.base import Endpoint
 from rookery.api.serializers import (
@@ -78,7 +78,9 @@ class Link(AnonymousEndpoint):
     def post(self, request: Request, secret: str) -> Response:
         user = get_user(request) if self.viewer else None
         return self.reply_with_new_token(
-            claims.redeem_link_as_guest(secret=secret, user=user, **self.read_input(RedeemSerializer))
+            link_redemption.redeem_link_as_guest(
+                secret=secret, user=user, **self.read_input(RedeemSerializer)
+            )
         )
 
 
@@ -87,13 +89,15 @@ class Recovery(Endpoint):
         responses=AccessLinkSerializer, summary="A recovery link for me that this device can cancel"
     )
     def get(self, request: Request) -> Response:
-        if link := recovery.find_cancellable_recovery(self.actor, sessions.get_signed_in_at(request)):
+        if link := recovery_links.find_cancellable_recovery(self.actor, sessions.get_signed_in_at(request)):
             return self.reply(AccessLinkSerializer, link)
         raise Http404
 
     @extend_schema(responses={204: None}, summary="Cancel it, and sign out whoever used it")
     def delete(self, request: Request) -> Response:
-        recovery.cancel_recovery(user=get_user(request), signed_in_at=sessions.get_signed_in_at(request))
+        recovery_links.cancel_recovery(
+            user=get_user(request), signed_in_at=sessions.get_signed_in_at(request)
+        )
         keep_session_signed_in(request)
         return Response(status=204)
 
@@ -103,4 +107,4 @@ class TakeBackWard(Endpoint):
         request=None, responses=PersonSerializer, summary="Undo an organizer's change of my ward's guardian"
     )
     def post(self, request: Request, player_id: int) -> Response:
-        return self.reply(PersonSerializer, recovery.take_back_ward(actor=self.actor, ward_id=player_id))
+        return self.reply(PersonSerializer, guardians.take_back_ward(actor=self.actor, ward_id=player_id))

@@ -9,7 +9,7 @@ from castles.access import get_castle_as_organizer
 from castles.models import Discipline
 from rookery.api.base import Endpoint
 from rookery.api.serializers import InputSerializer, OutputSerializer
-from transfers import gathering
+from transfers import past_events
 
 
 class EventSerializer(OutputSerializer):
@@ -34,7 +34,7 @@ class GatheredSerializer(OutputSerializer):
 class Events(Endpoint):
     @extend_schema(responses=EventSerializer(many=True), summary="Events that are no tournament yet")
     def get(self, request: Request, slug: str) -> Response:
-        events = gathering.list_events(get_castle_as_organizer(self.actor, slug))
+        events = past_events.list_events(get_castle_as_organizer(self.actor, slug))
         return self.reply_with_page(EventSerializer, events)
 
     @extend_schema(
@@ -44,7 +44,7 @@ class Events(Endpoint):
     )
     def post(self, request: Request, slug: str) -> Response:
         castle = get_castle_as_organizer(self.actor, slug)
-        tournament = gathering.gather_event(
+        tournament = past_events.gather_event(
             actor=self.actor, castle=castle, **self.read_input(GatherSerializer)
         )
         return self.reply(GatheredSerializer, tournament, 201)

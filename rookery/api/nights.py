@@ -19,7 +19,7 @@ from nights import attendance, night_settings, open_and_close, pairing, tv_links
 from nights.access import get_night, get_night_as_organizer, get_screen, list_open_nights
 from nights.models import Night, State
 from nights.night_games import get_unfinished_games
-from nights.places import Place, list_places
+from nights.own_places import Place, list_places
 from nights.recaps import build_recap
 from nights.room import Room
 from nights.shared_rooms import get_shared_room

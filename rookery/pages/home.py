@@ -24,7 +24,7 @@ from games.player_history import build_history_lines
 from games.views.seats import Seat, find_repeats_lazily
 from nights.access import get_known_nights
 from nights.models import Night, Screen
-from nights.places import Place, list_places
+from nights.own_places import Place, list_places
 from nights.recaps import get_nights_to_recap
 from nights.tournament_boards import OwnBoards, list_own_boards
 from nights.views.applicants import list_membership_refusals

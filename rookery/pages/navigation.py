@@ -19,7 +19,7 @@ from castles.access import (
 )
 from castles.founding import may_found
 from castles.models import AccessLink, Membership
-from castles.recovery import find_cancellable_recovery
+from castles.recovery_links import find_cancellable_recovery
 from core.request_cache import cache_per_request
 from games.inbox import get_games_to_rule_on
 from ratings.certificates import get_certificates_to_answer

@@ -4,8 +4,8 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
 from accounts.access import get_actor
+from castles.guardians import get_cancellable_guardian_links
 from castles.notices import get_notices, mark_notices_seen
-from castles.recovery import get_cancellable_guardian_links
 from core.pagination import paginate
 from games.access import get_openable_games
 

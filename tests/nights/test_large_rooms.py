@@ -10,7 +10,7 @@ from django.test.utils import CaptureQueriesContext
 from accounts.models import Player
 from castles.invitations import create_invitation
 from castles.models import Membership
-from nights import attendance, draws, pairing, tasks
+from nights import attendance, pair_selection, pairing, tasks
 from nights.keep_apart import keep_apart
 from nights.models import Attendance
 from nights.night_settings import change_night
@@ -50,13 +50,13 @@ def test_pairing_takes_as_many_queries_for_301_players_as_for_5(club, evening, d
 @pytest.mark.parametrize("way", ["desk", "api", "api with a key", "continuously"])
 def test_the_matching_runs_once_and_outside_any_transaction(club, evening, monkeypatch, way):
     night = club.night(club.ana, club.ben, mode="continuous" if way == "continuously" else "rounds")
-    in_transaction, match = [], draws.match_entrants
+    in_transaction, match = [], pair_selection.match_entrants
 
     def watched_match(*arguments, **options):
         in_transaction.append(connection.in_atomic_block)
         return match(*arguments, **options)
 
-    monkeypatch.setattr(draws, "match_entrants", watched_match)
+    monkeypatch.setattr(pair_selection, "match_entrants", watched_match)
     evening.shift(60)
     if way == "desk":
         browser(club.olga).post(f"/nights/{night.pk}/pair/")

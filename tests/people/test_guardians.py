@@ -4,7 +4,7 @@ from django.core.exceptions import PermissionDenied, ValidationError
 from accounts.guests import create_guest
 from accounts.models import Player
 from castles.access_links import issue_link
-from castles.recovery import take_back_ward
+from castles.guardians import take_back_ward
 from people.erasure import erase_player
 from people.merges import propose_merge
 from tests.club import browser, later

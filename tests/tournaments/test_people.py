@@ -12,9 +12,9 @@ from games.suspension import set_suspended
 from games.tasks import run_queued_rebuilds
 from games.verification import verify_pool
 from people.castle_deletion import delete_castle
-from people.claims import redeem_link
 from people.duplicate_games import find_duplicates_before_merge
 from people.erasure import erase_player
+from people.link_redemption import redeem_link
 from people.merges import propose_merge, undo_merge
 from tests.club import counted, person
 from tests.product.world import stored_rows

@@ -7,8 +7,8 @@ from formats.records import GameRecord
 from tests.club import api, browser
 from tests.forms import form_in
 from tournaments.models import Pairing, Tournament
-from transfers.gathering import gather_event, list_events
 from transfers.imports import import_games
+from transfers.past_events import gather_event, list_events
 
 
 def load(club, days, year=2025):

@@ -28,8 +28,8 @@ from games.reports import report_result
 from games.terms import Changes
 from nights.pairing import pair_waiting
 from people.castle_deletion import delete_castle
-from people.claims import redeem_link
 from people.erasure import erase_player
+from people.link_redemption import redeem_link
 from people.merges import propose_merge
 from people.personal_data import export_personal_data
 from ratings.starting_levels import choose_level

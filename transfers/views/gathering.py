@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 from accounts.access import get_actor
 from castles.access import get_castle_as_organizer
 from core.forms import get_posted_data, show_errors_as_messages
-from transfers import gathering
+from transfers import past_events
 from transfers.forms import EventForm
 
 _EVENTS_A_PAGE = 50
@@ -22,7 +22,7 @@ def gather(request: HttpRequest, slug: str) -> HttpResponse:
     form = EventForm(get_posted_data(request))
     if form.is_valid():
         with show_errors_as_messages(request):
-            tournament = gathering.gather_event(actor=actor, castle=castle, **form.cleaned_data)
+            tournament = past_events.gather_event(actor=actor, castle=castle, **form.cleaned_data)
             messages.success(
                 request, _("%s is a tournament. Its rounds were worked out from its games.") % tournament
             )
@@ -31,5 +31,5 @@ def gather(request: HttpRequest, slug: str) -> HttpResponse:
         messages.error(request, _("Choose an event from the list."))
     if form.is_bound:
         return redirect("gather", slug)
-    page = Paginator(gathering.list_events(castle), _EVENTS_A_PAGE).get_page(request.GET.get("page"))
+    page = Paginator(past_events.list_events(castle), _EVENTS_A_PAGE).get_page(request.GET.get("page"))
     return render(request, "transfers/gather.html", {"castle": castle, "page": page})

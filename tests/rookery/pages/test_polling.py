@@ -16,7 +16,7 @@ from castles.membership import add_player, end_membership
 from core.stamps import read_stamps
 from games.reports import report_result
 from games.terms import Changes
-from nights import places
+from nights import own_places
 from nights.attendance import report_absent_opponent, set_attendance
 from nights.night_settings import change_night
 from nights.open_and_close import close_night
@@ -164,7 +164,7 @@ def test_a_change_made_while_a_page_is_drawn_is_not_taken_as_seen(club, night, m
         pair_waiting(actor=club.olga, night=night)
         return room
 
-    monkeypatch.setattr(places, "Room", read_and_then_pair)
+    monkeypatch.setattr(own_places, "Room", read_and_then_pair)
     lobby = Poller(club.ana, night.get_absolute_url())
     assert "Board 1" not in lobby.reply.text
     assert lobby.poll() == 200
@@ -264,7 +264,7 @@ def test_a_phones_part_of_the_room_agrees_with_the_whole(evening, club, mode):
         change()
         whole = Room(night)
         for person in whole.people.values():
-            [place] = places.list_places(Player.objects.get(pk=person.player.pk), night, {})
+            [place] = own_places.list_places(Player.objects.get(pk=person.player.pk), night, {})
             assert place.person == person
             assert place.why_waiting == explain_wait(whole, person)
 

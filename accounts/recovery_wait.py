@@ -1,4 +1,4 @@
-"""The wait after a recovery. `castles/recovery.py` cancels one.
+"""The wait after a recovery. `castles/recovery_links.py` cancels one.
 
 An organizer could use a recovery link to take over an account. So for RECOVERY_WAIT, nobody can reveal its
 hidden rating or lock out its old device, which can cancel the recovery meanwhile.

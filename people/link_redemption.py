@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 
 from accounts.guests import create_guest, create_guest_login
 from accounts.models import Player, Privacy, User, pick_stricter_privacy
-from accounts.recovery import require_not_newly_recovered
+from accounts.recovery_wait import require_not_newly_recovered
 from castles.access_links import find_link_obstacle, get_link
 from castles.audit_log import Action, log_in_player_castles
 from castles.locks import lock_players_and_castles

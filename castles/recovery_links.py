@@ -1,11 +1,10 @@
-"""Cancelling a recovery or a change of guardian that an organizer's link made."""
+"""Cancelling an organizer's recovery link, from the device that it would replace."""
 
 from datetime import datetime
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
-from django.db.models import Q, QuerySet
-from django.shortcuts import get_object_or_404
+from django.db.models import Q
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -13,10 +12,7 @@ from accounts.models import RECOVERY_WAIT, Player, User
 from castles.access_links import get_unused_links
 from castles.audit_log import Action, log_in_player_castles
 from castles.locks import lock_player
-from castles.models import AccessLink, Notice
-from castles.notices import get_readers, notify_readers
-
-Kind = AccessLink.Kind
+from castles.models import AccessLink
 
 
 def find_cancellable_recovery(player: Player, signed_in_at: datetime | None) -> AccessLink | None:
@@ -31,7 +27,7 @@ def find_cancellable_recovery(player: Player, signed_in_at: datetime | None) -> 
     if signed_in_at:
         is_recently_used &= Q(used_at__gt=signed_in_at)
     return (
-        player.links.filter(is_recently_used | Q(pk__in=get_unused_links()), kind=Kind.RECOVERY)
+        player.links.filter(is_recently_used | Q(pk__in=get_unused_links()), kind=AccessLink.Kind.RECOVERY)
         .select_related("issued_by")
         .first()
     )
@@ -58,27 +54,3 @@ def cancel_recovery(*, user: User, signed_in_at: datetime | None) -> None:
         player.save(update_fields=["recovered_at"])
     link.delete()
     log_in_player_castles(player, player, Action.RECOVERY_CANCELLED)
-
-
-def get_cancellable_guardian_links(former_guardian: Player) -> QuerySet[AccessLink]:
-    """Return the organizers' links that replaced this guardian within RECOVERY_WAIT."""
-    cutoff = timezone.now() - RECOVERY_WAIT
-    links = AccessLink.objects.filter(replaced=former_guardian, used_at__gt=cutoff)
-    return links.select_related("player__guardian", "issued_by").order_by("pk")
-
-
-@transaction.atomic
-def take_back_ward(*, actor: Player, ward_id: int) -> Player:
-    """Make the actor the ward's guardian again, and return the ward.
-
-    A guardian whom an organizer's link replaced may, within RECOVERY_WAIT. Raise Http404 for anyone else.
-    """
-    ward = get_object_or_404(get_cancellable_guardian_links(actor), player=ward_id).player
-    lock_player(ward, allow_gone=True)
-    # Fetch the link again, since another request may have cancelled it while this one waited for the lock.
-    get_object_or_404(get_cancellable_guardian_links(actor), player=ward_id).delete()
-    notify_readers(get_readers([ward]), Notice.Kind.GUARDIAN, "restored", player=ward)
-    ward.guardian, ward.recovered_at = actor, None
-    ward.save(update_fields=["guardian", "recovered_at"])
-    log_in_player_castles(ward, actor, Action.TOOK_BACK, ward)
-    return ward

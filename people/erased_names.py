@@ -14,7 +14,7 @@ from formats.records import BadFileError
 from formats.text import decode_text
 from games.event_titles import set_event_title
 from games.models import Game, Statement
-from tournaments.merging import remove_from_titles
+from tournaments.merged_entries import remove_from_titles
 from transfers.models import Merge, Upload
 
 _LONG_WORD = re.compile(r"\w{3,}")

@@ -16,14 +16,15 @@ from castles.access import require_open, require_organizer
 from castles.audit_log import Action, log_action
 from castles.locks import block_merges, lock_castle
 from castles.models import Castle
+from formats.limits import MOST_BOARDS
 from formats.tournaments import MARKS_OF_RESULT, BoardRecord, EntrantRecord, TournamentRecord
 from games.models import Game, Status
 from ratings.engine.disciplines import Odds
 from tournaments.models import Tournament
 from tournaments.sections import clean_title
+from transfers.tournament_inference import complete_record
 from transfers.tournament_matching import FiledSection
-from transfers.tournament_plan import MOST_BOARDS, check_section
-from transfers.tournament_rules import complete_record
+from transfers.tournament_plan import check_section
 from transfers.tournament_storage import store_section
 
 # After a longer pause, games under the same name are another year's event.
