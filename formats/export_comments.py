@@ -105,7 +105,7 @@ def _complete(findings: Findings, rules: Mapping[str, Any], notes: Sequence[Mapp
     entrants = [_complete_entrant(*each) for each in zip(read.entrants, of_rows, strict=True)]
     names = {old.name: new.name for old, new in zip(read.entrants, entrants, strict=True)}
     if len(set(names.values())) < len(entrants):
-        raise ValueError("Two rows have one name")
+        raise ValueError(names)
     rows = {row: entrant.name for row, entrant in enumerate(entrants, 1)}
     pairs = [
         replace(each, names=tuple(names[name] for name in each.names)) for each in read.boards if each.is_pair
@@ -140,7 +140,7 @@ def _complete_entrant(entrant: EntrantRecord, note: Mapping[str, Any]) -> Entran
 def _read_board(note: Mapping[str, Any], rows: Mapping[int, str]) -> BoardRecord:
     names, marks = tuple(rows[row] for row in note["rows"]), tuple(map(Mark, note["marks"]))
     if not 1 <= len(set(names)) == len(names) == len(marks) <= 2:
-        raise ValueError("A board has one or two players")
+        raise ValueError(names, marks)
     handicap = _check(note["handicap"], int, range(-99, 100))
     return BoardRecord(_check(note["round"], int, range(1, 1000)), names, marks, handicap=handicap)
 

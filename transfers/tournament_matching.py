@@ -123,7 +123,7 @@ def _is_same_section(section: Section, filed: FiledSection, *, shares_games: boo
     if common:
         # A weekly event can have the same name and the same pairs every time.
         return agrees and (ours is None or theirs is None or ours == theirs)
-    if not own and ours != theirs and section.find_next_round() is None:
+    if not record.rounds_paired and ours != theirs and section.find_next_round() is None:
         # A list of entrants cannot continue a section that is over.
         return False
     entered = set(section.entrants.values_list("player", flat=True))

@@ -74,7 +74,7 @@ def desk(request: HttpRequest, night_id: int) -> HttpResponse:
         "room": room,
         "applicants": applicants,
         "cases": cases,
-        "more_cases": to_rule_on.count() - _MOST_CASES if len(cases) == _MOST_CASES else 0,
+        "more_cases": to_rule_on.count() - len(cases),
         "tab": "desk",
         "is_organizer": True,
         "pairing_stamp": stamp_facts(_list_pairing_facts(room)),

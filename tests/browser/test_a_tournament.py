@@ -71,7 +71,8 @@ def test_a_five_round_swiss(evening, club, phone):
     assert olga.taps == 3 * 5 - 1
     assert taps_for_boards == Game.objects.of(club.kid).count() + 2
     for player, own in phones.items():
-        assert own.taps == Game.objects.of(player).exclude(status="void").count()
+        by_phone = Game.objects.of(player).exclude(status="void").exclude(pk__in=Game.objects.of(club.kid))
+        assert own.taps == by_phone.count()
     olga.tap("Standings and prizes", "link").sees("First").check()
     assert Game.objects.filter(status="confirmed").count() == 2 * 5 + 3 * 6 - 1
     command("verify_ratings")
@@ -118,7 +119,9 @@ def test_on_a_laptop_each_result_is_one_key(evening, club, phone):
 def test_the_desk_takes_a_quick_correction_and_keeps_a_failure_on_its_board(evening, club, phone):
     event = Event(club, add_members(club, 6), system_name="keizer")
     event.pair()
-    desk = phone(club.olga, has_touch=False, **LAPTOP).open(f"/sections/{event.section.pk}/desk/")
+    # A request that a service worker sends cannot be routed.
+    desk = phone(club.olga, has_touch=False, service_workers="block", **LAPTOP)
+    desk.open(f"/sections/{event.section.pk}/desk/")
     lost = event.boards(1)[1]
     desk.page.route(f"**/boards/{lost.pk}/", lambda route: route.abort())
     for key in "1", "ArrowUp", "0", "1", "=":

@@ -123,7 +123,8 @@ def test_a_first_visit_to_the_lobby_is_under_60_kb(evening, club, phone, live_se
 
 def test_the_api_docs_draw_themselves(club, phone):
     page = phone().open("/api/v1/docs/").page
-    assert page.get_by_text("Add a game").first.text_content() == "Add a game"
+    # Swagger draws only the routes that are in view.
+    assert page.get_by_text("Make an account").first.text_content() == "Make an account"
 
 
 def test_a_game_that_was_refused_is_not_sent_again_by_itself(club, phone):

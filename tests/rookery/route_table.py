@@ -403,7 +403,8 @@ API = {
     "PUT board_outcome": organizers(200, 401),
     "GET own_boards": signed_in(200, 401),
     "GET player_tournaments": members(200, 401),
-    "POST start_tournament_game": player_or_organizer(200, 401),
+    # Ana is at another board.
+    "POST start_tournament_game": player_or_organizer(400, 401),
 }
 
 TABLE = PAGES | {row.replace(" ", " api:"): statuses for row, statuses in API.items()}

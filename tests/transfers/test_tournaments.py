@@ -352,10 +352,10 @@ def test_a_file_does_not_drop_an_added_round_in_which_someone_has_a_bye(club):
 
 
 def test_a_result_on_a_board_added_by_hand_counts_as_carrying_on(club):
-    load(club, write_trf())
+    load(club, write_trf(rounds=2))
     event = Imported(club)
     first, second = event.enter(club.ana), event.enter(club.ben)
-    event.decide(add_board(actor=club.olga, round_=event.round(3), first=first, second=second), "draw")
+    event.decide(add_board(actor=club.olga, round_=event.round(2), first=first, second=second), "draw")
     undo_last(club)
     assert Imported(club).points()["Ana"] == 0.5
 

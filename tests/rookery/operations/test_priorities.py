@@ -40,15 +40,19 @@ def test_a_read_pauses_at_its_next_query_until_the_tap_has_ended(taps):
         assert reading.result(30) == ["Ana"]
 
 
-def test_a_read_goes_on_inside_a_transaction_and_after_its_deadline(taps):
-    with taps.track():
-        with taps.yield_at_queries(time.monotonic() + LONG), transaction.atomic():
-            assert Player.objects.count() == 0
-        with taps.yield_at_queries(time.monotonic() + 0.05):
-            assert Player.objects.count() == 0
+def test_a_read_does_not_pause_inside_a_transaction(taps, monkeypatch):
+    waits = []
+    monkeypatch.setattr(taps, "wait", waits.append)
+    with transaction.atomic(), taps.yield_at_queries(1):
+        Player.objects.count()
+    with taps.yield_at_queries(2):
+        Player.objects.count()
+    assert waits == [2]
 
 
-def test_nothing_yields_for_long_to_a_tap_that_is_stuck():
+@pytest.mark.parametrize(("tap_seconds", "read_seconds"), [(0.05, LONG), (LONG, 0.05)])
+def test_a_read_goes_on_when_its_own_time_or_the_taps_is_up(monkeypatch, tap_seconds, read_seconds):
+    monkeypatch.setattr(priorities, "_YIELD_SECONDS", tap_seconds)
     taps = RunningRequests()
-    with taps.track(), taps.yield_at_queries(time.monotonic() + LONG):
-        assert Player.objects.count() == 0
+    with ThreadPoolExecutor(1) as thread, taps.track():
+        assert thread.submit(taps.wait, time.monotonic() + read_seconds).result(30) is None
