@@ -32,7 +32,7 @@ MOVED = {
     "comparisons.tuning.adopt": "comparisons.calibration.adopt_calibration",
     "comparisons.tuning.ask_for_trial": "comparisons.calibration.queue_trial",
     "comparisons.tuning.undo": "comparisons.calibration.undo_calibration",
-    "games.adding.SameGameOrRematchError": "games.rematches.SameGameOrRematchError",
+    "games.adding.SameGameOrRematchError": "games.duplicate_reports.SameGameOrRematchError",
     "games.adding.add_game": "games.new_games.add_game",
     "games.files.reading.Warn": "formats.reading.Warn",
     "games.files.reading.read_levels": "formats.reading.read_levels",

@@ -1,5 +1,6 @@
 """Splits a file into its parts: the text itself, the sheets of a workbook, or the files in a zip."""
 
+import re
 from collections.abc import Callable, Iterator
 from pathlib import PurePosixPath
 
@@ -40,7 +41,8 @@ def split_into_parts(data: bytes, warn: Warn, name: str = "") -> Iterator[tuple[
         if guessed:
             code = FileCode.PART_ENCODING_GUESSED if name else FileCode.FILE_ENCODING_GUESSED
             warn(make_text(code, part=name, encoding=guessed))
-        yield name, text
+        # Old Macs end lines with CR alone, and a table copied from a web page has no-break spaces.
+        yield name, re.sub(r"\r(?!\n)", "\n", text).replace("\N{NO-BREAK SPACE}", " ")
 
 
 def _check_size(data: bytes, name: str) -> None:

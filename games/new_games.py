@@ -16,10 +16,10 @@ from castles.locks import block_merges
 from castles.models import Castle
 from core.hashing import make_digest
 from games.dates import resolve_played_at
+from games.duplicate_reports import find_same_game
 from games.models import Game
 from games.night_defaults import get_night_board_size
 from games.permissions import is_involved, may_rule, require_members
-from games.rematches import find_same_game
 from games.reports import report_result
 from games.rulings import rule_on_game
 from games.terms import SCORES, Changes, Terms

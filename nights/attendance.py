@@ -10,7 +10,7 @@ from accounts.models import Player
 from castles.access import get_current_memberships, require_organizer
 from castles.notice_kinds import NoticeKind
 from castles.notices import notify_player
-from nights import call_offs, pairing
+from nights import call_offs, rematches
 from nights.models import Board, Night, State
 from nights.room import Room
 
@@ -49,7 +49,7 @@ def set_attendance(*, actor: Player, night: Night, player: Player, state: str) -
     if state == State.LEFT and room.board_of(player):
         call_offs.call_off_stranded_boards(night)
     if state == State.REMATCH:
-        pairing.pair_rematches(Room(night, around=[player]))
+        rematches.pair_rematches(Room(night, around=[player]))
 
 
 @transaction.atomic

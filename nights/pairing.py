@@ -20,6 +20,7 @@ from nights.call_offs import call_off_board, lock_room
 from nights.models import Board, Night, State
 from nights.pair_selection import GATHER_FOR, Draw, make_draw
 from nights.pairing_obstacles import Meetings, get_kept_apart_pairs, make_pair
+from nights.rematches import find_rematches, pair_rematches
 from nights.room import Room
 
 
@@ -66,7 +67,7 @@ def pair_automatically(night: Night) -> None:
     Raise ValidationError if it finds the night closed when it locks.
     """
     room = Room(night)
-    if room.stranded or _find_rematches(room):
+    if room.stranded or find_rematches(room):
         with transaction.atomic():
             pair_rematches(lock_room(night))
         room = Room(night)
@@ -80,11 +81,6 @@ def pair_automatically(night: Night) -> None:
             # A draw that no longer holds is dropped. The task makes another within seconds.
             if night.mode == Night.Mode.CONTINUOUS and draw.holds_in(room):
                 create_boards(night, draw.pairs)
-
-
-def pair_rematches(room: Room) -> None:
-    """Pair the rematches that both players have asked for, with colours swapped. Call it under the lock."""
-    create_boards(room.night, _find_rematches(room))
 
 
 @transaction.atomic
@@ -135,20 +131,6 @@ def _make_no_pairs_error(room: Room) -> ValidationError:
         "or are kept apart. Pair them by hand."
     )
     return ValidationError(message, code="no_pairs")
-
-
-def _find_rematches(room: Room) -> list[tuple[Player, Player]]:
-    """Return the pairs who have both asked for a rematch of their last game, with colours swapped."""
-    last_games = {
-        each.player: each.boards[-1].game
-        for each in room.waiting
-        if each.state == State.REMATCH and each.boards
-    }
-    return [
-        (game.second, game.first)
-        for game in set(last_games.values())
-        if all(last_games.get(player) == game for player in game.players)
-    ]
 
 
 def _lock_room_to_rearrange(actor: Player, night: Night, first: Player, second: Player) -> Room:

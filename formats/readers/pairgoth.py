@@ -75,7 +75,7 @@ def read_games(text: str, hints: Hints) -> Findings:
 def _read_tournament(root: Json, hints: Hints) -> Findings:
     players = {each["id"]: each for each in root.get("players", [])}
     names = {id_: read_person(f"{each['name']} {each.get('firstname', '')}") for id_, each in players.items()}
-    starts, event = root.get("startDate", ""), clean_event_name(root.get("name", ""))
+    starts, event = root.get("startDate", ""), clean_event_name(root.get("name") or "")
     dates, size = Dates([starts], hints), read_board_size(str(root.get("gobanSize", "")))
     komi = read_number(str(root.get("komi", "")), "komi")
     records: list[Record] = []

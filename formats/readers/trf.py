@@ -15,7 +15,7 @@ from formats.records import DRAW, FIRST_WON, SECOND_WON, Hints, Record, collect_
 from formats.tournaments import EntrantRecord, Findings, Mark, TournamentRecord
 
 # TRF16 ends its lines in CR alone.
-_PLAYER = re.compile(r"(?<![^\r\n])001 [ \d]{3}\d ")
+_PLAYER = re.compile(r"^001 [ \d]{3}\d ", re.M)
 _ROUND = re.compile(r"(\d{1,4}) ([wb-]) (\S)", re.I)
 # A field too large for one winner plays at least this many rounds.
 _FEWEST_ROUNDS = 3

@@ -25,11 +25,11 @@ from castles.models import Castle, Membership
 from core.form_guard import list_sent_fields
 from core.forms import get_posted_data
 from core.pagination import paginate
+from games.duplicate_reports import SameGameOrRematchError
 from games.forms import NewGameForm, OthersGameForm, OwnGameForm
 from games.models import Game
 from games.new_games import add_game, find_unreported_board
 from games.night_defaults import choose_discipline, get_night_board_size, list_disciplines_tonight
-from games.rematches import SameGameOrRematchError
 from games.repeat_warnings import would_repeat
 from games.views.wording import add_status_message
 from ratings.engine.disciplines import DESCRIPTIONS

@@ -22,12 +22,12 @@ from core.hashing import make_digest
 from core.http import redirect_back
 from games import lapsed_games, referees, reports, rulings
 from games.access import filter_readable_record_ids, get_game
+from games.duplicate_reports import SameGameOrRematchError, report_or_ask
 from games.forms import ChangeForm, ClaimForm, ReasonForm, RefereeForm, ResultForm
 from games.locks import lock_game
 from games.models import Game, Status
 from games.permissions import is_involved, may_rule, require_side
 from games.player_history import decide_counting
-from games.rematches import SameGameOrRematchError, report_or_ask
 from games.repeat_warnings import find_likely_repeats
 from games.terms import Changes
 from games.views.add import ask_same_or_rematch

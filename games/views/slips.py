@@ -17,10 +17,10 @@ from accounts.access import get_actor
 from castles.access import get_castle_as_organizer, get_members
 from castles.models import Castle
 from core.forms import get_posted_data
+from games.duplicate_reports import SameGameOrRematchError
 from games.models import Game, Status
 from games.new_games import add_game
 from games.night_defaults import choose_discipline
-from games.rematches import SameGameOrRematchError
 from games.slip_forms import PileForm, SlipForm
 from games.views.wording import add_status_message, describe_terms
 from ratings.engine.disciplines import DESCRIPTIONS

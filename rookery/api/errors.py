@@ -9,7 +9,7 @@ from rest_framework import exceptions, serializers
 from rest_framework.response import Response
 from rest_framework.views import exception_handler
 
-from games.rematches import SameGameOrRematchError
+from games.duplicate_reports import SameGameOrRematchError
 
 
 class ErrorSerializer(serializers.Serializer[Any]):

@@ -13,9 +13,9 @@ from core.request_cache import start_request_cache
 from games import acceptance, inbox, lapsed_games, referees, reports, rulings
 from games.access import get_game, get_known_games, get_record
 from games.details import DETAIL_FIELDS
+from games.duplicate_reports import report_or_ask
 from games.models import Game, GameQuerySet
 from games.new_games import add_game
-from games.rematches import report_or_ask
 from games.terms import Changes
 from rookery.api import game_serializers
 from rookery.api.base import Endpoint, Handler

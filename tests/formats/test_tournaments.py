@@ -152,3 +152,13 @@ def test_a_pgn_has_a_tournament_for_each_event_with_several_rounds_or_boards():
     assert list_marks(text, 1) == {"Abe": "win", "Bo": "loss", "Cy": "pairing_bye"}
     assert list_marks(text, 2) == {"Cy": "forfeit_loss", "Abe": "forfeit_win"}
     assert read(text)[0].days == {1: date(2025, 3, 1), 2: date(2025, 3, 2)}
+
+
+@pytest.mark.parametrize(
+    "text", [write_trf(), EGD, FESA, CROSSTABLE], ids=["trf", "egd", "fesa", "crosstable"]
+)
+@pytest.mark.parametrize(("plain", "saved"), [("\n", "\r"), (" ", "\N{NO-BREAK SPACE}")], ids=["cr", "nbsp"])
+def test_other_line_ends_and_spaces_give_the_same_games(text, plain, saved):
+    games = list(read_records(text.encode(), HINTS, print))
+    assert any(isinstance(each, GameRecord) for each in games)
+    assert list(read_records(text.replace(plain, saved).encode(), HINTS, print)) == games

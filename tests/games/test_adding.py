@@ -7,8 +7,8 @@ import time_machine
 from django.core.exceptions import PermissionDenied, ValidationError
 from django.db import IntegrityError
 
+from games.duplicate_reports import SameGameOrRematchError
 from games.models import Game, Statement
-from games.rematches import SameGameOrRematchError
 from games.reports import report_result
 from games.terms import Changes
 from tests.club import ago, browser, counted, later

@@ -6,8 +6,8 @@ import pytest
 from django.utils import timezone
 
 from castles.castle_settings import change_castle
+from games.duplicate_reports import SameGameOrRematchError
 from games.models import Game
-from games.rematches import SameGameOrRematchError
 from games.reports import withdraw_report
 from tests.club import ago, browser, counted
 from tests.forms import form_at, form_in
