@@ -155,7 +155,7 @@ def test_a_pgn_has_a_tournament_for_each_event_with_several_rounds_or_boards():
 
 
 @pytest.mark.parametrize(
-    "text", [write_trf(), EGD, FESA, CROSSTABLE], ids=["trf", "egd", "fesa", "crosstable"]
+    "text", [write_trf(), EGD, FESA, CROSSTABLE], ids=["trf", "egd", "fesa", "csv"]
 )
 @pytest.mark.parametrize(("plain", "saved"), [("\n", "\r"), (" ", "\N{NO-BREAK SPACE}")], ids=["cr", "nbsp"])
 def test_other_line_ends_and_spaces_give_the_same_games(text, plain, saved):
