@@ -7,6 +7,9 @@ let unsent = 0;
 // By the id of a board's row: why its last result was not saved, and the last outcome typed for it.
 const failures = new Map();
 const typed = new Map();
+// By the id of a board's row: the key of a result that the page does not show yet, and when it was saved.
+const pending = new Map();
+let polledAt = 0;
 
 const listBoards = () => [...document.querySelectorAll("[data-results] li")];
 const findMarked = () => listBoards().find((board) => board.id === markedId);
@@ -35,6 +38,23 @@ function drawFailures() {
   }
 }
 
+// A typed result stays ringed, and its board is not open, until a poll that began after it was saved.
+function drawPending() {
+  for (const board of listBoards()) {
+    const key = pending.get(board.id)?.key;
+    for (const button of board.querySelectorAll("[data-key]")) {
+      if (button.dataset.key === key) button.setAttribute("aria-pressed", "true");
+      else button.removeAttribute("aria-pressed");
+    }
+    if (key) board.removeAttribute("data-open");
+  }
+}
+
+function dropShownResults() {
+  for (const [boardId, { savedAt }] of pending) if (savedAt <= polledAt) pending.delete(boardId);
+  drawPending();
+}
+
 // Returns why the result was not saved, or an empty string. Other messages go to the top of the page.
 async function postResult(url, fields) {
   const notSaved = document.querySelector("[data-results]").dataset.notSaved;
@@ -49,14 +69,16 @@ async function postResult(url, fields) {
   }
 }
 
-async function sendResult(boardId, url, fields) {
+async function sendResult(boardId, url, fields, result) {
   const failure = await postResult(url, fields);
   if (failure) failures.set(boardId, failure);
   else failures.delete(boardId);
+  if (failure && pending.get(boardId) === result) pending.delete(boardId);
+  result.savedAt = performance.now();
   unsent -= 1;
-  document.querySelector(`#${boardId} [aria-pressed]`)?.removeAttribute("aria-pressed");
   drawFailures();
-  htmx.trigger("#live", "poll");
+  drawPending();
+  if (!unsent) htmx.trigger("#live", "poll");
 }
 
 function giveResult(button) {
@@ -69,13 +91,13 @@ function giveResult(button) {
   typed.set(board.id, { outcome, shown: seen });
   // Each tap is a request of its own, even if the page has not been drawn again since the last.
   fields.set("form_key", crypto.getRandomValues(new Uint32Array(4)).join("-"));
-  board.querySelector("[aria-pressed]")?.removeAttribute("aria-pressed");
-  button.setAttribute("aria-pressed", "true");
-  board.removeAttribute("data-open");
+  const result = { key: button.dataset.key, savedAt: Infinity };
+  pending.set(board.id, result);
+  drawPending();
   mark(board);
   markNextOpen();
   unsent += 1;
-  sending = sending.then(() => sendResult(board.id, button.formAction, fields));
+  sending = sending.then(() => sendResult(board.id, button.formAction, fields, result));
 }
 
 addEventListener("beforeunload", (event) => unsent && event.preventDefault());
@@ -104,4 +126,10 @@ const restoreMark = () => (findMarked() ? mark(findMarked()) : markNextOpen());
 document.addEventListener("htmx:afterSettle", restoreMark);
 document.addEventListener("htmx:afterSwap", restoreMark);
 document.addEventListener("htmx:afterSwap", drawFailures);
+document.addEventListener("htmx:afterSwap", drawPending);
+document.addEventListener("htmx:afterSettle", drawPending);
+document.addEventListener("htmx:beforeRequest", () => {
+  polledAt = performance.now();
+});
+document.addEventListener("htmx:afterRequest", ({ detail }) => detail.successful && dropShownResults());
 restoreMark();

@@ -128,6 +128,22 @@ def test_the_desk_takes_a_quick_correction_and_keeps_a_failure_on_its_board(even
     assert list_outcomes(event) == ["second_won", "no_result", "draw"]
 
 
+def test_a_typed_result_stays_on_its_board_while_the_desk_is_drawn_again(evening, club, phone):
+    event = Event(club, add_members(club, 6), system_name="keizer")
+    event.pair()
+    desk = phone(club.olga, has_touch=False, **LAPTOP).open(f"/sections/{event.section.pk}/desk/")
+    slow, held = event.boards(1)[1], []
+    desk.page.route(f"**/boards/{slow.pk}/", lambda route: held.append(route))
+    for key in "1", "0", "=":
+        desk.page.keyboard.press(key)
+    desk.sees("2 boards to go")
+    expect(desk.page.locator("[aria-pressed]")).to_have_text(["0–1", "½–½"])
+    expect(desk.page.locator("[data-open]")).to_have_count(0)
+    held[0].continue_()
+    desk.sees("all results are in")
+    expect(desk.page.locator("[aria-pressed]")).to_have_count(0)
+
+
 def test_the_organizers_pages_fit_a_phone(evening, club, phone):
     club.takes_up("go", ana="5k", ben="2d", cat="12k", dan="4k", kid="20k")
     event = Event(club, [club.ana, club.ben, club.cat, club.dan, club.kid], system_name="mcmahon")
