@@ -188,6 +188,21 @@ def test_a_late_entry_gets_a_board_against_the_bye(club, event, olga):
     assert not round_.pairings.filter(second=None).exists()
 
 
+def test_the_desk_says_when_nobody_can_win_the_junior_prize(club, event, olga):
+    form_at(olga, reverse("section_settings", args=[event.section.pk]), "Save").send(has_junior_prize="on")
+    club.castle.memberships.update(is_junior=False)
+    assert "No entrant is marked as a junior" in olga.get(desk_of(event)).text
+    club.castle.memberships.filter(player=club.kid).update(is_junior=True)
+    assert "No entrant is marked as a junior" not in olga.get(desk_of(event)).text
+
+
+def test_an_earlier_round_says_that_a_draft_does_not_follow_a_correction(event, olga):
+    event.play()
+    assert "After a correction" not in olga.get(desk_of(event, 1)).text
+    event.draft()
+    assert "After a correction" in olga.get(desk_of(event, 1)).text
+
+
 def test_home_tells_a_player_of_their_bye(evening, club):
     event = Event(club, [club.ana, club.ben, club.cat], system_name="keizer")
     bye = event.pair().pairings.get(second=None).first.player

@@ -18,6 +18,7 @@ from games.permissions import may_accept_report
 from nights.access import list_open_nights
 from nights.models import State
 from tournaments.access import get_section_as_arbiter
+from tournaments.class_limits import list_junior_ids
 from tournaments.drafts import check_draft
 from tournaments.entries import ABSENCES
 from tournaments.errors import describe_problem
@@ -50,6 +51,7 @@ def desk(request: HttpRequest, section_id: int, number: int | None = None) -> Ht
     build = {"absences": _prepare_absences, "draft": _prepare_draft, "results": _prepare_results}.get(step)
     parts, shown = build(actor, round_, entrants) if build else ({}, None)
     is_decided = all(each.board.outcome is not Outcome.NO_RESULT for each in table.boards)
+    lacks_juniors = _lacks_juniors(section, table)
     context = {
         "section": section,
         "tournament": section.tournament,
@@ -64,11 +66,12 @@ def desk(request: HttpRequest, section_id: int, number: int | None = None) -> Ht
         "step_template": f"tournaments/desk/{step}.html",
         "seconds": 1 if step == "waiting" else 3,
         "is_organizer": is_organizer(actor, section.tournament.castle),
+        "lacks_juniors": lacks_juniors,
         **parts,
     }
     shown = table.version, round_.number, round_.day, step, next_round and next_round.state, shown
     watched = [make_activity_subject(section.tournament.castle_id)]
-    return render_live_page(request, "tournaments/desk.html", context, shown, watched)
+    return render_live_page(request, "tournaments/desk.html", context, (shown, lacks_juniors), watched)
 
 
 def _choose_round(table: Table, next_round: Round | None) -> int:
@@ -76,6 +79,12 @@ def _choose_round(table: Table, next_round: Round | None) -> int:
     if next_round and (next_round.state != Round.State.PLANNED or not table.published_rounds):
         return next_round.number
     return table.published_rounds
+
+
+def _lacks_juniors(section: Section, table: Table) -> bool:
+    """Return whether the section has a junior prize that none of its entrants can win."""
+    players = table.player_ids.values()
+    return bool(section.has_junior_prize and players and list_junior_ids(section).isdisjoint(players))
 
 
 def _prepare_absences(
