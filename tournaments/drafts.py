@@ -13,7 +13,8 @@ from django.utils.translation import gettext as _
 from accounts.models import Player
 from castles.access import require_open
 from core.background import wake_task
-from core.coded_errors import CodedError
+from core.coded_errors import CodedError, Message
+from core.hashing import make_digest
 from tournaments.access import require_may_run
 from tournaments.draft_storage import store_draft
 from tournaments.entries import ABSENCES, record_absence, require_not_withdrawn, withdraw_former_members
@@ -24,6 +25,7 @@ from tournaments.round_robins import fit_rounds_to_field
 from tournaments.sections import discard_draft
 from tournaments.seeding import assign_starting_numbers, number_latecomers
 from tournaments.snapshots import Snapshot, take_snapshot
+from tournaments.systems.errors import WarningCode
 from tournaments.systems.outcomes import Outcome
 from tournaments.systems.round_robin import RoundRobin
 from tournaments.systems.rule_checks import Breach
@@ -81,6 +83,8 @@ def make_draft(round_: Round) -> None:
                 round_.save(update_fields=["state", "problem"])
             else:
                 store_draft(round_, boards)
+                round_.results_digest = _digest_results(inputs[0], round_)
+                round_.save(update_fields=["results_digest"])
 
 
 @transaction.atomic
@@ -141,11 +145,23 @@ def cancel_draft(*, actor: Player, round_: Round) -> None:
 
 
 def check_draft(round_: Round, *, with_kept_apart: bool) -> list[Breach]:
-    """Return the rules that the round breaks. Only organizers may be told who is kept apart."""
+    """Return the warnings about a draft. Only organizers may be told who is kept apart."""
     section = round_.section
     forbidden = _list_forbidden_pairs(round_) if with_kept_apart else [*map(tuple, round_.forbidden_pairs)]
+    snapshot = take_snapshot(section, with_draft=True)
     with refuse_coded_errors():
-        return section.system.check_round(take_snapshot(section, with_draft=True), round_.number, forbidden)
+        breaches = section.system.check_round(snapshot, round_.number, forbidden)
+    if section.system.pairs_by_results and round_.results_digest not in (
+        "",
+        _digest_results(snapshot, round_),
+    ):
+        return [Breach(Message(WarningCode.RESULTS_CHANGED, {}), ()), *breaches]
+    return breaches
+
+
+def _digest_results(snapshot: Snapshot, round_: Round) -> str:
+    earlier = (board for board in snapshot.boards if board.round < round_.number)
+    return make_digest(sorted((each.round, each.first, each.second, each.outcome.value) for each in earlier))
 
 
 def require_next_round(round_: Round) -> None:

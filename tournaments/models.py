@@ -171,6 +171,8 @@ class Round(models.Model):
     allows_rematches = models.BooleanField(default=False)
     # Why the system could not pair it: the name of an `ErrorCode`, and its values.
     problem = models.JSONField(default=dict, blank=True)
+    # A digest of the results that the system paired it on, to tell when a correction has outdated the draft.
+    results_digest = models.CharField(max_length=64, blank=True)
 
     class Meta:
         ordering = ["number"]

@@ -183,7 +183,7 @@ def discard_draft(section: Section) -> None:
     """Delete the pairings of a round that is not yet published. Byes and absences that were given stay."""
     unpublished = section.rounds.exclude(state=Round.State.PUBLISHED)
     Pairing.objects.filter(round__in=unpublished).made_by_pairing().delete()
-    unpublished.update(state=Round.State.PLANNED, problem={})
+    unpublished.update(state=Round.State.PLANNED, problem={}, results_digest="")
 
 
 def _get_shape(section: Section) -> tuple[object, ...]:

@@ -154,9 +154,7 @@ def test_a_pgn_has_a_tournament_for_each_event_with_several_rounds_or_boards():
     assert read(text)[0].days == {1: date(2025, 3, 1), 2: date(2025, 3, 2)}
 
 
-@pytest.mark.parametrize(
-    "text", [write_trf(), EGD, FESA, CROSSTABLE], ids=["trf", "egd", "fesa", "csv"]
-)
+@pytest.mark.parametrize("text", [write_trf(), EGD, FESA, CROSSTABLE], ids=["trf", "egd", "fesa", "csv"])
 @pytest.mark.parametrize(("plain", "saved"), [("\n", "\r"), (" ", "\N{NO-BREAK SPACE}")], ids=["cr", "nbsp"])
 def test_other_line_ends_and_spaces_give_the_same_games(text, plain, saved):
     games = list(read_records(text.encode(), HINTS, print))

@@ -196,11 +196,20 @@ def test_the_desk_says_when_nobody_can_win_the_junior_prize(club, event, olga):
     assert "No entrant is marked as a junior" not in olga.get(desk_of(event)).text
 
 
-def test_an_earlier_round_says_that_a_draft_does_not_follow_a_correction(event, olga):
+def test_a_draft_warns_of_a_correction_until_it_is_paired_again(event, olga):
     event.play()
-    assert "After a correction" not in olga.get(desk_of(event, 1)).text
     event.draft()
-    assert "After a correction" in olga.get(desk_of(event, 1)).text
+    assert "A result has changed" not in olga.get(desk_of(event)).text
+    event.decide(event.boards(1)[0], "draw")
+    assert "A result has changed" in olga.get(desk_of(event)).text
+    event.draft()
+    assert "A result has changed" not in olga.get(desk_of(event)).text
+
+
+def test_the_desk_names_those_who_are_absent_above_the_list(club, event, olga):
+    assert "Absent so far" not in olga.get(desk_of(event)).text
+    event.ask_for_bye(club.kid, 1)
+    assert "Absent so far: Kid" in olga.get(desk_of(event)).text
 
 
 def test_home_tells_a_player_of_their_bye(evening, club):

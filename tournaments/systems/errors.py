@@ -34,6 +34,7 @@ class ErrorCode(MessageCode):
 
 
 class WarningCode(MessageCode):
+    RESULTS_CHANGED = gettext_noop("A result has changed since this draft was made. Pair it again.")
     REMATCH = gettext_noop("%(first)s and %(second)s already met in round %(round)d.")
     FORBIDDEN_PAIR = gettext_noop("%(first)s and %(second)s are not to be paired with each other.")
     NOT_ENTERED = gettext_noop("%(name)s has withdrawn, or enters in a later round.")

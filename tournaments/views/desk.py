@@ -109,6 +109,7 @@ def _prepare_absences(
     ]
     context = {
         "field": rows,
+        "absent_names": [str(row["entrant"]) for row in rows if row["absence"] or row["is_missing"]],
         "known_absent": list(given),
         "has_night": checked_in is not None,
         "advice": _advise(section, round_, len(field)),
