@@ -151,10 +151,8 @@ def check_draft(round_: Round, *, with_kept_apart: bool) -> list[Breach]:
     snapshot = take_snapshot(section, with_draft=True)
     with refuse_coded_errors():
         breaches = section.system.check_round(snapshot, round_.number, forbidden)
-    if section.system.pairs_by_results and round_.results_digest not in (
-        "",
-        _digest_results(snapshot, round_),
-    ):
+    is_outdated = round_.results_digest not in ("", _digest_results(snapshot, round_))
+    if is_outdated and section.system.pairs_by_results:
         return [Breach(Message(WarningCode.RESULTS_CHANGED, {}), ()), *breaches]
     return breaches
 
