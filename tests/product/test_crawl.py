@@ -27,9 +27,11 @@ def test_every_offered_link_opens_and_shows_no_hidden_rating(seed, steps):
 def test_every_step_can_change_something():
     """Or a renamed field would leave a step always refused, and the stateful test the weaker."""
     idle, dice = set(STEPS) - {"let_time_pass"}, Random(0)
-    for _attempt in range(6):
+    for attempt in range(6):
         with new_world() as world:
-            for name in 2 * [each for each in STEPS if each != "let_time_pass"]:
+            # Some need what the others use up, such as an open night with free players.
+            first = sorted(idle) if attempt else []
+            for name in first + 2 * [each for each in STEPS if each != "let_time_pass"]:
                 if idle and take_step(world, name, dice.random()):
                     idle.discard(name)
     assert idle == set()
