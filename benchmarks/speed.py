@@ -30,7 +30,6 @@ def measure_hosted(castles: int) -> Figures:
         time.sleep(15)
         figures["confirmation"] = percentile(visiting.confirmations(port), 95)
         figures["pages"] = {name: percentile(each, 95) for name, each in visiting.pages(port).items()}
-        figures["lobby"] = visiting.lobby_bytes(port)
     return figures
 
 
@@ -82,7 +81,6 @@ def report_hosted(castles: int) -> None:
         print(
             "  " + ", ".join(f"{name} {large['pages'][name]:.0f} ms ({ratios[name]:.2f})" for name in worst)
         )
-    print(f"Lobby, first visit: {large['lobby'] / 1000:.0f} KB")
 
 
 def report_embedded(castles: int) -> None:

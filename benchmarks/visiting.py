@@ -1,7 +1,6 @@
 """Pages and confirmations, over HTTP, in the installation that this process belongs to."""
 
 import json
-import re
 import time
 from collections.abc import Callable
 from contextlib import suppress
@@ -157,11 +156,3 @@ def pages(port: int) -> dict[str, list[float]]:
         for name, path in readable.items():
             found.setdefault(name, []).append(timed(partial(phone.ask, path)))
     return {name: seconds[2:] for name, seconds in found.items()}
-
-
-def lobby_bytes(port: int) -> int:
-    castle = Castle.objects.earliest("pk")
-    phone = Phone(port, members(castle)[1])
-    page = phone.ask(club_night(castle).get_absolute_url()).body
-    assets = set(re.findall(r'"(/static/[^"#]+|/manifest[^"]+|/service-worker.js)', page.decode()))
-    return len(page) + sum(len(phone.ask(path).body) for path in assets)
