@@ -32,7 +32,11 @@ def lacks_urgent_part(request: HttpRequest, urgent: object) -> bool:
     A view whose page is slow to draw can then send the urgent part alone, and the rest at the next poll.
     """
     is_open_page = is_poll(request) and "HX-Request" in request.headers
-    return is_open_page and not request.GET["version"].startswith(make_digest(urgent)[:8])
+    return is_open_page and not request.GET["version"].startswith(_make_version_prefix(urgent))
+
+
+def _make_version_prefix(urgent: object) -> str:
+    return make_digest(urgent)[:8]
 
 
 def declare_version(
@@ -42,7 +46,7 @@ def declare_version(
 
     With no `watched` subjects, every poll reaches the view.
     """
-    version = make_digest(urgent)[:8] + make_digest(shown)[:16]
+    version = _make_version_prefix(urgent) + make_digest(shown)[:16]
     request.META[_DECLARED] = version, watched
     return version
 
