@@ -44,13 +44,14 @@ def list_python_names():
 
 
 def _is_offered(module, name, value):
+    if inspect.isclass(value) and module.endswith(".models"):
+        # Where `models` is a package, a class is offered from there and not from the file that defines it.
+        return f"{value.__module__}.".startswith(f"{module}.")
     is_defined_here = (inspect.isclass(value) or inspect.isfunction(value)) and value.__module__ == module
     if WHOLE_MODULES.fullmatch(module):
         return is_defined_here or name == "SYSTEM"
-    if not is_defined_here:
+    if not is_defined_here or inspect.isclass(value):
         return False
-    if inspect.isclass(value):
-        return module.endswith(".models")
     parameters = inspect.signature(value).parameters
     return bool(ACTORS & set(parameters)) and all(
         each.kind in (each.KEYWORD_ONLY, each.VAR_KEYWORD) for each in parameters.values()
