@@ -26,6 +26,21 @@ class NoticeKind(models.TextChoices):
     TOURNAMENT = "tournament", _("Tournaments")
 
 
+class RoundNews(models.TextChoices):
+    """The outcomes of a tournament's notices that are about one player's place in a round."""
+
+    PAIRED = "paired", _("A tournament's next games have been paired. The home page has them")
+    TOMORROW = "tomorrow", _("A tournament's round is tomorrow")
+    MOVED = "moved", _("A tournament's round has a new date")
+    TAKEN_BACK = "taken_back", _("A tournament's round has been taken back, and will be paired again")
+    BOARD_REMOVED = "board_removed", _("An arbiter has called off a pairing in a tournament")
+    POSTPONED = "postponed", _("A tournament game has been postponed")
+    OPPONENT_WITHDREW = (
+        "opponent_withdrew",
+        _("A tournament game will not be played, because the opponent has withdrawn"),
+    )
+
+
 # By kind, then by outcome. With no outcome, a notice reads as its kind's label.
 NOTICE_TEXTS: dict[str, dict[str, StrOrPromise]] = {kind: {"": kind.label} for kind in NoticeKind}
 NOTICE_TEXTS[NoticeKind.RULING]["void"] = _("A game has been declared void")
@@ -77,11 +92,11 @@ NOTICE_TEXTS[NoticeKind.CERTIFICATE] |= {
 NOTICE_TEXTS[NoticeKind.NIGHT] |= {
     "not_at_board": _("A pairing was called off, with a break for the player who was not at the board"),
     "opponent_left": _("A pairing was called off because the opponent has left"),
+    "rearranged": _("A pairing was called off because an organizer has changed the boards"),
 }
 NOTICE_TEXTS[NoticeKind.TOURNAMENT] |= {
-    "paired": _("A tournament's next games have been paired. The home page has them"),
-    "tomorrow": _("A tournament's round is tomorrow"),
-    "taken_back": _("A tournament's round has been taken back, and will be paired again"),
+    **dict(RoundNews.choices),
+    "deleted": _("A tournament has been deleted, and its remaining games will not be played"),
     "withdrawn": _("An arbiter has withdrawn an entry from a tournament"),
     "arbiter": _("You are an arbiter of a tournament now"),
 }

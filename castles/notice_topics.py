@@ -3,7 +3,7 @@
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
-from castles.notice_kinds import NoticeKind
+from castles.notice_kinds import NoticeKind, RoundNews
 
 
 class Topic(models.TextChoices):
@@ -38,9 +38,8 @@ _BY_OUTCOME: dict[tuple[str, str], Topic] = {
     (NoticeKind.IMPORT, "to_accept"): Topic.CONFIRM,
     (NoticeKind.MEMBERSHIP, "admitted"): Topic.ADMITTED,
     (NoticeKind.MEMBERSHIP, "admitted_as"): Topic.ADMITTED,
-    (NoticeKind.TOURNAMENT, "tomorrow"): Topic.ROUND,
-    (NoticeKind.TOURNAMENT, "paired"): Topic.ROUND,
-    (NoticeKind.TOURNAMENT, "taken_back"): Topic.ROUND,
+    (NoticeKind.TOURNAMENT, "deleted"): Topic.ROUND,
+    **{(NoticeKind.TOURNAMENT, news): Topic.ROUND for news in RoundNews},
 }
 
 
