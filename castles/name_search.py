@@ -1,4 +1,4 @@
-"""Finding names from a few typed letters. `static/rookery/picker.js` has the same rules."""
+"""Finding names from a few typed letters. `static/rookery/name-search.js` has the same rules."""
 
 import re
 from collections.abc import Callable, Iterable
