@@ -8,7 +8,7 @@ from enum import Enum, auto
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
-from core.bulk import pack_ids
+from core.queries import filter_by_players
 from games.models import PLAYED, Game
 from nights.matching import Pair
 from nights.models import Night
@@ -78,9 +78,6 @@ def make_pair(one: Person, other: Person) -> Pair:
 
 
 def _get_recent_games(night: Night, ids: Collection[int], period: timedelta) -> QuerySet[Game]:
-    return Game.objects.filter(
-        Q(first__in=pack_ids(ids)) | Q(second__in=pack_ids(ids)),
-        status__in=PLAYED,
-        discipline=night.discipline,
-        played_at__gt=timezone.now() - period,
-    )
+    since = timezone.now() - period
+    recent = Game.objects.filter(status__in=PLAYED, discipline=night.discipline, played_at__gt=since)
+    return filter_by_players(recent, ids)

@@ -7,10 +7,11 @@ from collections.abc import Iterable, Iterator
 from datetime import datetime
 from typing import NamedTuple
 
-from django.db.models import OuterRef, Q, Subquery
+from django.db.models import OuterRef, Subquery
 
 from accounts.models import Player
 from core.bulk import pack_ids
+from core.queries import filter_by_players
 from ratings import ledger
 from ratings.engine.disciplines import DESCRIPTIONS
 from ratings.engine.rules import GAMES_FOR_A_NUMBER, Played, Standing, is_settled
@@ -75,14 +76,10 @@ def stream_steps(
     players = get_visible_players(viewer).filter(pk__in=pack_ids(player_ids))
     visible = set(players.values_list("pk", flat=True))
     entries = Entry.objects.filter(
-        Q(first_id__in=pack_ids(visible)) | Q(second_id__in=pack_ids(visible)),
-        discipline=discipline,
-        at__gte=to_micros(since),
-        at__lt=to_micros(until),
-        restart=None,
+        discipline=discipline, at__gte=to_micros(since), at__lt=to_micros(until), restart=None
     )
     number = DESCRIPTIONS[discipline].number
-    for game, outcome in ledger.read_entries(entries.order_by("at", "game_id")):
+    for game, outcome in ledger.read_entries(filter_by_players(entries, visible).order_by("at", "game_id")):
         standings: dict[int, Standing] = dict(
             zip((game.first_id, game.second_id), outcome or (), strict=False)
         )

@@ -7,7 +7,7 @@ from django.db.models import Q
 from accounts.models import Player
 from accounts.names import add_player_number
 from castles.models import Castle
-from core.bulk import pack_ids
+from core.queries import filter_by_players
 from games.models import PLAYED, Game
 from games.permissions import match_own_games
 from games.terms import Terms
@@ -20,11 +20,8 @@ def find_games_elsewhere(castle: Castle, importer: Player | None, rows: list[Row
     ids = {player.pk for row in rows for player in row.terms.players} - {None}
     if not ids:
         return {}
-    games = Game.objects.filter(
-        Q(first__in=pack_ids(ids)) | Q(second__in=pack_ids(ids)),
-        status__in=PLAYED,
-        played_at__range=find_time_span(rows),
-    ).exclude(castle=castle)
+    played = Game.objects.filter(status__in=PLAYED, played_at__range=find_time_span(rows))
+    games = filter_by_players(played.exclude(castle=castle), ids)
     if importer:
         games = games.filter(
             match_own_games(importer) | Q(castle__in=importer.memberships.admitted().values("castle"))
