@@ -67,9 +67,13 @@ class DatabaseCommand(PlainCommand):
             # Connect directly: the connection pool would hide the reason for a failure behind a time-out.
             psycopg.connect(**connection.get_connection_params()).close()
         with FileLock(settings.DATA_DIR / "migrate.lock"):
-            executor = MigrationExecutor(connection)
-            if self.migrates_first and executor.migration_plan(executor.loader.graph.leaf_nodes()):
+            if self.migrates_first and not is_migrated():
                 call_command("migrate", verbosity=0, interactive=False)
+
+
+def is_migrated() -> bool:
+    executor = MigrationExecutor(connection)
+    return not executor.migration_plan(executor.loader.graph.leaf_nodes())
 
 
 @contextmanager

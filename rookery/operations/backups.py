@@ -62,8 +62,13 @@ def is_backup(path: Path) -> bool:
 
 
 def write_backup(file: IO[bytes], advance: Callable[[int], None]) -> None:
-    """Write every table from one snapshot. `advance` is called with the number of rows written."""
+    """Write every table from one snapshot. `advance` is called with the number of rows written.
+
+    A database that is not yet migrated is written as it is, so that its own version can restore it.
+    """
     loader = MigrationExecutor(connection).loader
+    applied = sorted(each for each in loader.applied_migrations if each in loader.graph)
+    latest_by_app = list(dict(applied).items())
     with gzip.open(file, "wt", encoding="ascii", compresslevel=3) as lines, read_snapshot():
 
         def put(value: object) -> None:
@@ -73,11 +78,11 @@ def write_backup(file: IO[bytes], advance: Callable[[int], None]) -> None:
         put(
             {
                 "rookery_backup": FORMAT,
-                "migrations": loader.graph.leaf_nodes(),
+                "migrations": latest_by_app,
                 "secret_key": settings.SECRET_KEY,
             }
         )
-        for model in _models(loader.project_state().apps):
+        for model in _models(loader.project_state(latest_by_app).apps):
             columns = [field.attname for field in model._meta.concrete_fields]
             put({"table": model._meta.label, "columns": columns})
             for row in model._base_manager.order_by("pk").values_list(*columns).iterator():

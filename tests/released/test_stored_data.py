@@ -37,6 +37,18 @@ def count_rows(path):
         }
 
 
+def read_backup(path):
+    """Return a backup's migrations, and each table's columns and rows."""
+    header, *lines, _end = map(json.loads, gzip.decompress(path.read_bytes()).splitlines())
+    tables = {}
+    for line in lines:
+        if isinstance(line, dict):
+            rows = tables[line["table"]] = [line["columns"]]
+        else:
+            rows.append(line)
+    return header["migrations"], tables
+
+
 def run_script(script, env):
     """Run Python code in the installation, and return the JSON that it prints."""
     done = run("shell", "--no-imports", "--command", script, env=env)
@@ -44,7 +56,16 @@ def run_script(script, env):
     return json.loads(done.stdout)
 
 
-@pytest.mark.parametrize("way", ["database", "backup", "backup into PostgreSQL"])
+@pytest.mark.parametrize(
+    "way",
+    [
+        "database",
+        "backup",
+        "backup into PostgreSQL",
+        "backup into migrated SQLite",
+        "backup into migrated PostgreSQL",
+    ],
+)
 @pytest.mark.parametrize("release", RELEASES, ids=lambda folder: folder.name)
 def test_a_releases_data_opens_whole(release, way, tmp_path, request):
     expected = json.loads((release / "expected.json").read_text())
@@ -53,6 +74,8 @@ def test_a_releases_data_opens_whole(release, way, tmp_path, request):
     if way == "database":
         unpack_database(release, tmp_path / "data" / "rookery.sqlite3")
     else:
+        if "migrated" in way:
+            assert run("migrate", env=env).returncode == 0
         restored = run("restore", release / "backup.gz", env=env)
         assert restored.returncode == 0, restored.stderr
 
@@ -68,3 +91,15 @@ def test_a_releases_data_opens_whole(release, way, tmp_path, request):
 
     assert run_script((release / "after_upgrade.py").read_text(), env) == expected["after_upgrade"]
     assert run("verify_ratings", env=env).returncode == 0
+
+
+@pytest.mark.parametrize("release", RELEASES, ids=lambda folder: folder.name)
+def test_a_backup_before_the_upgrade_leaves_the_database_alone_and_is_the_releases_own(release, tmp_path):
+    database = unpack_database(release, tmp_path / "data" / "rookery.sqlite3")
+    before = count_rows(database)
+
+    done = run("backup", tmp_path / "backup", env=environment(tmp_path))
+
+    assert done.returncode == 0, done.stderr
+    assert count_rows(database) == before
+    assert read_backup(tmp_path / "backup") == read_backup(release / "backup.gz")

@@ -22,4 +22,5 @@ def split_uploads(apps: Any, editor: Any) -> None:
 class Migration(migrations.Migration):
     dependencies = [("transfers", "0005_staged_imports")]
 
-    operations = [migrations.RunPython(split_uploads)]
+    # A restore takes an empty database back to its backup's migrations.
+    operations = [migrations.RunPython(split_uploads, migrations.RunPython.noop)]

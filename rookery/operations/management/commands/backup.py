@@ -11,13 +11,15 @@ from typing import IO, Any
 
 from django.core.management import CommandError
 
-from core.commands import DatabaseCommand, show_progress
+from core.commands import DatabaseCommand, is_migrated, show_progress
 from rookery.operations import backups
 from rookery.operations.backup_reminder import record_backup
 
 
 class Command(DatabaseCommand):
     help = "Write the whole installation to one file, while it runs. The file holds every secret."
+    # A backup is the way back from an upgrade, so taking one must not be the upgrade.
+    migrates_first = False
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("file", help="- is standard output")
@@ -37,11 +39,15 @@ class Command(DatabaseCommand):
                 backups.write_backup(file, advance)
         except OSError as error:
             raise CommandError(f"Cannot write {name}: {error.strerror}.") from error
-        record_backup()
-        if name == "-":
-            self.warn(f"Backed up. {backups.describe_contents()}")
+        if is_migrated():
+            record_backup()
+            contents = backups.describe_contents()
         else:
-            self.stdout.write(f"Backed up to {name}. {backups.describe_contents()}")
+            contents = "The database is not yet upgraded, so the earlier version can restore this."
+        if name == "-":
+            self.warn(f"Backed up. {contents}")
+        else:
+            self.stdout.write(f"Backed up to {name}. {contents}")
 
 
 @contextmanager
