@@ -2,6 +2,7 @@
 
 import logging
 from typing import Any
+from urllib.parse import urlsplit
 
 from allauth.account.adapter import DefaultAccountAdapter
 from django.contrib import messages
@@ -13,6 +14,7 @@ from django.utils.translation import gettext as _
 
 from accounts.models import Player, User
 from accounts.tokens import revoke_all_tokens
+from core.http import build_shareable_url
 
 logger = logging.getLogger(__name__)
 
@@ -35,6 +37,14 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
 
     def get_password_change_redirect_url(self, request: HttpRequest) -> str:
         return reverse("settings")
+
+    def get_reset_password_from_key_url(self, key: str) -> str:
+        url = super().get_reset_password_from_key_url(key)
+        return build_shareable_url(self.request, urlsplit(url).path)
+
+    def get_email_confirmation_url(self, request: HttpRequest, emailconfirmation: Any) -> str:
+        url = super().get_email_confirmation_url(request, emailconfirmation)
+        return build_shareable_url(request, urlsplit(url).path)
 
     def add_message(
         self, request: HttpRequest, level: int, template: str = "", *args: Any, **kwargs: Any

@@ -30,7 +30,8 @@ def read_url(variable: str, *schemes: str) -> str:
         understood = False
     if value and not understood:
         raise ImproperlyConfigured(f"{variable} must be a valid URL that starts with {schemes[0]}://")
-    return value
+    # The scheme is put in lower case, because the settings look for "https:".
+    return value and parts.scheme + value[value.index(":") :]
 
 
 def read_number(variable: str, default: int, allowed: range) -> int:
