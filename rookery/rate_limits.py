@@ -16,6 +16,8 @@ from core.rate_limits import RateLimit
 _BY_ROUTE = {"join": JOINS, "api:join": JOINS, "imports": UPLOADS, "api:uploads": UPLOADS}
 # These take a code in the request's body, and count the wrong ones themselves.
 _TYPED_CODES = "enter_code", "device_sign_in", "api:sign_in_with_device_code"
+# Only an organizer gets past these, and must be able to revoke a code while someone nearby is guessing.
+_ORGANIZERS_CODES = "revoke_invitation", "api:invitation"
 
 
 class RateLimitMiddleware(MiddlewareMixin):
@@ -54,9 +56,9 @@ def _find_exceeded_limit(request: HttpRequest) -> RateLimit | None:
 
 def _offers_a_code(request: HttpRequest) -> bool:
     match = request.resolver_match
-    return bool(
-        match and (match.kwargs.keys() & {"code", "secret", "token"} or match.view_name in _TYPED_CODES)
-    )
+    if match is None or match.view_name in _ORGANIZERS_CODES:
+        return False
+    return bool(match.kwargs.keys() & {"code", "secret", "token"}) or match.view_name in _TYPED_CODES
 
 
 def _refuse(request: HttpRequest, limit: RateLimit) -> HttpResponse:

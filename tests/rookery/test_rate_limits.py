@@ -39,6 +39,21 @@ def test_guessing_codes_is_stopped_for_that_address_for_a_while(club, path):
         assert guesser.get(door).status_code == 200
 
 
+@pytest.mark.parametrize("by_api", [False, True])
+def test_an_organizer_can_revoke_an_invitation_while_their_address_is_stopped(club, by_api):
+    invitation = club.castle.invitations.get()
+    for n in range(rate_limits.WRONG_CODES.most):
+        browser().get(f"/join/{n}/")
+    assert browser().get(invitation.get_absolute_url()).status_code == 429
+
+    if by_api:
+        api(club.olga).delete(f"/api/v1/castles/rooks/invitations/{invitation.code}/")
+    else:
+        browser(club.olga).post(f"/c/rooks/invitations/{invitation.code}/revoke/")
+
+    assert browser().get(invitation.get_absolute_url(), REMOTE_ADDR="127.0.0.2").status_code == 404
+
+
 def test_behind_a_proxy_a_visitor_cannot_choose_their_address(club, settings):
     settings.ALLAUTH_TRUSTED_PROXY_COUNT = 1
 
