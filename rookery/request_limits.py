@@ -28,9 +28,24 @@ class RequestLimitMiddleware(MiddlewareMixin):
             return render_error(request, 413, "too_large", refusal)
         if error := request.META.get(BODY_ERROR):
             raise error
-        if refusal := _check_fields(request):
-            return render_error(request, 413, "too_large", refusal)
+        try:
+            request.GET  # noqa: B018
+            # DRF parses an API request's body in the view, so that one reaches `process_exception` later.
+            if not is_api(request):
+                request.POST  # noqa: B018
+        except (TooManyFieldsSent, TooManyFilesSent) as excess:
+            return self.process_exception(request, excess)
         return None
+
+    def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
+        if isinstance(error, TooManyFieldsSent):
+            most = format_count(settings.DATA_UPLOAD_MAX_NUMBER_FIELDS)
+            refusal = _("A request can have at most %s fields.") % most
+        elif isinstance(error, TooManyFilesSent):
+            refusal = _("A request can have at most %d files.") % settings.DATA_UPLOAD_MAX_NUMBER_FILES
+        else:
+            return None
+        return render_error(request, 413, "too_large", refusal)
 
 
 def _check_size(request: HttpRequest) -> str | None:
@@ -56,18 +71,3 @@ def _takes_a_file(request: HttpRequest) -> bool:
         return resolve(request.path_info).view_name in _ROUTES_WITH_A_FILE
     except Resolver404:
         return False
-
-
-def _check_fields(request: HttpRequest) -> str | None:
-    """Parse the query and the form, and return the limit in words if either is past it."""
-    try:
-        request.GET  # noqa: B018
-        if not is_api(request):
-            request.POST  # noqa: B018
-    except TooManyFieldsSent:
-        return _("A request can have at most %s fields.") % format_count(
-            settings.DATA_UPLOAD_MAX_NUMBER_FIELDS
-        )
-    except TooManyFilesSent:
-        return _("A request can have at most %d files.") % settings.DATA_UPLOAD_MAX_NUMBER_FILES
-    return None

@@ -55,6 +55,17 @@ def test_too_many_fields_or_files_are_refused(club):
     assert (files.status_code, "at most 100 files" in files.text) == (413, True)
 
 
+def test_too_many_fields_or_files_in_an_upload_to_the_api_are_refused(club):
+    bodies = {"a": ["1"] * 10_003}, {"file": [BytesIO(b"a") for _ in range(101)]}
+    path = "/api/v1/castles/rooks/uploads/"
+    replies = [api(club.olga).post(path, body, format="multipart") for body in bodies]
+
+    assert [(each.status_code, each.json()["detail"]) for each in replies] == [
+        (413, "A request can have at most 10,000 fields."),
+        (413, "A request can have at most 100 files."),
+    ]
+
+
 def test_closing_a_night_can_accept_thousands_of_reports(club):
     night = club.night(club.ana)
     reply = browser(club.olga).post(f"/nights/{night.pk}/close/", {"claim": list(range(2000))})
