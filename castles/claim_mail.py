@@ -3,12 +3,10 @@
 import logging
 from collections.abc import Collection
 from datetime import datetime, timedelta
-from smtplib import SMTPDataError, SMTPRecipientsRefused
 from typing import NamedTuple
 
 from django.conf import settings
 from django.core.exceptions import ValidationError
-from django.core.mail import send_mail
 from django.core.validators import validate_email
 from django.db import transaction
 from django.db.models import QuerySet
@@ -27,6 +25,7 @@ from castles.locks import lock_castle, lock_player
 from castles.models import AccessLink, Castle, Membership, new_code
 from core.bulk import pack_ids
 from core.hashing import make_digest
+from core.mail import MailOutcome, send_queued_mail
 from core.wording import format_count
 
 logger = logging.getLogger(__name__)
@@ -135,17 +134,14 @@ def send_owed_mails() -> None:
         url = link.mail_site + reverse("redeem_link", args=[code])
         subject, body = write_claim_message(member.castle, link.player, url, link.expires_at)
         try:
-            send_mail(
-                f"{settings.ACCOUNT_EMAIL_SUBJECT_PREFIX}{subject}", body, None, [member.invitation_email]
-            )
-        except (SMTPRecipientsRefused, SMTPDataError, ValueError):
-            row.update(mail_site="")
+            outcome = send_queued_mail(member.invitation_email, subject, body)
         except OSError as error:
             logger.error("Could not mail a claim link, and will try again: %s", error)
-            # The server is down, and each further try would wait for its time-out.
             return
-        else:
+        if outcome is MailOutcome.SENT:
             row.update(mail_site="", mailed_at=timezone.now())
+        elif outcome is MailOutcome.REFUSED:
+            row.update(mail_site="")
 
 
 def _get_mails_of_last_day() -> QuerySet[AccessLink]:

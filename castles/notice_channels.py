@@ -8,12 +8,12 @@ from typing import Protocol
 
 from allauth.account.models import EmailAddress
 from django.conf import settings
-from django.core.mail import send_mail
 from django.template.loader import render_to_string
 
 from accounts.models import Player
 from castles.models import Notice
 from castles.notice_topics import MAIL
+from core.mail import MailOutcome, send_queued_mail
 
 
 class Channel(Protocol):
@@ -24,8 +24,8 @@ class Channel(Protocol):
 
     def is_wanted_by(self, person: Player) -> bool: ...
 
-    def send(self, notice: Notice) -> None:
-        """Send the notice. Raise OSError to have it retried later."""
+    def send(self, notice: Notice) -> bool:
+        """Send the notice, and return False to have it tried again. Raise OSError if the channel is down."""
 
 
 class Mail:
@@ -36,12 +36,12 @@ class Mail:
     def is_wanted_by(self, person: Player) -> bool:
         return person.wants_mail and bool(settings.EMAIL_URL)
 
-    def send(self, notice: Notice) -> None:
-        if address := EmailAddress.objects.filter(user=notice.to.user_id, verified=True).first():
-            body = render_to_string(
-                "castles/notice_mail.txt", {"notice": notice, "site": settings.PUBLIC_URL}
-            )
-            send_mail(f"{settings.ACCOUNT_EMAIL_SUBJECT_PREFIX}{notice}", body, None, [address.email])
+    def send(self, notice: Notice) -> bool:
+        address = EmailAddress.objects.filter(user=notice.to.user_id, verified=True).first()
+        if address is None:
+            return True
+        body = render_to_string("castles/notice_mail.txt", {"notice": notice, "site": settings.PUBLIC_URL})
+        return send_queued_mail(address.email, str(notice), body) is not MailOutcome.DEFERRED
 
 
 CHANNELS: dict[str, Channel] = {MAIL: Mail()}

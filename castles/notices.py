@@ -92,7 +92,7 @@ def mark_notices_seen(person: Player, *, up_to: int) -> None:
 
 
 def send_due_deliveries() -> None:
-    """Send and delete the deliveries that are due. One that fails is kept for the next call.
+    """Send and delete the deliveries that are due. If a channel is down, the rest wait for the next call.
 
     Only one caller may run at a time, or a notice could be sent twice.
     """
@@ -100,21 +100,22 @@ def send_due_deliveries() -> None:
     for delivery in due.select_related("notice__to"):
         try:
             with translation.override(get_language_of(delivery.notice.to)):
-                _send_delivery(delivery)
+                is_done = _send_delivery(delivery)
         except OSError as error:
             logger.error("Could not send a notice by %s, and will try again: %s", delivery.channel, error)
-        else:
+            return
+        if is_done:
             delivery.delete()
 
 
-def _send_delivery(delivery: Delivery) -> None:
+def _send_delivery(delivery: Delivery) -> bool:
+    """Return whether the delivery is done with: sent, refused, or no longer wanted."""
     # Read in the reader's language, because an erased player's name is translated as its row is read.
     notice = Notice.objects.select_related(*_RELATED_FIELDS).filter(pk=delivery.notice_id).first()
     channel = CHANNELS[delivery.channel]
     if notice is None or timezone.now() - notice.at >= channel.time_to_live:
-        return
-    if _is_still_wanted(notice, delivery.channel):
-        channel.send(notice)
+        return True
+    return channel.send(notice) if _is_still_wanted(notice, delivery.channel) else True
 
 
 def _is_still_wanted(notice: Notice, channel: str) -> bool:

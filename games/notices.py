@@ -17,12 +17,15 @@ Kind = Notice.Kind
 REMIND_AFTER = timedelta(days=2)
 # Notices that ask for an answer. They are marked as seen once the game has no claims left.
 _QUESTIONS = Kind.TO_CONFIRM, Kind.REMINDER, Kind.DISPUTE, Kind.REQUEST, Kind.REFEREE
-# Notices that each reader gets only once for a game.
+# Notices that each reader gets only once for a report.
 _ASKED_ONCE = Kind.TO_CONFIRM, Kind.REMINDER
 
 
 def notify_of_statement(game: Game, latest: Statement, old: Terms) -> None:
     """Send the notices for the statement `latest`. `old` is the game's terms before that statement."""
+    if game.status == Status.UNREPORTED:
+        # The report was taken back, so the next one has to be announced.
+        game.notices.filter(kind__in=_ASKED_ONCE).delete()
     if not game.claims:
         game.notices.filter(kind__in=_QUESTIONS).update(is_seen=True)
     players = {*game.players, *old.players}

@@ -145,9 +145,10 @@ def test_a_mail_waits_while_the_server_is_down_and_a_refused_one_is_shown(club, 
     queue(club)
     for error, shown in (
         (ConnectionRefusedError(), "on their way"),
+        (SMTPRecipientsRefused({"kid@example.org": (450, b"Greylisted")}), "on their way"),
         (SMTPRecipientsRefused({}), "not be sent"),
     ):
-        with patch("castles.claim_mail.send_mail", side_effect=error):
+        with patch("core.mail.send_mail", side_effect=error):
             send_claim_mails()
         assert shown in browser(club.olga).get(MOVING_IN).text
     send_claim_mails()
