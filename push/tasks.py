@@ -17,7 +17,7 @@ logger = logging.getLogger(__name__)
 def send_pushes() -> None:
     """A worker sends on a thread, so that a slow push service never takes the slot that ratings need.
 
-    Without Redis, the task has a thread to itself already.
+    Without Redis, the task has a process to itself.
     """
     if settings.REDIS_URL:
         threading.Thread(target=_send_in_background, daemon=True).start()

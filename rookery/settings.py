@@ -274,8 +274,8 @@ QUICK_TASKS = {
     "ratings.tasks.run_lookups": 2,
     "nights.tasks.advance_open_nights": 5,
     "tournaments.tasks.pair_queued_rounds": 5,
-    "push.tasks.send_pushes": 1,
 }
+PUSH_TASKS = {"push.tasks.send_pushes": 1}
 # Without Redis each group has a process, so that an import never waits for a study or a rebuild.
 LONG_TASK_GROUPS = [
     {
@@ -295,13 +295,16 @@ LONG_TASK_GROUPS = [
     },
 ]
 LONG_TASKS = {task: seconds for group in LONG_TASK_GROUPS for task, seconds in group.items()}
+# Without Redis pushes have a process too. In the web process, a round's 200 would hold up its boards.
+TASKS_BY_PROCESS = [*LONG_TASK_GROUPS, PUSH_TASKS]
 CELERY_TASK_ROUTES = {task: {"queue": "long"} for task in LONG_TASKS}
 # A worker that names no queue serves both.
 CELERY_TASK_QUEUES: dict[str, dict[str, str]] = {name: {"routing_key": name} for name in ("celery", "long")}
 CELERY_WORKER_PREFETCH_MULTIPLIER = 1
+PERIODIC_TASKS = QUICK_TASKS | PUSH_TASKS | LONG_TASKS
 CELERY_BEAT_SCHEDULE = {
     task: {"task": task, "schedule": seconds, "options": {"expires": max(seconds, 10)}}
-    for task, seconds in (QUICK_TASKS | LONG_TASKS).items()
+    for task, seconds in PERIODIC_TASKS.items()
 }
 # In UTC.
 VERIFY_AT_HOUR = environment.read_number("ROOKERY_VERIFY_HOUR", 3, range(24))

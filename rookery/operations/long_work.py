@@ -1,4 +1,4 @@
-"""Runs the long tasks when there is no Redis: in low-priority processes that the web process looks after.
+"""Runs long tasks and pushes when there is no Redis: in low-priority processes under the web process.
 
 A process runs its tasks one at a time. With threads, a task that held SQLite's write lock would have to
 wait for the interpreter while another computed, and every tap would wait with it.
@@ -26,8 +26,8 @@ _LOWEST_PRIORITY = 19
 
 
 def start_long_work() -> None:
-    """Start a process for each group of long tasks, and start it again whenever it dies."""
-    for tasks in settings.LONG_TASK_GROUPS:
+    """Start a process for each group of tasks, and start it again whenever it dies."""
+    for tasks in settings.TASKS_BY_PROCESS:
         threading.Thread(target=_keep_running, args=(list(tasks),), daemon=True).start()
 
 
@@ -67,7 +67,7 @@ def _run_in_turn(tasks: Sequence[str]) -> None:
         task = min(due, key=due.__getitem__)
         time.sleep(max(due[task] - time.monotonic(), 0))
         run_task(task)
-        due[task] = time.monotonic() + settings.LONG_TASKS[task]
+        due[task] = time.monotonic() + settings.PERIODIC_TASKS[task]
 
 
 if __name__ == "__main__":

@@ -20,7 +20,7 @@ def wait_for_long_work(site, apart_from=()):
         with suppress(psutil.NoSuchProcess):
             found = [each for each in site.list_processes() if each not in apart_from]
             found = [each for each in found if "long_work" in str(each.cmdline()) and each.nice() == 19]
-            return found if len(found) == len(settings.LONG_TASK_GROUPS) else None
+            return found if len(found) == len(settings.TASKS_BY_PROCESS) else None
 
     return eventually(find_all)
 
