@@ -19,7 +19,7 @@ from core.hashing import make_digest
 from core.languages import get_visitor_language, make_language_subject
 from core.stamps import read_stamps
 
-_DECLARED = "rookery.live_version"
+_DECLARED, _TRUSTED_FOR = "rookery.live_version", "rookery.live_seconds"
 # A change that was not announced, such as a new name, shows within this time. The spread keeps phones apart.
 _TRUSTED_SECONDS = 50, 90
 
@@ -31,7 +31,7 @@ def is_poll(request: HttpRequest) -> bool:
 def lacks_urgent_part(request: HttpRequest, urgent: object) -> bool:
     """Return whether this is the poll of an open page whose version was not declared with this `urgent`.
 
-    A view whose page is slow to draw can then send the urgent part alone, and the rest at the next poll.
+    A view whose page is slow to draw can then send that part alone, with `render_urgent_part`.
     """
     is_open_page = is_poll(request) and "HX-Request" in request.headers
     return is_open_page and not request.GET["version"].startswith(_make_version_prefix(urgent))
@@ -70,6 +70,19 @@ def render_live_page(
     return render(request, template, {**context, **for_poll, "version": version})
 
 
+def render_urgent_part(
+    request: HttpRequest,
+    template: str,
+    context: dict[str, Any],
+    urgent: object,
+    watched: Collection[str],
+    rest_after_seconds: int,
+) -> HttpResponse:
+    """Render a part of a page. Its polls reach the view again after that long, or after a watched change."""
+    request.META[_TRUSTED_FOR] = rest_after_seconds
+    return render_live_page(request, template, context, None, watched, urgent)
+
+
 def answer_quiet_polls(get_response: Callable[[HttpRequest], HttpResponse]) -> Callable[..., HttpResponse]:
     """Middleware. It comes before sessions and routing, which would take longer than the answer."""
 
@@ -94,7 +107,8 @@ def _remember_stamps(request: HttpRequest, version: str, watched: Collection[str
         own_language = [make_language_subject(request.user.pk)] if request.user.pk else []
         stamps, now = read_stamps([*watched, *own_language]), time.time_ns()
         if not any(began <= stamp <= now for stamp in stamps.values()):
-            cache.set(_make_cache_key(request), (version, stamps), random.randint(*_TRUSTED_SECONDS))
+            seconds = request.META.get(_TRUSTED_FOR, random.randint(*_TRUSTED_SECONDS))
+            cache.set(_make_cache_key(request), (version, stamps), seconds)
 
 
 def _make_cache_key(request: HttpRequest) -> str:

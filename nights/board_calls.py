@@ -8,7 +8,6 @@ from typing import NamedTuple
 
 from django.db.models import Q
 from django.urls import reverse
-from django.utils import timezone
 
 from accounts.models import Player
 from castles.access import get_family_ids
@@ -20,11 +19,13 @@ from nights.tournament_boards import OwnBoards
 
 
 class BoardCall(NamedTuple):
-    # A device chimes once for each key, so a game that moves to another board or day has a new one.
+    # A device chimes once for each key, so a board that gets another number or day has a new one.
     key: str
     number: int
     # Empty for the viewer's own board.
     ward_name: str
+    # The tournament's name, or empty.
+    event: str
     # The page that takes the result.
     url: str
 
@@ -62,9 +63,10 @@ def _make_calls(viewer: Player, boards: list[Board]) -> list[BoardCall]:
                 next_boards.setdefault(player, board)
     return [
         BoardCall(
-            key=f"{board.game_id}-{board.number}-{board.game.day}",
+            key=f"{board.pk}-{board.number}-{board.game.day}",
             number=board.number,
             ward_name="" if player == viewer else str(player),
+            event="" if board.night_id else board.game.event,
             url=reverse("lobby", args=[board.night_id]) if board.night_id else reverse("home"),
         )
         for player, board in sorted(next_boards.items(), key=lambda pair: (pair[0] != viewer, pair[0].pk))
@@ -73,5 +75,5 @@ def _make_calls(viewer: Player, boards: list[Board]) -> list[BoardCall]:
 
 def _is_due(board: Board) -> bool:
     game = board.game
-    is_today = game.day == game.castle.day_of(timezone.now()) and game.schedule != Schedule.ANY_DAY
+    is_today = game.days_ahead == 0 and game.schedule != Schedule.ANY_DAY
     return is_today and game.status == Status.UNREPORTED

@@ -65,7 +65,8 @@ class OwnBoards:
     @property
     def shown(self) -> object:
         """What pages show of them, for the version of a live page."""
-        return [[board.shown for board, _seat in boards] for boards in (self.to_play, self.to_arrange)]
+        to_play = [(board.shown, seat.game.days_ahead > 0) for board, seat in self.to_play]
+        return to_play, [board.shown for board, _seat in self.to_arrange]
 
 
 def list_own_boards(viewer: Player, open_games: Mapping[int, Game]) -> OwnBoards:
@@ -78,6 +79,8 @@ def list_own_boards(viewer: Player, open_games: Mapping[int, Game]) -> OwnBoards
     )
     own = OwnBoards([], [])
     for board in fetch_rare_rows(boards.select_related("game__first", "game__second", "game__castle")):
+        if board.game.is_undated and board.game.castle.is_closed:
+            continue
         if board.game.status == Status.UNREPORTED:
             # It has no claims, and saying so saves a query.
             board.game.claims = []
@@ -85,6 +88,8 @@ def list_own_boards(viewer: Player, open_games: Mapping[int, Game]) -> OwnBoards
         if seat.side and not seat.own:
             is_to_arrange = board.game.is_undated and board.game.schedule == Schedule.ANY_DAY
             (own.to_arrange if is_to_arrange else own.to_play).append((board, seat))
+    # Today's boards come first, so that a result is not given to next week's game.
+    own.to_play.sort(key=lambda each: (each[1].game.days_ahead != 0, each[1].game.day))
     return own
 
 

@@ -18,7 +18,7 @@ from castles.access import get_family_ids, get_organized_castles, list_family_me
 from castles.change_stamps import list_own_subjects, make_rating_subject
 from castles.models import Castle, Membership
 from core.hashing import make_digest
-from core.live_pages import is_poll, lacks_urgent_part, render_live_page
+from core.live_pages import is_poll, lacks_urgent_part, render_live_page, render_urgent_part
 from core.queries import fetch_rare_rows
 from games.inbox import get_games_to_witness, get_open_games, get_rulings_to_accept
 from games.models import Game, Status
@@ -43,6 +43,7 @@ _REFUSAL_SHOWN_FOR = timedelta(days=3)
 _ROUND_LASTS = timedelta(hours=6)
 _RECENT_GAMES = 5
 _GAMES_TO_WITNESS = 10
+_BOARDS_A_SECOND, _LONGEST_WAIT_SECONDS = 2, 60
 
 
 class _Part(NamedTuple):
@@ -66,10 +67,7 @@ def home(request: HttpRequest) -> HttpResponse:
     own_boards = list_own_boards(viewer, open_games)
     urgent = [seat.game.pk for seat in own_boards.seats]
     if urgent and lacks_urgent_part(request, urgent):
-        # A published round redraws every phone at once, and the rest of the page takes three times as long.
-        context = {"own_boards": own_boards, "only_boards": True, "keeps_navigation": True}
-        context["board_calls"] = list_board_calls(viewer, [], own_boards)
-        return render_live_page(request, "rookery/home.html", context, own_boards.shown, urgent=urgent)
+        return _render_boards_alone(request, viewer, own_boards, urgent)
     seats = [Seat.of(viewer, game) for game in open_games.values()]
     games, nights = _list_games(viewer, seats, own_boards), _list_nights(request, viewer, open_games)
     castles, tournaments = _list_castles(viewer), list_home_lines(viewer)
@@ -86,6 +84,20 @@ def home(request: HttpRequest) -> HttpResponse:
     return render_live_page(request, "rookery/home.html", context, shown, watched, urgent)
 
 
+def _render_boards_alone(
+    request: HttpRequest, viewer: Player, own_boards: OwnBoards, urgent: list[int]
+) -> HttpResponse:
+    """Render only the boards, and have the rest of the page follow later, lowest board number first.
+
+    A published round redraws every phone at once, and the rest takes three times as long to draw.
+    """
+    context = {"own_boards": own_boards, "only_boards": True, "keeps_navigation": True}
+    context["board_calls"] = list_board_calls(viewer, [], own_boards)
+    first_board, _seat = own_boards.to_play[0]
+    wait = min(first_board.number // _BOARDS_A_SECOND, _LONGEST_WAIT_SECONDS)
+    return render_urgent_part(request, "rookery/home.html", context, urgent, list_own_subjects(viewer), wait)
+
+
 def _plan_summary(
     request: HttpRequest, viewer: Player, context: dict[str, Any], open_games: dict[int, Game]
 ) -> dict[str, Any]:
@@ -95,7 +107,7 @@ def _plan_summary(
         # No rating stands beside a pairing, or beside a result that is still to be confirmed.
         bool(context["own_boards"].to_play or context["to_answer"])
         or any(card["has_lobby"] for card in context["night_cards"])
-        or any(game.panel_id and game.day == game.castle.day_of(timezone.now()) for game in games)
+        or any(game.panel_id and game.days_ahead == 0 for game in games)
         or (not is_poll(request) and bool(context["tournament_lines"]) and _has_ward_played_a_round(viewer))
     )
     if not is_summary_shown(request, is_busy=is_busy):

@@ -1,11 +1,13 @@
 """An open page announces a new board, and the TV stays awake."""
 
 import pytest
+from django.db import transaction
 from django.urls import reverse
 from playwright.sync_api import expect
 
 from nights.attendance import set_attendance
 from nights.desk_results import enter_result
+from nights.models import Board
 from nights.pairing import pair_waiting
 from nights.tv_links import make_screen
 from tests.tournaments.steps import Event
@@ -123,6 +125,22 @@ def test_a_tournaments_page_chimes_and_leads_to_the_board(evening, club, phone, 
     assert page.title().startswith(f"Board {number} · ")
     ana.check().tap(f"You are on board {number}", "link").sees("I won")
     assert count_chimes(page) == [0, 0]
+
+
+def test_home_hides_its_ratings_as_soon_as_a_board_arrives(evening, club, phone):
+    event = Event(club, [club.ana, club.ben], system_name="round_robin")
+    ana = phone(club.ana)
+    expect(ana.page.locator("#home-own")).to_be_visible()
+
+    event.draft()
+    with transaction.atomic():
+        event.publish()
+        # The rest of the page comes last for this board.
+        Board.objects.update(number=200)
+
+    ana.sees("Board 200")
+    expect(ana.page.locator("#home-own")).to_be_attached()
+    expect(ana.page.locator("#home-own")).to_be_hidden()
 
 
 def test_the_tv_takes_the_wake_lock_again_when_shown_and_works_without_one(club, phone):

@@ -6,7 +6,8 @@ from datetime import timedelta
 from django.urls import reverse
 from django.utils import timezone
 
-from nights.attendance import set_attendance
+from nights.attendance import report_absent_opponent, set_attendance
+from nights.board_calls import fetch_board_calls
 from nights.pairing import pair_waiting
 from tests.club import browser
 from tests.tournaments.steps import Event, report
@@ -36,6 +37,18 @@ def list_pages(night, event):
         reverse("crosstable", args=[section.pk]),
         reverse("entrant", args=[section.entrants.first().pk]),
     ]
+
+
+def test_a_pair_that_gets_its_board_back_is_called_again(evening, club):
+    night, keys = club.night(club.ana, club.ben), []
+    for _ in range(2):
+        set_attendance(actor=club.ben, night=night, player=club.ben, state="ready")
+        pair_waiting(actor=club.olga, night=night)
+        keys += [call.key for call in fetch_board_calls(club.ana)]
+        report_absent_opponent(
+            actor=club.ana, night=night, player=club.ana, game_id=night.boards.get().game_id
+        )
+    assert len(set(keys)) == 2
 
 
 def test_a_casual_board_is_on_every_waiting_page_until_it_is_called_off(evening, club):

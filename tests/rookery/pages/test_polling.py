@@ -18,6 +18,7 @@ from games.reports import report_result
 from games.terms import Changes
 from nights import own_places
 from nights.attendance import report_absent_opponent, set_attendance
+from nights.models import Board
 from nights.night_settings import change_night
 from nights.open_and_close import close_night
 from nights.pairing import pair_automatically, pair_by_hand, pair_waiting
@@ -301,3 +302,21 @@ def test_an_open_home_page_gets_a_new_board_first_and_the_rest_at_its_next_poll(
     assert home.count_queries() == (204, 0)
     # The outbox fetches the page to keep every board for offline use.
     assert "Add a game" in browser(club.ana).get("/", {"version": "boards"}).text
+
+
+@pytest.mark.parametrize("cause", ["its turn", "a report"])
+def test_the_home_page_of_a_late_board_gets_its_rest_in_turn_or_with_a_change(evening, club, cause):
+    event = Event(club, [club.ana, club.ben], system_name="round_robin")
+    home = Poller(club.ana, "/")
+    home.client.defaults["HTTP_HX_REQUEST"] = "true"
+    event.pair()
+    Board.objects.update(number=40)
+    assert (home.poll(), "Board 40" in home.reply.text) == (200, True)
+
+    evening.shift(15)
+    assert home.count_queries() == (204, 0)
+    if cause == "its turn":
+        evening.shift(6)
+    else:
+        report(club.ben, Board.objects.get().game)
+    assert (home.poll(), "Add a game" in home.reply.text) == (200, True)
