@@ -15,6 +15,8 @@ from django.utils.translation import gettext as _
 
 from accounts.models import Player
 from castles.access import require_organizer
+from castles.notice_kinds import NoticeKind
+from castles.notices import notify_player
 from nights.boards import create_boards
 from nights.call_offs import call_off_board, lock_room
 from nights.models import Board, Night, State
@@ -91,7 +93,7 @@ def pair_by_hand(*, actor: Player, night: Night, first: Player, second: Player) 
     the two are the same, not both checked in, or kept apart.
     """
     room = _lock_room_to_rearrange(actor, night, first, second)
-    _rearrange(room, [first, second], [(first, second)], [])
+    _rearrange(actor, room, [first, second], [(first, second)], [])
 
 
 @transaction.atomic
@@ -108,7 +110,7 @@ def swap_players(*, actor: Player, night: Night, first: Player, second: Player) 
     swapped = {first: second, second: first}
     seated = [board.game.players for board in boards]
     pairs = [(swapped.get(one, one), swapped.get(other, other)) for one, other in seated]
-    _rearrange(room, [first, second], pairs, [board.number for board in boards])
+    _rearrange(actor, room, [first, second], pairs, [board.number for board in boards])
 
 
 def is_pairing_stuck(room: Room) -> bool:
@@ -144,16 +146,23 @@ def _lock_room_to_rearrange(actor: Player, night: Night, first: Player, second: 
 
 
 def _rearrange(
-    room: Room, moved: list[Player], pairs: list[tuple[Player, Player]], numbers: list[int]
+    actor: Player, room: Room, moved: list[Player], pairs: list[tuple[Player, Player]], numbers: list[int]
 ) -> None:
-    """Call off the boards of the `moved` players and create boards for `pairs`, with `numbers` if given."""
+    """Call off the boards of the `moved` players and create boards for `pairs`, with `numbers` if given.
+
+    Whoever is left without a board is told.
+    """
     kept_apart = get_kept_apart_pairs(room.night)
     for first, second in pairs:
         if frozenset((first.pk, second.pk)) in kept_apart:
             message = _("%(first)s and %(second)s are kept apart.") % {"first": first, "second": second}
             raise ValidationError(message, code="kept_apart")
     for board in set(filter(None, map(room.board_of, moved))):
-        call_off_board(board, Board.Reason.REARRANGED)
+        if call_off_board(board, Board.Reason.REARRANGED):
+            for player in set(board.game.players).difference(*pairs):
+                notify_player(
+                    player, NoticeKind.NIGHT, "rearranged", apart_from=actor, castle=room.night.castle
+                )
     create_boards(room.night, pairs, numbers)
     # Being moved to another board does not cancel "Break after this".
     breaking_after_game = [person.player for person in room.present if person.breaks_after_game]

@@ -16,7 +16,6 @@ from webpush import WebPush
 from webpush.types import WebPushSubscription
 from webpush.vapid import VAPID
 
-from castles.notice_topics import Topic
 from push.keys import derive_private_key
 from push.messages import Message
 from push.models import Subscription
@@ -77,7 +76,7 @@ class PushClient:
             # The service keeps the message only for what is left of its life.
             "TTL": str(max(int((expires_at - timezone.now()).total_seconds()), 0)),
             # A sleeping phone is woken only for an urgent message.
-            "Urgency": "normal" if message.topic == Topic.ROUND else "high",
+            "Urgency": "high" if message.is_urgent else "normal",
         }
         try:
             with self._http.stream(

@@ -1,8 +1,10 @@
 """What a delivery says, in its reader's language. No message holds a rating, a colour or a handicap."""
 
 import json
+from datetime import timedelta
 from typing import NamedTuple
 
+from django.db.models import Q, QuerySet
 from django.urls import reverse
 from django.utils import translation
 from django.utils.translation import gettext as _
@@ -11,9 +13,11 @@ from accounts.languages import get_language_of
 from accounts.models import Player
 from castles.access import is_organizer
 from castles.models import Membership, MutedTopic, Notice
+from castles.notice_kinds import RoundNews
 from castles.notice_topics import PUSH, Topic
 from castles.notices import get_notices
-from games.models import Status
+from games.models import Schedule, Status
+from games.views.wording import describe_outcome
 from nights.models import Board
 from push.models import PushDelivery
 
@@ -21,6 +25,8 @@ Source = PushDelivery.Source
 
 # In characters, of up to 4 bytes. A push service need not take more than 4,096 bytes.
 _LONGEST_TITLE, _LONGEST_BODY = 150, 500
+_AN_EVENING = timedelta(hours=12)
+_ROUND_AHEAD = RoundNews.PAIRED, RoundNews.TOMORROW, RoundNews.MOVED
 
 
 class Message(NamedTuple):
@@ -32,6 +38,7 @@ class Message(NamedTuple):
     path: str
     # A notification replaces an earlier one with the same tag.
     tag: str
+    is_urgent: bool = True
     language: str = ""
 
     def encode(self) -> bytes:
@@ -75,9 +82,44 @@ def _word_notice(notice_id: int, reader: Player) -> Message | None:
     notice = get_notices(reader).filter(pk=notice_id, is_seen=False).first()
     if notice is None or notice.is_outdated or _is_superseded(notice):
         return None
-    tag = f"game-{notice.game_id}" if notice.game_id else f"notice-{notice.pk}"
-    body = _join(notice.subject, notice.place)
-    return Message(notice.topic, notice.text, body, notice.get_absolute_url(), tag)
+    is_ahead = notice.outcome in _ROUND_AHEAD
+    detail = _describe_board_ahead(notice) if is_ahead else _describe_decision(notice, reader)
+    body, path = _join(notice.subject, detail, notice.place), notice.get_absolute_url()
+    return Message(notice.topic, notice.text, body, path, _choose_tag(notice), is_urgent=not is_ahead)
+
+
+def _describe_board_ahead(notice: Notice) -> str:
+    """Return the player's board and opponent in the notice's round, if that is published and has a date."""
+    boards = Board.objects.filter(_match_player(notice), game__pairing__round=notice.round_id)
+    board = boards.filter(game__status=Status.UNREPORTED, game__schedule=Schedule.ON_DAY).first()
+    if not (board and notice.round and notice.player):
+        return ""
+    names = {"number": board.number, "opponent": board.game.opponent_of(notice.player)}
+    return _join(_("Board %(number)s") % names, _("Against %(opponent)s") % names)
+
+
+def _match_player(notice: Notice) -> Q:
+    return Q(game__first=notice.player_id) | Q(game__second=notice.player_id)
+
+
+def _describe_decision(notice: Notice, reader: Player) -> str:
+    """Return the result that a ruling or a correction has set, or else nothing."""
+    is_decision = notice.kind in (Notice.Kind.RULING, Notice.Kind.CORRECTION)
+    if is_decision and notice.game and notice.game.status == Status.CONFIRMED:
+        return describe_outcome(notice.game.terms, reader)
+    return ""
+
+
+def _choose_tag(notice: Notice) -> str:
+    """Return the tag. The end of a pairing takes its board's, unless the player has a new board by now."""
+    if notice.game_id:
+        return f"game-{notice.game_id}"
+    if notice.ends_todays_board:
+        boards = _get_boards_to_play_now().filter(_match_player(notice))
+        # A board that was left without a result on an earlier evening stays unreported.
+        if not boards.filter(night__closed_at=None, game__played_at__gt=notice.at - _AN_EVENING).exists():
+            return f"board-{notice.player_id}"
+    return f"round-{notice.round_id}-{notice.player_id}" if notice.round_id else f"notice-{notice.pk}"
 
 
 def _is_superseded(notice: Notice) -> bool:
@@ -88,12 +130,13 @@ def _is_superseded(notice: Notice) -> bool:
     return any(each.topic == notice.topic for each in newer)
 
 
+def _get_boards_to_play_now() -> QuerySet[Board]:
+    return Board.objects.filter(game__status=Status.UNREPORTED, game__is_called_off=False, game__schedule="")
+
+
 def _word_board(board_id: int, reader: Player, *, is_first: bool) -> Message | None:
-    in_play = Board.objects.filter(
-        game__status=Status.UNREPORTED, game__is_called_off=False, game__schedule=""
-    )
     related = "game__first", "game__second", "game__castle", "night__castle"
-    board = in_play.select_related(*related).filter(pk=board_id).first()
+    board = _get_boards_to_play_now().select_related(*related).filter(pk=board_id).first()
     if board is None or (board.night and not board.night.is_open):
         return None
     game = board.game

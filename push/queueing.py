@@ -12,6 +12,7 @@ from django.db import transaction
 from django.db.models import QuerySet
 
 from castles.models import Membership, Notice
+from castles.notice_kinds import RoundNews
 from core.bulk import insert_objects, pack_ids
 from nights.models import Board
 from push.models import PushDelivery, Subscription
@@ -32,7 +33,7 @@ class _Announcement(NamedTuple):
 
 def queue_deliveries() -> None:
     _queue(Board.objects.select_related("game__first", "game__second"), _announce_board)
-    _queue(Notice.objects.select_related("castle", "round"), _announce_notice)
+    _queue(Notice.objects.select_related("castle", "round__section"), _announce_notice)
     _queue(Membership.objects.select_related("player"), _announce_applicant)
 
 
@@ -42,8 +43,8 @@ def _announce_board(board: Board, at: datetime) -> Iterator[_Announcement]:
 
 
 def _announce_notice(notice: Notice, at: datetime) -> Iterator[_Announcement]:
-    expires_at = at + (SHORT_LIFETIME if notice.kind == Notice.Kind.NIGHT else LONG_LIFETIME)
-    if notice.round and notice.round.day and notice.castle:
+    expires_at = at + (SHORT_LIFETIME if notice.ends_todays_board else LONG_LIFETIME)
+    if notice.outcome == RoundNews.TOMORROW and notice.round and notice.round.day and notice.castle:
         # After midnight, "tomorrow" would be wrong.
         expires_at = datetime.combine(notice.round.day, time(), notice.castle.zone)
     yield _Announcement(Source.NOTICE, [notice.to_id], expires_at)

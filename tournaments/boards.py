@@ -3,9 +3,10 @@
 from collections.abc import Iterator, Sequence
 from math import ceil
 
-from django.db.models import Count, QuerySet
+from django.db.models import Count, Q, QuerySet
 from django.utils import timezone
 
+from accounts.models import Player
 from core.bulk import insert_objects, pack_ids
 from games.models import Game, Schedule
 from games.terms import Terms
@@ -72,6 +73,12 @@ def drop_games(games: QuerySet[Game]) -> None:
     Pairing.objects.filter(game__in=ids).update(game=None)
     Game.objects.filter(pk__in=ids, record=None).delete()
     Game.objects.filter(pk__in=ids).update(panel=None, schedule="")
+
+
+def list_players(games: QuerySet[Game]) -> list[Player]:
+    """Return each player of these games once."""
+    players = Player.objects.filter(Q(pk__in=games.values("first")) | Q(pk__in=games.values("second")))
+    return list(players.select_related("guardian"))
 
 
 def lock_games(games: QuerySet[Game]) -> list[int]:

@@ -49,8 +49,7 @@ def queue_pairing(
     """
     _lock_next_round(actor, round_)
     if not redo and round_.state != Round.State.PLANNED:
-        # Translators: Here and below, the round is text such as “Round 3”.
-        message = _("%(round)s has just been paired. This is its draft.") % {"round": round_}
+        message = _("Round %(round)d has just been paired. This is its draft.") % {"round": round_.number}
         raise ValidationError(message, code="has_draft")
     _prepare_field(round_)
     if absent is not None:
@@ -165,12 +164,13 @@ def _digest_results(snapshot: Snapshot, round_: Round) -> str:
 
 def require_next_round(round_: Round) -> None:
     """Raise ValidationError unless this is the first round that is not published."""
-    if round_.is_published:
-        raise ValidationError(
-            _("%(round)s has been published already.") % {"round": round_}, code="paired_already"
-        )
-    if (next_round := round_.section.find_next_round()) != round_:
-        raise ValidationError(_("%(round)s comes first.") % {"round": next_round}, code="not_next_round")
+    next_round = round_.section.find_next_round()
+    if round_.is_published or next_round is None:
+        message = _("Round %(round)d has been published already.") % {"round": round_.number}
+        raise ValidationError(message, code="paired_already")
+    if next_round != round_:
+        message = _("Round %(round)d comes first.") % {"round": next_round.number}
+        raise ValidationError(message, code="not_next_round")
 
 
 def build_fixed_pairing(round_: Round, first: Entrant, second: Entrant) -> Pairing:

@@ -13,19 +13,20 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from accounts.models import Player
-from castles.access import require_open
+from castles.access import get_family_ids, require_open
 from castles.audit_log import Action, log_action
-from castles.notice_kinds import NoticeKind
+from castles.notice_kinds import NoticeKind, RoundNews
 from castles.notices import notify_player
 from core.coded_errors import CodedError
 from games.models import Game, Schedule, Status
-from games.permissions import require_members
+from games.permissions import match_own_games, require_members
 from tournaments.access import may_run, require_may_run
 from tournaments.boards import drop_games, lock_games
 from tournaments.class_limits import clean_number, clean_rank, list_junior_ids, require_within_limits
 from tournaments.errors import refuse_coded_errors
 from tournaments.locks import lock_tournament, reload_rows
 from tournaments.models import Entrant, Pairing, Round, Section
+from tournaments.notices import notify_of_new_games, notify_of_round
 from tournaments.round_robins import schedule_owed_games
 from tournaments.seeding import note_seen_levels, number_latecomers
 from tournaments.standings_cache import get_table
@@ -101,6 +102,7 @@ def enter_players(
     if published and isinstance(section.system, RoundRobin):
         withdraw_former_members(section)
         schedule_owed_games(section)
+        notify_of_new_games(section.rounds.filter(number__gt=published), apart_from=actor)
     entrants = {each.player: each for each in _find_entrants(section, players)}
     return [entrants[player] for player in players]
 
@@ -124,7 +126,8 @@ def change_entry(*, actor: Player, entrant: Entrant, **details: Unpack[EntryDeta
 def withdraw_entrant(*, actor: Player, entrant: Entrant) -> None:
     """Take the entrant out of every round that is not yet published. See `record_withdrawal`.
 
-    Raise PermissionDenied for anyone but the player, their guardian and those who may run the tournament.
+    Raise PermissionDenied for anyone but the player, their guardian and those who may run the tournament,
+    and for an arbiter who could win a game by it.
     """
     tournament = entrant.section.tournament
     if not actor.acts_for(entrant.player):
@@ -132,6 +135,10 @@ def withdraw_entrant(*, actor: Player, entrant: Entrant) -> None:
     lock_tournament(tournament, actor=actor)
     reload_rows(entrant)
     player = entrant.player
+    if not actor.acts_for(player) and _would_decide_own_game(actor, entrant):
+        raise PermissionDenied(
+            _("Nobody decides their own game. Another organizer can, or an arbiter named in the settings.")
+        )
     if not entrant.has_withdrawn:
         record_withdrawal(entrant)
         log_action(tournament.castle, actor, Action.WITHDRAWN, player)
@@ -139,11 +146,19 @@ def withdraw_entrant(*, actor: Player, entrant: Entrant) -> None:
             notify_player(player, NoticeKind.TOURNAMENT, "withdrawn", castle=tournament.castle)
 
 
+def _would_decide_own_game(actor: Player, entrant: Entrant) -> bool:
+    """Return whether withdrawing the entrant could forfeit, or strike out, a game of the actor's family."""
+    section = entrant.section
+    if isinstance(section.system, RoundRobin) and section.count_published_rounds():
+        return section.entrants.filter(player__in=get_family_ids(actor)).exists()
+    return get_games_to_come(entrant).filter(match_own_games(actor)).exists()
+
+
 def record_withdrawal(entrant: Entrant) -> None:
     """Withdraw the entrant, or delete them if they were never in a published round.
 
-    Games that are still to come are forfeited. A board of today's round stays, because its game may have been
-    played. The caller holds the lock.
+    Games that are still to come are forfeited, and their opponents are told. A board of today's round stays,
+    because its game may have been played. The caller holds the lock.
     """
     own = Pairing.objects.of(entrant)
     own.exclude(round__state=Round.State.PUBLISHED).delete()
@@ -155,6 +170,9 @@ def record_withdrawal(entrant: Entrant) -> None:
     entrant.last_round = entrant.section.count_published_rounds()
     entrant.save(update_fields=["last_round"])
     games = lock_games(get_games_to_come(entrant))
+    for pairing in own.filter(game__in=games).select_related("round__section__tournament__castle"):
+        opponents = [each.player for each in pairing.entrants if each != entrant]
+        notify_of_round(pairing.round, opponents, RoundNews.OPPONENT_WITHDREW)
     own.filter(game__in=games, first=entrant).update(outcome=Outcome.FIRST_FORFEITED)
     own.filter(game__in=games, second=entrant).update(outcome=Outcome.SECOND_FORFEITED)
     drop_games(Game.objects.filter(pk__in=games))
@@ -191,8 +209,7 @@ def set_absence(*, actor: Player, entrant: Entrant, round_: Round, absence: Outc
     lock_tournament(tournament, entrant.player, actor=actor)
     reload_rows(entrant, round_)
     if round_.is_published:
-        # Translators: The round is text such as “Round 3”.
-        message = _("%(round)s has been published. Tell an arbiter.") % {"round": round_}
+        message = _("Round %(round)d has been published. Tell an arbiter.") % {"round": round_.number}
         raise ValidationError(message, code="round_published")
     require_not_withdrawn(entrant)
     record_absence(entrant, round_, absence)

@@ -13,7 +13,7 @@ from django.utils.translation import gettext_lazy
 from accounts.models import Player
 from castles.models import Castle, Discipline
 from games.details import Speed
-from games.models import Game, Panel
+from games.models import Game, Panel, Schedule, Status
 from ratings.engine.disciplines import DESCRIPTIONS, Description
 from tournaments.systems import get_system
 from tournaments.systems.base import System
@@ -196,6 +196,10 @@ class PairingQuerySet(models.QuerySet["Pairing"]):
 
     def published(self) -> "PairingQuerySet":
         return self.filter(round__state=Round.State.PUBLISHED)
+
+    def to_arrange(self) -> "PairingQuerySet":
+        """Keep those whose game is unplayed and has no date: postponed, or to be played in any order."""
+        return self.filter(game__schedule=Schedule.ANY_DAY, game__status=Status.UNREPORTED)
 
     def made_by_pairing(self) -> "PairingQuerySet":
         """Leave out the byes and absences that can be given before a round is paired."""

@@ -9,9 +9,10 @@ from django.utils import timezone
 from accounts.models import Player
 from castles.locks import block_merges
 from castles.models import Notice
-from castles.notices import get_readers, store_notices
+from castles.notice_kinds import RoundNews
 from games.models import Schedule, Status
 from tournaments.models import Round
+from tournaments.notices import notify_of_round
 
 # In the Castle's time zone. A reminder that is due later than this would wake people up.
 REMINDER_HOURS = range(17, 22)
@@ -34,21 +35,10 @@ def remind_of_tomorrows_rounds() -> None:
 
 @transaction.atomic
 def _remind_of_round(round_: Round, since: datetime) -> None:
-    castle = round_.section.tournament.castle
-    block_merges(castle)
-    reminded = Notice.objects.filter(round__section=round_.section, at__gte=since).values("player")
-    store_notices(
-        Notice(
-            to=reader,
-            kind=Notice.Kind.TOURNAMENT,
-            outcome="tomorrow",
-            castle=castle,
-            player=player,
-            round=round_,
-        )
-        for player in _get_expected_players(round_).exclude(pk__in=reminded).select_related("guardian")
-        for reader in get_readers([player])
-    )
+    block_merges(round_.section.tournament.castle)
+    reminded = Notice.objects.filter(round__section=round_.section, outcome=RoundNews.TOMORROW, at__gte=since)
+    players = _get_expected_players(round_).exclude(pk__in=reminded.values("player"))
+    notify_of_round(round_, players.select_related("guardian"), RoundNews.TOMORROW)
 
 
 def _get_expected_players(round_: Round) -> QuerySet[Player]:

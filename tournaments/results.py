@@ -14,6 +14,7 @@ from django.utils.translation import gettext as _
 from accounts.models import Player
 from castles.access import require_open
 from castles.audit_log import Action, log_action
+from castles.notice_kinds import RoundNews
 from games.locks import lock_game
 from games.models import Game, Schedule, Status
 from games.permissions import is_involved, may_accept_report, require_members
@@ -27,6 +28,7 @@ from tournaments.drafts import build_fixed_pairing, require_pairable
 from tournaments.entries import ABSENCES, require_not_withdrawn
 from tournaments.locks import lock_tournament, reload_rows
 from tournaments.models import Entrant, Pairing, Round
+from tournaments.notices import notify_of_round
 from tournaments.snapshots import RESULT_OF_OUTCOME, read_board, swap_outcome
 from tournaments.standings_cache import UNDECIDED
 from tournaments.systems.outcomes import Outcome
@@ -119,6 +121,8 @@ def add_board(*, actor: Player, round_: Round, first: Entrant, second: Entrant) 
     create_games(round_, [pairing], announce=True)
     pairing.save()
     log_action(round_.section.tournament.castle, actor, Action.BOARD_CHANGED, first.player)
+    if pairing.game and pairing.game.schedule:
+        notify_of_round(round_, pairing.players, RoundNews.PAIRED, apart_from=actor)
     return pairing
 
 
@@ -141,6 +145,8 @@ def remove_board(*, actor: Player, pairing: Pairing) -> None:
         lock_game(game)
         if game.status not in (Status.UNREPORTED, Status.VOID):
             raise ValidationError(_("This board has a result. Clear that first."), code="has_results")
+        if game.status == Status.UNREPORTED:
+            notify_of_round(round_, pairing.players, RoundNews.BOARD_REMOVED, apart_from=actor)
         drop_games(Game.objects.filter(pk=game.pk))
     log_action(round_.section.tournament.castle, actor, Action.BOARD_CHANGED, pairing.first.player)
     pairing.delete()
@@ -154,8 +160,7 @@ def _lock_published_round(actor: Player, round_: Round, *players: Player) -> Non
     reload_rows(round_)
     if not round_.is_published:
         raise ValidationError(
-            # Translators: The round is text such as “Round 3”.
-            _("%(round)s has not been published.") % {"round": round_},
+            _("Round %(round)d has not been published.") % {"round": round_.number},
             code="not_published",
         )
 
@@ -208,6 +213,8 @@ def _reopen_board(actor: Player, pairing: Pairing, current: Outcome, *, is_postp
         _void_game(actor, pairing, StandardReason.BY_THE_ARBITER)
         game = _replace_game(pairing)
     if game.status == Status.UNREPORTED:
+        if is_postponed and game.schedule != Schedule.ANY_DAY:
+            notify_of_round(pairing.round, pairing.players, RoundNews.POSTPONED, apart_from=actor)
         if is_postponed or pairing.round.section.is_any_order:
             game.schedule = Schedule.ANY_DAY
         elif game.schedule == Schedule.ANY_DAY:
@@ -223,7 +230,11 @@ def _find_game_of_pair(pairing: Pairing) -> Game | None:
 
 
 def _replace_game(pairing: Pairing) -> Game:
-    """Give the board a new, unreported game, and return it. Raise ValidationError if an entrant withdrew."""
+    """Give the board a new, unreported game, and return it.
+
+    Raise ValidationError if an entrant has withdrawn, or the Castle is closed.
+    """
+    require_open(pairing.round.section.tournament.castle)
     if pairing.game is None and pairing.outcome in FORFEITS:
         for entrant in pairing.entrants:
             require_not_withdrawn(entrant)

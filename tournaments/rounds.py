@@ -9,8 +9,7 @@ from django.utils.translation import gettext as _
 from accounts.models import Player
 from castles.access import require_open
 from castles.audit_log import Action, log_action
-from castles.notice_kinds import NoticeKind
-from castles.notices import get_readers, notify_readers
+from castles.notice_kinds import RoundNews
 from games.models import Game, Status
 from games.permissions import require_members
 from tournaments.access import require_may_run
@@ -21,6 +20,7 @@ from tournaments.entries import record_withdrawal
 from tournaments.errors import describe_problem, refuse_coded_errors
 from tournaments.locks import lock_tournament, reload_rows
 from tournaments.models import Round, Section
+from tournaments.notices import notify_of_round
 from tournaments.round_robins import fit_rounds_to_field, schedule_owed_games
 from tournaments.sections import discard_draft
 from tournaments.snapshots import take_snapshot
@@ -42,8 +42,8 @@ def publish_round(*, actor: Player | None, round_: Round) -> None:
     require_open(tournament.castle)
     require_next_round(round_)
     if round_.state != Round.State.DRAFT or not round_.pairings.exclude(second=None).exists():
-        # Translators: The round is text such as “Round 3”.
-        raise ValidationError(_("%(round)s has no pairings to publish.") % {"round": round_}, code="no_draft")
+        message = _("Round %(round)d has no pairings to publish.") % {"round": round_.number}
+        raise ValidationError(message, code="no_draft")
     players = _list_paired_players(round_)
     require_members(tournament.castle, players)
     if round_.number == 1:
@@ -55,9 +55,7 @@ def publish_round(*, actor: Player | None, round_: Round) -> None:
     log_action(tournament.castle, actor, Action.ROUND_PUBLISHED)
     # Those who play today are in the room, and see their board at once.
     if section.is_any_order or round_.day != tournament.castle.day_of(timezone.now()):
-        notify_readers(
-            get_readers(players), NoticeKind.TOURNAMENT, "paired", apart_from=actor, castle=tournament.castle
-        )
+        notify_of_round(round_, players, RoundNews.PAIRED, apart_from=actor)
 
 
 @transaction.atomic
@@ -106,7 +104,7 @@ def take_back_round(*, actor: Player, round_: Round) -> None:
             "A board has a result already, so the round cannot be taken back. Change single boards instead."
         )
         raise ValidationError(message, code="has_results")
-    readers = get_readers(_list_paired_players(rounds[0]))
+    players = dict.fromkeys(player for each in rounds for player in _list_paired_players(each))
     drop_games(games)
     published.filter(number__gt=rounds[0].number).update(state=Round.State.PLANNED)
     discard_draft(section)
@@ -114,7 +112,7 @@ def take_back_round(*, actor: Player, round_: Round) -> None:
     _reopen_entries(rounds[0])
     reload_rows(round_)
     log_action(tournament.castle, actor, Action.ROUND_TAKEN_BACK)
-    notify_readers(readers, NoticeKind.TOURNAMENT, "taken_back", apart_from=actor, castle=tournament.castle)
+    notify_of_round(rounds[0], players, RoundNews.TAKEN_BACK, apart_from=actor)
 
 
 def _reopen_entries(round_: Round) -> None:

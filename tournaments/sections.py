@@ -14,16 +14,18 @@ from django.utils.translation import pgettext
 from accounts.models import Player
 from castles.access import require_organizer
 from castles.audit_log import Action, log_action
+from castles.notice_kinds import RoundNews
 from core.coded_errors import CodedError
 from games.dates import EARLIEST_YEAR
 from games.models import Game, Schedule, Status
 from ratings.engine.disciplines import RANKED
 from ratings.models import get_constants
-from tournaments.boards import lock_games
+from tournaments.boards import list_players, lock_games
 from tournaments.class_limits import clean_level
 from tournaments.errors import refuse_coded_errors
 from tournaments.locks import lock_tournament, reload_rows
 from tournaments.models import LONGEST_NAME, MOST_SECTIONS, Pairing, Round, Section, Tournament
+from tournaments.notices import notify_of_round
 from tournaments.systems.errors import ErrorCode
 from tournaments.systems.mcmahon import McMahon
 from tournaments.systems.round_robin import RoundRobin
@@ -254,8 +256,8 @@ def _set_days(section: Section, days: Sequence[date | None]) -> None:
     """Date the rounds, and move the games of a published round that is still to be played."""
     for round_, day in zip(section.rounds.all(), days, strict=False):
         if day and not EARLIEST_YEAR <= day.year < 3000:
-            # Translators: The round is text such as “Round 3”.
-            raise ValidationError(_("Check the year of %(round)s.") % {"round": round_}, code="bad_date")
+            message = _("Check the year of round %(round)d.") % {"round": round_.number}
+            raise ValidationError(message, code="bad_date")
         if day != round_.day:
             round_.day = day
             round_.save(update_fields=["day"])
@@ -268,4 +270,6 @@ def _move_games(round_: Round, day: date) -> None:
     is_ahead = day > round_.section.tournament.castle.day_of(timezone.now())
     schedules = ["", Schedule.ON_DAY] if is_ahead else [Schedule.ON_DAY]
     games = Game.objects.filter(pairing__round=round_, status=Status.UNREPORTED, schedule__in=schedules)
-    Game.objects.filter(pk__in=lock_games(games)).update(day=day, schedule=Schedule.ON_DAY)
+    moved = Game.objects.filter(pk__in=lock_games(games))
+    moved.update(day=day, schedule=Schedule.ON_DAY)
+    notify_of_round(round_, list_players(moved), RoundNews.MOVED)

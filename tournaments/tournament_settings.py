@@ -6,6 +6,8 @@ from typing import TypedDict, Unpack
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
+from django.db.models import Q
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from accounts.models import Player
@@ -15,15 +17,15 @@ from castles.disciplines import require_played_at
 from castles.locks import block_merges
 from castles.models import Castle
 from castles.notice_kinds import NoticeKind
-from castles.notices import notify_readers
+from castles.notices import notify_player, notify_readers
 from games.details import clean_details
 from games.event_titles import set_event_title
-from games.models import Arbiter, Game, Panel
+from games.models import Arbiter, Game, Panel, Schedule
 from games.permissions import require_members
 from games.speeds import set_speed
 from ratings.engine.disciplines import Odds
 from ratings.errors import as_validation_error
-from tournaments.boards import drop_games
+from tournaments.boards import drop_games, list_players
 from tournaments.locks import lock_tournament
 from tournaments.models import MOST_SECTIONS, Section, Tournament
 from tournaments.sections import SectionSettings, clean_title, read_settings, save_section
@@ -120,11 +122,15 @@ def change_tournament(
 def delete_tournament(*, actor: Player, tournament: Tournament) -> None:
     """Delete a tournament. Its reported games stay, as ordinary games with its name on them.
 
-    Raise PermissionDenied unless the actor is an organizer.
+    Those who had a game still to play are told. Raise PermissionDenied unless the actor is an organizer.
     """
-    require_organizer(actor, tournament.castle)
+    castle = tournament.castle
+    require_organizer(actor, castle)
     lock_tournament(tournament, actor=actor)
-    log_action(tournament.castle, actor, Action.TOURNAMENT_DELETED)
+    log_action(castle, actor, Action.TOURNAMENT_DELETED)
+    is_to_come = Q(schedule=Schedule.ANY_DAY) | Q(day__gte=castle.day_of(timezone.now()))
+    for player in list_players(Game.objects.owed().filter(is_to_come, panel=tournament.panel_id)):
+        notify_player(player, NoticeKind.TOURNAMENT, "deleted", apart_from=actor, castle=castle)
     remove_tournament(tournament)
 
 

@@ -1,7 +1,5 @@
 """Who is told what by push, and what is never announced."""
 
-from datetime import date
-
 import pytest
 from allauth.account.models import EmailAddress
 from django.core import mail
@@ -19,34 +17,16 @@ from games.terms import Changes
 from nights.attendance import set_attendance
 from nights.open_and_close import close_night
 from nights.pairing import pair_by_hand, pair_waiting
-from nights.tournament_boards import start_board
 from people.erasure import erase_player
 from push.models import PushDelivery
 from push.queueing import queue_deliveries
 from push.sending import send_owed_pushes
-from tests.club import browser, later, person
+from tests.club import later, person
 from tests.pseudo_language import pseudo, pseudo_catalog
+from tests.push.steps import WEDNESDAY, remind, seat
 from tests.tournaments.steps import Event
-from tournaments.entries import set_absence
-from tournaments.rounds import take_back_round
-from tournaments.systems.outcomes import Outcome
-from tournaments.tasks import send_round_reminders
 
 pytestmark = [pytest.mark.both_databases, pytest.mark.usefixtures("evening")]
-
-TOMORROW = "A tournament's round is tomorrow"
-WEDNESDAY = date(2026, 6, 10)
-
-
-def seat(club, first, second):
-    night = club.night(first, second)
-    pair_by_hand(actor=club.olga, night=night, first=first, second=second)
-    return night
-
-
-def remind():
-    send_round_reminders()
-    send_owed_pushes()
 
 
 def test_a_board_names_its_number_and_the_opponent_and_a_guardian_gets_their_wards(club, device):
@@ -109,37 +89,6 @@ def test_a_service_keeps_a_board_only_for_the_rest_of_its_hour(club, device):
     assert (0 < int(ana.requests[0]["TTL"]) <= 600, ana.requests[0]["Urgency"]) == (True, "high")
 
 
-def test_a_tournaments_board_is_announced_when_it_is_published_and_not_once_it_is_taken_back(club, device):
-    ana, event = device(club.ana), Event(club, [club.ana, club.ben, club.cat, club.dan])
-    event.draft()
-    send_owed_pushes()
-    take_back_round(actor=club.olga, round_=event.publish())
-    send_owed_pushes()
-    assert ana.titles == ["A tournament's round has been taken back, and will be paired again"]
-
-    event.publish()
-    send_owed_pushes()
-    [board] = ana.messages[1:]
-    assert [board[key] for key in ("title", "body", "path")] == [
-        f"Board {event.board_of(club.ana).number} is ready",
-        "Against Cat · Club Championship",
-        "/",
-    ]
-
-
-def test_a_game_with_no_date_is_announced_when_it_gets_a_board(club, device):
-    ben = device(club.ben)
-    event = Event(club, [club.ana, club.ben], rounds=1)
-    event.pair()
-    event.decide(event.board_of(club.ana), "postponed")
-    send_owed_pushes()
-    assert ben.requests == []
-
-    start_board(actor=club.ana, night=club.night(club.ana, club.ben), game=event.board_of(club.ana).game)
-    send_owed_pushes()
-    assert ben.titles == ["Board 1 is ready"]
-
-
 def test_a_game_to_confirm_a_dispute_and_its_ruling_each_open_the_game(club, device):
     ana, ben, olga = map(device, (club.ana, club.ben, club.olga))
     game = club.add(club.ana, club.ben)
@@ -152,8 +101,10 @@ def test_a_game_to_confirm_a_dispute_and_its_ruling_each_open_the_game(club, dev
     assert ana.titles == ["A game is disputed", "The result of a game has been set"]
     assert ben.titles == ["A game waits for you to confirm it", "The result of a game has been set"]
     assert olga.titles == ["A game is disputed"]
-    said = {(each["body"], each["path"]) for each in ana.messages + ben.messages + olga.messages}
-    assert said == {("Ana – Ben · Rooks", game.get_absolute_url())}
+    assert [each["body"] for each in ana.messages] == ["Ana – Ben · Rooks", "Ana – Ben · You lost · Rooks"]
+    assert [each["body"] for each in ben.messages] == ["Ana – Ben · Rooks", "Ana – Ben · You won · Rooks"]
+    paths = {each["path"] for each in ana.messages + ben.messages + olga.messages}
+    assert paths == {game.get_absolute_url()}
 
 
 def test_nothing_is_sent_of_a_game_that_is_confirmed_or_from_before_the_subscription(club, device):
@@ -197,22 +148,6 @@ def test_a_ruling_that_is_tried_again_does_not_replace_newer_news_of_its_game(cl
     assert (ben.titles, PushDelivery.objects.count()) == (["A game has been corrected"], 0)
 
 
-@pytest.mark.parametrize(
-    ("day", "title"),
-    [
-        (None, "Board 1 is ready"),
-        (date(2026, 6, 2), "Board 1 is ready"),
-        (WEDNESDAY, "A tournament's next games have been paired. The home page has them"),
-    ],
-)
-def test_a_published_round_is_one_push_whatever_its_date(club, device, day, title):
-    ana, event = device(club.ana), Event(club, [club.ana, club.ben], rounds=1)
-    event.section.rounds.update(day=day)
-    event.pair()
-    send_owed_pushes()
-    assert ana.titles == [title]
-
-
 def test_organizers_hear_of_someone_at_the_door_who_hears_of_being_admitted(club, device):
     eve, fay, invitation = person("Eve"), person("Fay"), club.castle.invitations.get()
     olga, ana, otto, eves = map(device, (club.olga, club.ana, club.otto, eve))
@@ -227,48 +162,6 @@ def test_organizers_hear_of_someone_at_the_door_who_hears_of_being_admitted(club
     assert eves.titles == ["A request to join was accepted"]
     assert ana.requests == otto.requests == []
     assert not club.olga.notices.exists()
-
-
-@pytest.mark.parametrize("is_published", [False, True])
-def test_tomorrows_round_is_announced_once_to_those_who_play_it(club, device, is_published):
-    ward = club.admit(Player.objects.create(name="Ward", guardian=club.olga))
-    ana, ben, cat, olga = map(device, (club.ana, club.ben, club.cat, club.olga))
-    event = Event(club, [club.ana, club.ben, club.cat, ward], days=[WEDNESDAY] * 3)
-    event.withdraw(club.ben)
-    for round_ in event.section.rounds.all():
-        entrant = event.entrant(club.cat)
-        set_absence(actor=club.cat, entrant=entrant, round_=round_, absence=Outcome.REQUESTED_BYE)
-    if is_published:
-        event.pair()
-    Notice.objects.all().delete()
-    remind()
-    remind()
-
-    assert (ana.titles, ben.titles, cat.titles) == ([TOMORROW], [], [])
-    assert ana.messages[0]["path"] == event.section.get_absolute_url()
-    assert [each["body"] for each in olga.messages] == ["Ward · Club Championship · Round 1 · Rooks"]
-    # It is 19:00, and the message must not arrive after midnight.
-    assert 4 * 3600 < int(ana.requests[0]["TTL"]) <= 5 * 3600
-    assert f'href="{event.section.get_absolute_url()}"' in browser(club.ana).get("/notices/").text
-
-
-def test_a_reminder_waits_for_the_castles_evening_and_follows_a_moved_date(club, device, evening):
-    club.castle.time_zone = "America/Los_Angeles"
-    club.castle.save()
-    ana, event = device(club.ana), Event(club, [club.ana, club.ben], days=[WEDNESDAY])
-    remind()
-    assert not club.ana.notices.exists()
-
-    evening.shift(7 * 3600)
-    send_round_reminders()
-    assert club.ana.notices.count() == 1
-    event.section.rounds.filter(number=1).update(day=date(2026, 6, 11))
-    remind()
-    assert ana.requests == []
-
-    evening.shift(24 * 3600)
-    remind()
-    assert ana.titles == [TOMORROW]
 
 
 def test_each_channel_brings_only_the_chosen_topics(club, device, settings):

@@ -77,6 +77,26 @@ def test_an_arbiter_never_rules_on_their_own_game(club, event):
         )
 
 
+def test_an_arbiter_does_not_win_a_game_by_withdrawing_their_opponent(club, event):
+    event.pair()
+    for player in club.ana, club.dan:
+        event.decide(event.board_of(player), "postponed")
+    with refused():
+        entries.withdraw_entrant(actor=club.dan, entrant=event.entrant(club.kid))
+
+    entries.withdraw_entrant(actor=club.dan, entrant=event.entrant(club.ana))
+    assert event.entrant(club.ana).has_withdrawn
+
+
+def test_an_arbiter_withdraws_nobody_from_a_round_robin_that_they_have_begun_to_play_in(club):
+    field = [club.dan, club.ana, club.ben, club.cat]
+    event = Event(club, [*field, club.kid], tournament={"arbiters": [club.dan]}, system_name="round_robin")
+    entries.withdraw_entrant(actor=club.dan, entrant=event.entrant(club.kid))
+    event.play()
+    with refused():
+        entries.withdraw_entrant(actor=club.dan, entrant=event.entrant(club.ana))
+
+
 def test_a_dispute_reaches_the_arbiters_inbox(club, event):
     event.pair()
     game, casual = event.board_of(club.ana).game, club.add(club.ana, club.cat)

@@ -109,8 +109,7 @@ def publish(request: HttpRequest, section_id: int, number: int) -> HttpResponse:
         entrants = round_.section.entrants.select_related("player").in_bulk()
         require_fresh(request, list_draft_facts(list_desk_rows(round_, entrants)))
         rounds.publish_round(actor=actor, round_=round_)
-        # Translators: The round is text such as “Round 3”.
-        messages.success(request, _("%(round)s is published.") % {"round": round_})
+        messages.success(request, _("Round %(round)d is published.") % {"round": round_.number})
     return redirect("section_desk", section_id)
 
 

@@ -121,8 +121,8 @@ def withdraw(request: HttpRequest, entrant_id: int) -> HttpResponse:
         messages.success(request, _("%(name)s has withdrawn.") % name)
         return redirect(section.tournament) if is_own else redirect("section_entrants", section.pk)
     intro = _(
-        "No later round pairs them, and any game of theirs that has no date is forfeited. Their results "
-        "stay. To miss only some rounds, go back and mark those."
+        "No later round pairs them, and any game of theirs after today, or with no date, is forfeited. "
+        "Their results stay. To miss only some rounds, go back and mark those."
     )
     title = _("Withdraw %(name)s?") % name
     return render_form_page(
