@@ -15,6 +15,7 @@ const KEPT = [
 const SUBSCRIPTIONS = "{% url 'api:push_subscriptions' %}";
 // push-subscription.js writes it.
 const RENEWAL_CACHE = "rookery-push";
+const SIGN_OUT = "{% url 'account_logout' %}";
 const PROBE = "{% url 'health' %}";
 const PROBE_AFTER_MS = 3000;
 const PROBE_TIMEOUT_MS = 8000;
@@ -51,6 +52,7 @@ addEventListener("activate", (event) => event.waitUntil(clients.claim()));
 addEventListener("fetch", (event) => {
   const { request } = event;
   const { pathname: path, search } = new URL(request.url);
+  if (request.method === "POST" && path === SIGN_OUT) event.waitUntil(unsubscribe());
   // A path with a file extension is a download. Leave those to the browser, however long they take.
   const isPage = request.mode === "navigate" && !/\.\w+$/.test(path);
   const fallback = isPage ? OFFLINE : KEPT.find((each) => each === path + search);
@@ -77,6 +79,12 @@ async function subscribeAgain() {
   const { endpoint, keys } = subscription.toJSON();
   const headers = { "Content-Type": "application/json", "X-CSRFToken": csrf };
   await fetch(SUBSCRIPTIONS, { method: "POST", headers, body: JSON.stringify({ endpoint, keys }) });
+}
+
+// Deleting the server's copy is not enough: a message may wait at the service, and a backup may bring the copy back.
+async function unsubscribe() {
+  await caches.delete(RENEWAL_CACHE);
+  await (await registration.pushManager?.getSubscription())?.unsubscribe();
 }
 
 addEventListener("pushsubscriptionchange", (event) => event.waitUntil(subscribeAgain()));

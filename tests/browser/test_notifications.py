@@ -38,6 +38,11 @@ PushManager.prototype.subscribe = async ({ applicationServerKey }) => {
 AN_IPHONE = "delete window.PushManager; Object.defineProperty(navigator, 'standalone', { value: false });"
 SHOWN = """async () => (await (await navigator.serviceWorker.ready).getNotifications())
     .map((each) => [each.title, each.body])"""
+# Listing notifications can make Chromium forget one that it is still showing, so a test waits first.
+RECORD_SHOWING = """() => {
+  const show = registration.showNotification.bind(registration);
+  registration.showNotification = (...parts) => show(...parts).then(() => (self.hasShown = true));
+}"""
 CHANGE_STORED = """({ name, ...changes }) =>
     localStorage.setItem(name, JSON.stringify({ ...JSON.parse(localStorage.getItem(name)), ...changes }))"""
 # Only a person's tap may open a window, so the address is recorded instead.
@@ -71,6 +76,10 @@ REPLACE_SUBSCRIPTION = """async (json) => {
   const change = new ExtendableEvent("pushsubscriptionchange");
   await new Promise((resolve) => dispatchEvent(Object.assign(change, { waitUntil: resolve })));
   return key;
+}"""
+RECORD_UNSUBSCRIBING = """() => {
+  self.hasUnsubscribed = false;
+  PushManager.prototype.getSubscription = async () => ({ unsubscribe: () => (self.hasUnsubscribed = true) });
 }"""
 
 
@@ -120,17 +129,22 @@ def test_a_board_is_shown_by_the_service_worker_and_a_tap_opens_the_lobby(
     eventually(lambda: ana.page.evaluate("1") and registrations)
     [message] = ana.devices[0].messages
     where = {"origin": live_server.url, "registrationId": registrations[0]["registrationId"]}
+    worker = ana.context.service_workers[0]
+    worker.evaluate(RECORD_SHOWING)
     tools.send("ServiceWorker.deliverPushMessage", {**where, "data": json.dumps(message)})
-    assert eventually(lambda: ana.page.evaluate(SHOWN)) == [["Board 1 is ready", "Against Ben · Rooks"]]
+    eventually(lambda: worker.evaluate("self.hasShown"))
+    assert ana.page.evaluate(SHOWN) == [["Board 1 is ready", "Against Ben · Rooks"]]
 
-    ana.open(ana.context.service_workers[0].evaluate(TAP)).sees("Board 1").sees("against Ben")
+    ana.open(worker.evaluate(TAP)).sees("Board 1").sees("against Ben")
     eventually(lambda: not ana.page.evaluate(SHOWN))
     expect(ana.page.locator("#push")).to_be_hidden()
 
 
 def test_a_tap_reloads_the_window_that_shows_its_page_and_leaves_any_other_alone(club, push_phone):
-    ana = push_phone(club.ana).open("/notices/")
-    ana.page.wait_for_function("() => navigator.serviceWorker.controller")
+    ana = push_phone(club.ana)
+    # A page that is loading just as the service worker starts is never claimed by it.
+    ana.page.evaluate("navigator.serviceWorker.ready")
+    assert ana.open("/notices/").page.evaluate("Boolean(navigator.serviceWorker.controller)")
     worker = ana.context.service_workers[0]
     club.add(club.ben, club.ana)
 
@@ -160,6 +174,19 @@ def test_the_service_worker_renews_a_replaced_subscription_for_the_one_who_turne
     ana.tap("Sign in").open("/settings/notifications/").sees("Notifications are off on this device.")
     worker.evaluate(REPLACE_SUBSCRIPTION, new.as_json())
     assert not Subscription.objects.exists()
+
+
+def test_signing_out_gives_up_the_browsers_address(club, push_phone):
+    ana = push_phone(club.ana).open("/settings/notifications/").tap("Notify me", stays=True)
+    expect(ana.page.get_by_text("Notifications are on for this device.")).to_be_visible()
+    worker = ana.context.service_workers[0]
+    worker.evaluate(RECORD_UNSUBSCRIBING)
+
+    ana.open("/sign-out/")
+    assert not worker.evaluate("self.hasUnsubscribed")
+    ana.tap("Sign out")
+    eventually(lambda: worker.evaluate("self.hasUnsubscribed"), 10)
+    assert worker.evaluate(REPLACE_SUBSCRIPTION, ana.devices[0].as_json()) is None
 
 
 def test_settings_turn_notifications_on_test_them_and_turn_them_off(club, push_phone):
