@@ -11,7 +11,7 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 
 from accounts.models import Player
-from castles.access import is_organizer
+from castles.access import is_organizer, require_open
 from games import notices
 from games.locks import lock_game
 from games.models import Game, Statement
@@ -93,6 +93,9 @@ def add_report(
 
     The caller holds the game's lock and has checked that the actor may report for `side`.
     """
+    if game.is_undated:
+        # This report would date the game, which makes it a new one.
+        require_open(game.castle)
     previous = game.word_of(side)
     other_claims = [claim for claim in game.claims if claim != previous]
     is_restated = previous is not None and previous.terms.matches(terms)

@@ -5,7 +5,7 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 
 from accounts.models import Player
-from castles.access import is_organizer
+from castles.access import is_organizer, require_open
 from games.acceptance import must_accept_ruling
 from games.locks import lock_game
 from games.models import Game, Statement
@@ -72,6 +72,9 @@ def _add_ruling(actor: Player, game: Game, terms: Terms, reason: str, key: str |
     if is_unchanged and not game.claims:
         add_comment(game, actor, reason)
         return
+    if game.is_undated and not terms.is_void:
+        # This ruling would date the game, which makes it a new one.
+        require_open(game.castle)
     newcomers = [player for player in terms.players if player not in game.players]
     if is_involved(actor, terms) or (newcomers and not is_organizer(actor, game.castle)):
         raise PermissionDenied(_("It takes an organizer from outside the game to put that player in it."))

@@ -44,7 +44,9 @@ def list_home_lines(viewer: Player) -> list[HomeLine]:
         rounds.filter(~Q(state=Round.State.PUBLISHED) | Q(day__gt=today - _FINISHED_SHOWN_FOR))
     )
     has_games_left = Exists(Game.objects.filter(panel=OuterRef("panel"), status=Status.UNREPORTED))
-    known = get_known_tournaments(viewer).annotate(has_games_left=has_games_left)
+    known = (
+        get_known_tournaments(viewer).filter(castle__is_closed=False).annotate(has_games_left=has_games_left)
+    )
     tournaments = list(known.filter((is_awake & is_running) | Q(has_games_left=True)))
     if not tournaments:
         return []

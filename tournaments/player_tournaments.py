@@ -13,6 +13,7 @@ from ratings.visibility import ShownRating, get_rating_effects
 from tournaments.access import get_known_tournaments
 from tournaments.listings import format_score
 from tournaments.models import Entrant, Round
+from tournaments.progress import Stage
 from tournaments.standings_cache import get_table
 from tournaments.systems.outcomes import Result
 
@@ -35,6 +36,12 @@ class PlayedTournament:
     def score(self) -> str:
         return "–" if self.points is None else format_score(self.points)
 
+    @property
+    def stage(self) -> Stage:
+        if self.is_finished:
+            return Stage.FINISHED
+        return Stage.NOT_FINISHED if self.entrant.section.tournament.castle.is_closed else Stage.UNDER_WAY
+
 
 def get_played_entries(viewer: Player | None, player: Player, discipline: str) -> QuerySet[Entrant]:
     """Return the player's entries in sections that have begun and that the viewer knows, latest first."""
@@ -44,7 +51,8 @@ def get_played_entries(viewer: Player | None, player: Player, discipline: str) -
     entries = player.entries.filter(
         section__tournament__in=known, section__rounds__state=Round.State.PUBLISHED
     ).annotate(day=Max("section__rounds__day"))
-    return entries.select_related("section__tournament").order_by(F("day").desc(nulls_last=True), "-pk")
+    latest_first = entries.order_by(F("day").desc(nulls_last=True), "-pk")
+    return latest_first.select_related("section__tournament__castle")
 
 
 def list_played_tournaments(viewer: Player | None, entries: Iterable[Entrant]) -> list[PlayedTournament]:

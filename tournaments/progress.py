@@ -19,6 +19,8 @@ class Stage(models.IntegerChoices):
     # It has not begun, and only an arbiter can enter players.
     PLANNED = 3, _("Not yet begun")
     FINISHED = 4, _("Finished")
+    # Its Castle closed before the last result.
+    NOT_FINISHED = 5, _("Not finished")
 
 
 def annotate_stages(tournaments: QuerySet[Tournament]) -> QuerySet[Any]:
@@ -32,6 +34,7 @@ def annotate_stages(tournaments: QuerySet[Tournament]) -> QuerySet[Any]:
     sizes = entrants.values("section__tournament").annotate(size=Count("player", distinct=True))
     return tournaments.annotate(
         stage=Case(
+            When(Q(castle__is_closed=True) & (~has_begun | has_more), then=Stage.NOT_FINISHED.value),
             When(~has_begun & Q(takes_entries=True), then=Stage.OPEN.value),
             When(~has_begun, then=Stage.PLANNED.value),
             When(has_more, then=Stage.UNDER_WAY.value),

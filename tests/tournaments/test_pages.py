@@ -68,6 +68,24 @@ def test_the_list_goes_by_stage_with_each_kind_size_and_dates(club):
     assert "Keizer Tue 9 Jun 2026 4 Finished Winter Cup" in text
 
 
+def test_a_closed_castle_has_no_tournament_under_way_or_open_for_entries(club):
+    Event(club, four(club), name="Winter Cup", rounds=1).play()
+    Event(club, four(club), name="Last Blitz").play()
+    Event(club, [club.ana], name="Summer Open")
+    club.castle.is_closed = True
+    club.castle.save()
+
+    listed = read(club.ana, "tournaments", club.castle.slug)
+    played = read(club.ana, "player_tournaments", club.ana.pk)
+
+    assert listed.index("Finished") < listed.index("Winter Cup") < listed.index("Not finished")
+    assert listed.index("Not finished") < min(listed.index("Last Blitz"), listed.index("Summer Open"))
+    assert played.count("Not finished") == 1
+    for text in listed, played, read(club.ana, "player", club.ana.pk):
+        assert "Under way" not in text
+        assert "Open for entries" not in text
+
+
 def test_an_empty_list_says_what_to_do(club):
     assert "New tournament" in read(club.olga, "tournaments", club.castle.slug)
     assert "When an organizer makes one" in read(club.ana, "tournaments", club.castle.slug)
