@@ -2,8 +2,10 @@
 
 import json
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import Any
+
+from django.db.models import QuerySet
 
 from accounts.fields import ERASED_NAME
 from accounts.models import AnsweredRequest, Player
@@ -14,10 +16,20 @@ from formats.records import BadFileError
 from formats.text import decode_text
 from games.event_titles import set_event_title
 from games.models import Game, Statement
-from tournaments.merged_entries import remove_from_titles
+from publishing.models import Publication
+from schedule.models import Cancellation, ScheduledNight
+from seasons.models import Season
+from tournaments.models import Section, Tournament
 from transfers.models import Merge, Upload
 
-_LONG_WORD = re.compile(r"\w{3,}")
+_KANJI = r"\u3005\u3400-\u9fff\uf900-\ufaff\U00020000-\U0002ffff"
+_KANA, _HANGUL = r"\u3040-\u30ff\uff66-\uff9f", r"\uac00-\ud7a3"
+# The scripts in which no space parts a name from the words around it.
+_UNSPACED = _KANJI + _KANA + _HANGUL
+_UNSPACED_NAME = re.compile(rf"[{_UNSPACED}][{_UNSPACED}\s]+")
+# Japanese honorifics, and "cup".
+_AFTER_A_NAME = "さん|くん|ちゃん|君|氏|様|先生|杯"
+_NAME_PART = re.compile(rf"[{_UNSPACED}]{{2,}}|\w{{3,}}")
 _TEXT_FIELDS = "reason", "text", "detail", "event"
 
 
@@ -26,12 +38,10 @@ def remove_mentions(player: Player, aliases: Sequence[Player]) -> None:
 
     `aliases` are the duplicates that were merged into the player. Their names are removed too.
     """
-    names = sorted({each.name for each in (player, *aliases)}, key=len, reverse=True)
-    mention = _compile_whole_words(f"(?i:{re.escape(name)})" for name in names)
-    # Outside the player's own games, a one-word name must match in case too: "May" is also a common word.
-    strict_mention = _compile_whole_words(
-        f"(?i:{re.escape(name)})" if " " in name else re.escape(name) for name in names
-    )
+    spellings = {name for each in (player, *aliases) for name in _list_spellings(each.name)}
+    names = sorted(spellings, key=len, reverse=True)
+    mention = re.compile("|".join(f"(?i:{_make_pattern(name)})" for name in names))
+    strict_mention = re.compile("|".join(map(_make_strict_pattern, names)))
     # Only Castles that admitted them. Otherwise anyone could delete a word by applying with it as a name.
     memberships = Membership.objects.filter(player__in=[player, *player.wards.all()], joined_at__isnull=False)
     castles = list(Castle.objects.filter(pk__in=memberships.values("castle")))
@@ -46,19 +56,48 @@ def remove_mentions(player: Player, aliases: Sequence[Player]) -> None:
         if cleaned != statement.reason:
             Statement.objects.filter(pk=statement.pk).update(reason=cleaned)
     _remove_from_events(castles, strict_mention)
-    remove_from_titles(castles, strict_mention)
+    _remove_from_titles(castles, strict_mention)
     _delete_uploads(castles, names, mention, player)
     _remove_from_json(castles, {each.pk for each in (player, *aliases)}, mention)
 
 
-def _compile_whole_words(patterns: Iterable[str]) -> re.Pattern[str]:
-    return re.compile(rf"(?<!\w)(?:{'|'.join(patterns)})(?!\w)")
+def _list_spellings(name: str) -> list[str]:
+    """Return the name in each order: "Ana Silva", "Silva Ana" and "Silva, Ana"."""
+    if "," in name:
+        family, _comma, given = map(str.strip, name.partition(","))
+    else:
+        given, _space, family = map(str.strip, name.rpartition(" "))
+    if not (family and given):
+        return [name]
+    return [name, f"{given} {family}", f"{family} {given}", f"{family}, {given}"]
+
+
+def _make_strict_pattern(name: str) -> str:
+    """Return the pattern for text outside the player's own games, where a short name may be a common word."""
+    if " " in name:
+        return f"(?i:{_make_pattern(name)})"
+    if len(name) == 2 and _UNSPACED_NAME.fullmatch(name):
+        # More of the same script after it makes a longer word, unless that is one of a few endings.
+        script = _KANA if re.match(f"[{_KANA}]", name[-1]) else _KANJI
+        return f"{name}(?:(?![{script}])|(?={_AFTER_A_NAME}))"
+    # It has to match in case, so that "May" is not found in "may".
+    return _make_pattern(name)
+
+
+def _make_pattern(name: str) -> str:
+    """Return a pattern that finds the name, but not inside a longer word of a script that has spaces."""
+    if _UNSPACED_NAME.fullmatch(name):
+        return r"\s?".join("".join(name.split()))
+    # A name of one character is part of too many words to be looked for inside a sentence.
+    letter = r"\w" if len(name) == 1 else rf"[^\W{_UNSPACED}]"
+    return rf"(?<!{letter}){re.escape(name)}(?!{letter})"
 
 
 def _remove_name_parts(text: str, names: list[str], *, apart_from: str) -> str:
     """Return the text without single words of these names, except those that are also in `apart_from`."""
-    words = set(_LONG_WORD.findall(" ".join(names))) - set(_LONG_WORD.findall(apart_from))
-    return _LONG_WORD.sub(lambda word: "…" if word[0] in words else word[0], text)
+    for word in sorted(set(_NAME_PART.findall(" ".join(names))) - set(_NAME_PART.findall(apart_from))):
+        text = re.sub(_make_pattern(word), "…", text)
+    return text
 
 
 def _remove_from_events(castles: list[Castle], mention: re.Pattern[str]) -> None:
@@ -66,6 +105,32 @@ def _remove_from_events(castles: list[Castle], mention: re.Pattern[str]) -> None
     for event in list(games.order_by().values_list("event", flat=True).distinct()):
         if mention.search(event):
             set_event_title(games.filter(event=event), mention.sub("…", event))
+
+
+def _remove_from_titles(castles: list[Castle], mention: re.Pattern[str]) -> None:
+    """Remove the name from tournaments, seasons, the schedule and the public page's text."""
+    _remove_from_column(Tournament.objects.filter(castle__in=castles), "name", mention)
+    sections = Section.objects.filter(tournament__castle__in=castles)
+    _remove_from_column(sections, "name", mention, unique_within="tournament_id")
+    _remove_from_column(Season.objects.filter(castle__in=castles), "name", mention, unique_within="castle_id")
+    for column in "title", "place":
+        _remove_from_column(ScheduledNight.objects.filter(castle__in=castles), column, mention)
+    _remove_from_column(Cancellation.objects.filter(castle__in=castles), "reason", mention)
+    _remove_from_column(Publication.objects.filter(castle__in=castles), "about", mention)
+
+
+def _remove_from_column(
+    rows: QuerySet[Any], column: str, mention: re.Pattern[str], unique_within: str = ""
+) -> None:
+    """Replace each mention with "…". Rows that share the column `unique_within` keep different texts."""
+    for row in rows:
+        text, mentions = mention.subn("…", getattr(row, column))
+        if not mentions:
+            continue
+        while unique_within and rows.filter(**{unique_within: getattr(row, unique_within), column: text}):
+            text += "…"
+        setattr(row, column, text)
+        row.save(update_fields=[column])
 
 
 def _delete_uploads(
@@ -85,7 +150,13 @@ def _delete_uploads(
         # The preview names the members that the file's own spellings were matched to.
         is_in_preview = mention.search(json.dumps([upload.answers, upload.preview], ensure_ascii=False))
         file_name = upload.name.casefold().replace("_", " ")
-        if text is None or is_in_preview or words & set(re.findall(r"\w+", f"{text} {file_name}")):
+        contents = f"{text} {file_name}"
+        if (
+            text is None
+            or is_in_preview
+            or mention.search(contents)
+            or words & set(re.findall(r"\w+", contents))
+        ):
             notify_readers(
                 [upload.by], Notice.Kind.IMPORT, "discarded", apart_from=player, castle=upload.castle
             )

@@ -1,15 +1,13 @@
 """What a merge, its undo and an erasure do to a player's entries. The caller holds off all other changes."""
 
-import re
-
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
 from accounts.models import Player
-from castles.models import Castle
 from tournaments.entries import get_games_to_come, record_withdrawal
-from tournaments.models import Entrant, Pairing, Section, Tournament
+from tournaments.models import Entrant, Pairing, Section
 from tournaments.sections import discard_draft
+from tournaments.systems.tiebreaks import RATING_TIEBREAKS
 
 
 def list_spare_entrants(kept: Player, duplicate: Player) -> list[Entrant]:
@@ -43,28 +41,22 @@ def list_entrants_games(entrant_ids: list[int]) -> list[int]:
 
 
 def erase_entries(player: Player) -> None:
-    """Withdraw the player from what is still running, and drop the numbers that could identify them."""
-    player.entries.update(rating=None, seen_rating=None)
+    """Withdraw the player from what is still running, and drop the numbers that could identify them.
+
+    A number stays where others' places or prizes depend on it.
+    """
     for entrant in player.entries.select_related("section"):
+        if not _uses_numbers(entrant.section):
+            player.entries.filter(pk=entrant.pk).update(rating=None, seen_rating=None)
         entrant.section.rounds.update(problem={})
         has_games_left = get_games_to_come(entrant).exists()
         if not entrant.has_withdrawn and (entrant.section.find_next_round() or has_games_left):
             record_withdrawal(entrant)
 
 
-def remove_from_titles(castles: list[Castle], mention: re.Pattern[str]) -> None:
-    """Remove an erased player's name from the names of these Castles' tournaments and sections."""
-    for tournament in Tournament.objects.filter(castle__in=castles):
-        if mention.search(tournament.name):
-            tournament.name = mention.sub("…", tournament.name)
-            tournament.save(update_fields=["name"])
-    for section in Section.objects.filter(tournament__castle__in=castles):
-        if mention.search(section.name):
-            section.name = mention.sub("…", section.name)
-            # The names of a tournament's sections have to differ.
-            while Section.objects.filter(tournament=section.tournament_id, name=section.name).exists():
-                section.name += "…"
-            section.save(update_fields=["name"])
+def _uses_numbers(section: Section) -> bool:
+    has_rating_prize = any(level.isdecimal() for level in section.class_prizes)
+    return has_rating_prize or not RATING_TIEBREAKS.isdisjoint(section.tiebreaks)
 
 
 def _was_paired(entrant: Entrant) -> bool:

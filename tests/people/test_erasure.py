@@ -1,4 +1,5 @@
 from contextlib import suppress
+from datetime import date
 from functools import partial
 
 import pytest
@@ -17,6 +18,7 @@ from games.terms import Changes
 from nights.pairing import pair_by_hand
 from nights.room import Room
 from people.erasure import erase_player
+from publishing.models import Publication
 from tests.club import ago, api, browser, command, standing
 from tests.forms import form_at
 from tests.threads import at_once
@@ -57,6 +59,64 @@ def test_the_name_leaves_event_titles_and_no_rating_moves(club, write):
         before,
     )
     command("verify_ratings")
+
+
+def test_the_name_leaves_the_schedule_the_seasons_and_the_public_page(club):
+    zed, castle = club.admit(Player.objects.create(name="Zebulon Quill")), club.castle
+    days = {"first_day": date(2026, 1, 1), "last_day": date(2026, 2, 1)}
+    castle.scheduled_nights.create(
+        weekday=1, starts_at="19:00", title="Simul with Zebulon Quill", place="At Zebulon Quill's"
+    )
+    castle.cancellations.create(reason="Zebulon Quill is ill", **days)
+    for name in "Zebulon Quill Cup", "… Cup":
+        castle.seasons.create(name=name, **days)
+    Publication.objects.create(castle=castle, about="Ring ZEBULON QUILL.")
+
+    erase_player(actor=club.olga, player=zed)
+
+    assert "zebulon" not in everything()
+    assert set(castle.seasons.values_list("name", flat=True)) == {"… Cup", "… Cup…"}
+    assert Publication.objects.get().about == "Ring …."
+
+
+@pytest.mark.parametrize(
+    ("name", "reason", "left"),
+    [
+        ("山田太郎", "山田太郎さんが投了", "…さんが投了"),
+        ("山田太郎", "山田 太郎vs佐藤", "…vs佐藤"),
+        ("山田 太郎", "山田太郎杯で山田さんが投了", "…杯で…さんが投了"),
+        ("山﨑 太郎", "山﨑太郎杯で山﨑さんが投了", "…杯で…さんが投了"),
+        ("김민수", "김민수가 기권", "…가 기권"),
+        ("Zebulon", "相手のZebulonさん", "相手の…さん"),
+        ("森", "森 が森林で", "… が森林で"),
+    ],
+)
+def test_a_name_leaves_a_sentence_that_has_no_spaces(club, name, reason, left):
+    player = club.admit(create_guest(name).player)
+    report_result(actor=club.ana, game=club.play(player, club.ana), changes=Changes(), reason=reason)
+    erase_player(actor=player, player=player)
+    assert Statement.objects.last().reason == left
+
+
+@pytest.mark.parametrize(
+    ("name", "about", "left"),
+    [
+        ("Ben Carter", "Carter, Ben has the key", "… has the key"),
+        ("Silva, Ana", "Ring Ana Silva, or SILVA Ana", "Ring …, or …"),
+        (
+            "田中",
+            "田中さんが田中町公民館で待っています。連絡: 田中",
+            "…さんが田中町公民館で待っています。連絡: …",
+        ),
+        ("田中", "第3回田中杯は田中が担当、連絡は田中先生まで", "第3回…杯は…が担当、連絡は…先生まで"),
+        ("王伟", "请联系王伟", "请联系…"),
+        ("あい", "ごあいさつ、あいちゃん", "ごあいさつ、…ちゃん"),
+    ],
+)
+def test_the_clubs_texts_lose_the_name_as_people_write_it_and_no_other_word(club, name, about, left):
+    Publication.objects.create(castle=club.castle, about=about)
+    erase_player(actor=club.olga, player=club.admit(Player.objects.create(name=name)))
+    assert Publication.objects.get().about == left
 
 
 def test_only_files_that_may_name_the_player_are_deleted_and_their_uploader_is_told(club):

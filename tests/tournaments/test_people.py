@@ -19,9 +19,10 @@ from people.merges import propose_merge, undo_merge
 from tests.club import browser, counted, person
 from tests.product.world import stored_rows
 from tests.tournaments.invariants import check_tournaments
-from tests.tournaments.steps import Event, add_members, refused
+from tests.tournaments.steps import Event, add_members, refused, report
 from tournaments import entries, sections
 from tournaments.models import Tournament
+from tournaments.prizes import list_prizes
 
 pytestmark = pytest.mark.both_databases
 # How many of a round robin's three rounds are played before the change.
@@ -188,3 +189,42 @@ def test_someone_who_has_left_gets_no_link_to_a_tournament_that_they_cannot_open
         False,
         True,
     ]
+
+
+@pytest.mark.parametrize(
+    ("rules", "kept"), [({"tiebreaks": ["ARO"]}, 1970), ({"class_prizes": ["1975"]}, 1970), ({}, None)]
+)
+def test_an_erasure_moves_no_place_and_no_prize(club, rules, kept):
+    def read_outcome():
+        prizes = [
+            (each.title, [winner.pk for winner in each.winners])
+            for each in list_prizes(event.section, event.table)
+        ]
+        return prizes, [(row.entrant, row.place, row.tiebreaks) for row in event.table.standings]
+
+    event = Event(club, [club.ana, club.ben, club.cat, club.dan], rounds=2, **rules)
+    event.play(2)
+    before = read_outcome()
+    erase_player(actor=club.dan, player=club.dan)
+
+    assert read_outcome() == before
+    assert event.entrant(club.dan).rating == kept
+
+
+def test_a_closed_castle_takes_no_result_of_a_game_that_had_no_date(club):
+    event = Event(club, [club.ana, club.ben], system_name="round_robin", is_any_order=True)
+    event.pair()
+    game = event.board_of(club.ana).game
+    assert game.get_absolute_url() in browser(club.ana).get("/").text
+    set_closed(actor=club.olga, castle=club.castle, closed=True)
+
+    home = browser(club.ana).get("/").text
+    assert (game.get_absolute_url() in home, "Club Championship" in home) == (False, False)
+    with refused("castle_closed"):
+        report(Game.objects.get(pk=game.pk), club.ana, club.ana)
+    board = event.board_of(club.ana)
+    with refused("castle_closed"):
+        event.decide(board, "draw")
+    event.decide(board, "both_forfeited")
+    with refused("castle_closed"):
+        event.decide(board, "postponed")
