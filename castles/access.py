@@ -191,7 +191,7 @@ def get_applicants(organizer: Player) -> QuerySet[Membership]:
     applications = Membership.objects.filter(
         castle__in=get_organized_castle_ids(organizer), status=Membership.Status.ASKED
     )
-    return applications.select_related("player", "castle").order_by("pk")
+    return applications.select_related("player__guardian", "castle").order_by("pk")
 
 
 def annotate_namesakes(applicants: QuerySet[Membership]) -> QuerySet[Membership]:

@@ -123,7 +123,7 @@ def _restore_member(player: Player, place: Membership, before: MemberBefore) -> 
     # Only the person can have asked another Castle to take the member back.
     player.memberships.filter(status=Status.ASKED).update(status=Status.LEFT)
     place.refresh_from_db()
-    place.is_junior, place.invitation_email = before["is_junior"], before["invitation_email"]
+    place.invitation_email = before["invitation_email"]
     place.left_at = datetime.fromisoformat(before["left_at"]) if before["left_at"] else None
     place.status = Status.LEFT if place.left_at else Status.ADMITTED
     place.save()

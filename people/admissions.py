@@ -37,7 +37,6 @@ class MemberBefore(TypedDict):
 
     name: str
     privacy: str
-    is_junior: bool
     left_at: str | None
     invitation_email: str
     # The ids of the players who were merged into the member, with the applicant and theirs.
@@ -126,7 +125,6 @@ def _describe_member(place: Membership, applicant: Player) -> MemberBefore:
     return MemberBefore(
         name=place.player.name,
         privacy=place.player.privacy,
-        is_junior=place.is_junior,
         left_at=(place.left_at or timezone.now()).isoformat() if place.status == Status.LEFT else None,
         invitation_email=place.invitation_email,
         duplicates=[applicant.pk, *merged.values_list("pk", flat=True)],

@@ -28,15 +28,17 @@ def join_and_check_in(
     """Apply to the Castle if need be, and check in to an open night. Return the membership and the night.
 
     `player` is the actor by default. With `child`, it is the actor's ward of that name, who is created if
-    need be and applies as a junior. `chosen_levels` are by discipline, and are ignored for one that the
-    player has played. An applicant can check in, but sees nothing of the Castle until admitted. Permissions
-    and errors are those of `ask_to_join`, `choose_level` and `set_attendance`.
+    need be and applies as a junior, as does a ward who is a junior elsewhere. `chosen_levels` are by
+    discipline, and are ignored for one that the player has played. An applicant can check in, but sees
+    nothing of the Castle until admitted. Permissions and errors are those of `ask_to_join`, `choose_level`
+    and `set_attendance`.
     """
     if child:
         player = find_or_create_ward(actor=actor, name=child)
     membership = ask_to_join(actor=actor, invitation=invitation, player=player)
     castle, player = membership.castle, membership.player
-    if child and membership.status == Membership.Status.ASKED:
+    is_child = child or (player != actor and player.memberships.filter(is_junior=True).exists())
+    if is_child and membership.status == Membership.Status.ASKED:
         membership.is_junior = True
         membership.save(update_fields=["is_junior"])
     for name, level in (chosen_levels or {}).items():

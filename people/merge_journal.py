@@ -32,6 +32,10 @@ class Journal:
     voided: dict[str, str] = field(default_factory=dict)
     # The ids of the kept player's memberships that had no e-mail address, and got the duplicate's.
     emails: list[int] = field(default_factory=list)
+    # The ids of the kept player's memberships that got the duplicate's junior mark.
+    marked_junior: list[int] = field(default_factory=list)
+    # The ids of the kept player's memberships in Castles where neither player was a junior.
+    both_adult: list[int] = field(default_factory=list)
 
     @property
     def games(self) -> list[int]:

@@ -75,7 +75,9 @@ def separate_players(*, kept: Player, duplicate: Player, journal: Journal) -> No
     kept player's privacy is not loosened again.
     """
     duplicate.gone, duplicate.merged_into = "", None
-    duplicate.guardian = Player.objects.filter(pk=journal.guardian or 0, gone="").first()
+    # The guardian may have claimed another player since.
+    guardians = Player.objects.filter(Q(pk=journal.guardian or 0) | Q(duplicates=journal.guardian or 0))
+    duplicate.guardian = guardians.filter(gone="").first()
     duplicate.save()
     games = [*journal.games, *_list_games_imported_as(duplicate, kept, journal)]
     games += list_entrants_games(journal.rows.get("tournaments.Entrant.player", []))
@@ -125,6 +127,8 @@ def _combine_memberships(journal: Journal, kept: Player, duplicate: Player) -> N
                 own.joined_at = other.joined_at or own.joined_at
             own.joined_at = own.joined_at or other.joined_at
             own.role = other.role if other.is_organizer else own.role
+            if not own.is_junior:
+                (journal.marked_junior if other.is_junior else journal.both_adult).append(own.pk)
             own.is_junior |= other.is_junior
             own.is_unnamed |= other.is_unnamed
             if other.invitation_email and not own.invitation_email:
@@ -134,7 +138,15 @@ def _combine_memberships(journal: Journal, kept: Player, duplicate: Player) -> N
 
 
 def _separate_memberships(journal: Journal, kept: Player, duplicate: Player) -> None:
-    """Take back the copied addresses. Either person may have chosen to be unnamed, so both stay so."""
+    """Take back the copied addresses and junior marks.
+
+    A wish to be unnamed, or a junior mark made since, may have been meant for either, so both keep it.
+    """
+    kept.memberships.filter(pk__in=journal.marked_junior).update(is_junior=False)
+    marked_since = kept.memberships.filter(pk__in=journal.both_adult, is_junior=True)
+    duplicate.memberships.filter(castle__in=list(marked_since.values_list("castle", flat=True))).update(
+        is_junior=True
+    )
     kept.memberships.filter(pk__in=journal.emails).update(invitation_email="")
     unnamed_at = list(kept.memberships.filter(is_unnamed=True).values_list("castle", flat=True))
     duplicate.memberships.filter(castle__in=unnamed_at).update(is_unnamed=True)

@@ -90,7 +90,8 @@ def undo_merge(*, actor: Player, castle: Castle, merge_id: int) -> None:
     if merge.moved:
         kept, duplicate, journal = merge.kept, merge.duplicate, Journal(**merge.moved)
         for later in Merge.objects.filter(pk__gt=merge.pk, moved__isnull=False).select_related("duplicate"):
-            if merge.pk in Journal(**later.moved or {}).rows.get("transfers.Merge.kept", []):
+            has_moved_kept = merge.pk in Journal(**later.moved or {}).rows.get("transfers.Merge.kept", [])
+            if has_moved_kept or later.duplicate_id == journal.guardian:
                 message = _("%(name)s has been merged again since. Undo that first.") % {
                     "name": later.duplicate
                 }

@@ -3,6 +3,7 @@
 import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import takewhile
 
 from django.core.exceptions import PermissionDenied
 from django.db import transaction
@@ -53,15 +54,20 @@ def _describe(player: Player, *, is_named: bool, is_junior: bool) -> PublicPlaye
 
 def shorten_name(name: str) -> str:
     """Return the first name and an initial. "Ana Silva", "Silva, Ana" and "SILVA Ana" all give "Ana S."."""
-    family, _comma, given = name.partition(",")
+    name = unicodedata.normalize("NFKC", name)
+    wide = [each for each in name if each.isalpha() and unicodedata.east_asian_width(each) == "W"]
+    if wide:
+        # In Chinese, Japanese and Korean names, a second character could give the whole name away.
+        return name if len(name) == 1 else f"{wide[0]}…"
+    family, comma, given = name.replace(".", ". ").partition(",")
     words = [*given.split()[:1], *family.split()] or [name]
     if len(words) == 1:
-        # Chinese, Japanese and Korean names are written whole, with no space.
-        is_whole_name = len(name) > 1 and unicodedata.east_asian_width(name[0]) == "W"
-        return f"{name[0]}…" if is_whole_name else words[0]
-    if len(words[0]) > 1 and words[0].isupper() and not words[-1].isupper():
+        return words[0]
+    capitals = "".join(takewhile(lambda word: word.isupper() and len(word.rstrip(".")) > 1, words))
+    if capitals and not (comma or words[-1].isupper()):
         first = next(word for word in words if not word.isupper())
-        return f"{first} {words[0][0]}."
+        # A few capitals may be a family name, as in "KIM Ana", or initials, as in "AJP Silva".
+        return f"{first} {capitals[0]}." if len(capitals) > 3 else f"{capitals[0]}. {first[0]}."
     initial = next((letter for letter in words[-1] if letter.isalpha()), "")
     return f"{words[0]} {initial.upper()}." if initial else words[0]
 

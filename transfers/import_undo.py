@@ -29,7 +29,7 @@ from games.newcomer_starts import undo_import_starts
 from ratings import imported_levels, pending_changes, worker
 from ratings.models import Adjustment, PendingChange
 from transfers.added_details import undo_details
-from transfers.member_changes import undo_member_changes
+from transfers.member_changes import has_marked_public_juniors, undo_member_changes
 from transfers.models import Merge, Undo
 from transfers.tournament_undo import describe_undo, undo_tournaments
 from transfers.unused_players import delete_unused_players
@@ -55,7 +55,10 @@ def describe_losses(batch: Import) -> list[str]:
         "%s of its games have been accepted, corrected or written about since.",
         count,
     )
-    return ([fact % format_count(count)] if count else []) + describe_undo(batch)
+    losses = ([fact % format_count(count)] if count else []) + describe_undo(batch)
+    if has_marked_public_juniors(batch):
+        losses.append(_("Members whom it marked as juniors will have their full names on the public page."))
+    return losses
 
 
 def queue_undo(*, actor: Player, batch: Import) -> None:

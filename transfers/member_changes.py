@@ -61,6 +61,13 @@ def _apply_changes(ids: list[int]) -> None:
     MemberChange.objects.filter(pk__in=pack_ids(ids), is_owed=True).delete()
 
 
+def has_marked_public_juniors(batch: Import) -> bool:
+    """Return whether the import marked present juniors of a Castle whose public page shortens their names."""
+    marked = batch.member_changes.filter(field=Field.JUNIOR).values("player")
+    juniors = batch.castle.memberships.filter(player__in=marked, is_junior=True)
+    return juniors.filter(castle__publication__is_published=True).exists()
+
+
 def undo_member_changes(batch: Import) -> None:
     """Put back what the import changed, except what somebody or a later import has changed again."""
     write_in_chunks(batch.member_changes.order_by("pk").values_list("pk", flat=True), _undo_changes)

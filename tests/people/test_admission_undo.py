@@ -6,7 +6,7 @@ from django.core.exceptions import ValidationError
 from accounts.models import Player
 from castles.access_links import issue_link
 from castles.guardians import take_back_ward
-from castles.membership import ask_to_join
+from castles.membership import ask_to_join, set_junior
 from castles.recovery_links import find_cancellable_recovery
 from games.models import Arbiter, Game
 from games.reports import report_result
@@ -131,3 +131,10 @@ def test_the_person_keeps_an_entry_and_an_arbiters_place_but_not_an_imported_tou
 
     assert (person.entries.get().section, silva.entries.get().section) == (live.section, imported.section)
     assert Arbiter.objects.get().player == person
+
+
+def test_a_junior_mark_that_was_made_since_stays_on_both(club, silva):
+    admit(club, silva)
+    set_junior(actor=club.olga, membership=club.membership(silva), is_junior=True)
+    person = undo(club, silva)
+    assert [club.membership(each).is_junior for each in (silva, person)] == [True, True]

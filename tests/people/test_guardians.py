@@ -6,6 +6,7 @@ from accounts.models import Player
 from castles.access_links import issue_link
 from castles.guardians import take_back_ward
 from people.erasure import erase_player
+from people.joining import join_and_check_in
 from people.merges import propose_merge
 from tests.club import browser, later
 from tests.forms import form_at
@@ -109,3 +110,13 @@ def test_a_hidden_rating_that_nobody_answers_for_is_not_merged_into_a_login(club
     erase_player(actor=parent, player=parent)
     with pytest.raises(ValidationError, match="is hidden"):
         propose_merge(actor=club.olga, castle=club.castle, kept=club.olga, duplicate=club.kid)
+
+
+@pytest.mark.parametrize("is_junior", [False, True])
+def test_a_ward_applies_as_a_junior_if_they_are_one_elsewhere(club, is_junior):
+    ward = club.admit(Player.objects.create(name="Ward", guardian=club.cat))
+    ward.memberships.update(is_junior=is_junior)
+    application, _night = join_and_check_in(
+        actor=club.cat, invitation=club.elsewhere.invitations.get(), player=ward
+    )
+    assert application.is_junior is is_junior

@@ -262,3 +262,48 @@ def test_the_merge_page_labels_players_with_their_number_games_and_login(club):
     assert f">Ana #{club.ana.pk} · 1 game · login<" in page
     assert f">Ben #{club.ben.pk} · 0 games · login<" in page
     assert f">Kid #{club.kid.pk} · 1 game<" in page
+
+
+def test_an_undo_gives_a_child_back_to_a_guardian_who_has_claimed_their_own_games_since(club):
+    parent, history = club.admit(create_guest("Rui").player), member(club, "Rui Silva")
+    twin = member(club, "Twin", guardian=parent)
+    proposed = merge(club, club.ana, twin)
+    for each in club.ana, parent:
+        answer_merge(actor=each, merge_id=proposed.pk, agree=True)
+    browser(parent).post(issue_link(actor=club.olga, player=history, kind="claim")[1])
+    assert Player.objects.get(pk=parent.pk).merged_into == history
+
+    undo(club, proposed)
+
+    assert Player.objects.get(pk=twin.pk).guardian == history
+
+
+def test_a_childs_merge_is_not_undone_while_their_guardian_is_merged_away(club):
+    parent = club.admit(create_guest("Rui").player)
+    twin = member(club, "Twin", guardian=parent)
+    merges = []
+    for kept, duplicate in (club.ana, twin), (club.ben, parent):
+        merges.append(merge(club, kept, duplicate))
+        for each in kept, parent:
+            answer_merge(actor=each, merge_id=merges[-1].pk, agree=True)
+
+    with pytest.raises(ValidationError, match="Rui has been merged again"):
+        undo(club, merges[0])
+    for each in reversed(merges):
+        undo(club, each)
+    assert Player.objects.get(pk=twin.pk).guardian == parent
+
+
+@pytest.mark.parametrize(
+    ("marked", "juniors"),
+    [("the duplicate", [False, True]), ("the kept player", [True, False]), ("since", [True, True])],
+)
+def test_an_undo_leaves_a_junior_mark_with_whoever_it_may_belong_to(club, marked, juniors):
+    kept, twin = member(club, "Kept"), member(club, "Twin")
+    if marked != "since":
+        (twin if marked == "the duplicate" else kept).memberships.update(is_junior=True)
+    done = merge(club, kept, twin)
+    if marked == "since":
+        kept.memberships.update(is_junior=True)
+    undo(club, done)
+    assert [club.membership(each).is_junior for each in (kept, twin)] == juniors

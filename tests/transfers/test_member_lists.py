@@ -13,10 +13,12 @@ from castles.claim_mail import MAIL
 from castles.membership import end_membership, set_junior
 from people.erasure import erase_player
 from people.merges import propose_merge, undo_merge
+from publishing.models import Publication
 from tests.club import browser, command, standing
 from tests.transfers.import_page import HEADER, Page, undo_last
 from tournaments.models import FederationId
 from transfers import import_undo, staging
+from transfers.import_undo import describe_losses
 from transfers.models import MemberChange, Upload
 from transfers.tasks import run_imports
 
@@ -136,6 +138,14 @@ def test_an_undo_keeps_what_was_changed_by_hand_since(club):
     club.castle.memberships.filter(player=club.kid).update(invitation_email="b@example.org")
     undo_last(club)
     assert (members(club)["Kid"][1:3], members(club)["Ana"][1]) == ((True, "b@example.org"), False)
+
+
+@pytest.mark.parametrize("is_published", [False, True])
+def test_an_undo_warns_that_it_would_publish_juniors_full_names(club, is_published):
+    Publication.objects.create(castle=club.castle, is_published=is_published)
+    Page(club, "Name,Junior\nAna,yes\n").commit()
+    warning = "Members whom it marked as juniors will have their full names on the public page."
+    assert describe_losses(club.castle.imports.get()) == [warning] * is_published
 
 
 def test_two_lists_can_be_undone_oldest_first(club):
