@@ -20,7 +20,8 @@ def download(request: HttpRequest, player_id: int) -> HttpResponse:
     # The export runs in English, and would word its own refusal so.
     require_may_decide_for(actor, player)
     data = personal_data.export_personal_data(actor=actor, player=player)
-    headers = {"Content-Disposition": 'attachment; filename="rookery.json"'}
+    name = "rookery" if player == actor else f"rookery-player-{player.pk}"
+    headers = {"Content-Disposition": f'attachment; filename="{name}.json"'}
     return JsonResponse(data, headers=headers, json_dumps_params={"indent": 1, "ensure_ascii": False})
 
 
@@ -44,7 +45,9 @@ def erase(request: HttpRequest, player_id: int) -> HttpResponse:
             return redirect("home")
     intro = _("The name, login and memberships go. The games stay, unnamed, so that no other rating moves.")
     if player.wards.exists():
-        intro += " " + _("The players you look after will have no guardian, and keep their privacy setting.")
+        intro += " " + _(
+            "The players you look after will have no guardian, and no rating becomes more visible."
+        )
     return render_form_page(
         request,
         form,
