@@ -75,6 +75,8 @@ async function sendResult(boardId, url, fields, result) {
   const failure = await postResult(url, fields);
   if (failure) failures.set(boardId, failure);
   else failures.delete(boardId);
+  // A retry must not claim to have seen a result that was never saved.
+  if (failure) typed.delete(boardId);
   if (failure && pending.get(boardId) === result) pending.delete(boardId);
   result.savedAt = performance.now();
   unsent -= 1;

@@ -1,5 +1,7 @@
 """Tournaments in a browser: a Swiss from its entries to its prizes, a blitz, and the desk's keyboard."""
 
+from datetime import date
+
 from playwright.sync_api import expect
 
 from games.models import Game
@@ -131,10 +133,30 @@ def test_the_desk_takes_a_quick_correction_and_keeps_a_failure_on_its_board(even
     assert list_outcomes(event) == ["second_won", "no_result", "draw"]
 
 
+def test_a_correction_that_was_not_saved_can_be_tapped_again(evening, club, phone):
+    event = Event(club, add_members(club, 4), system_name="keizer")
+    event.pair()
+    board = event.boards(1)[0]
+    event.decide(board, "first_won")
+    desk = phone(club.olga, has_touch=False, service_workers="block", **LAPTOP)
+    row = desk.open(f"/sections/{event.section.pk}/desk/").page.locator("[data-results] li").first
+    desk.page.route(f"**/boards/{board.pk}/", lambda route: route.abort(), times=1)
+    row.locator("[data-key='0']").click()
+    expect(row.locator(".notice")).to_be_visible()
+
+    row.locator("[data-key='0']").click()
+
+    expect(row.locator(".notice")).to_have_count(0, timeout=30_000)
+    assert event.outcome(board) == "second_won"
+
+
 def test_a_typed_result_stays_on_its_board_while_the_desk_is_drawn_again(evening, club, phone):
     event = Event(club, add_members(club, 6), system_name="keizer")
     event.pair()
-    desk = phone(club.olga, has_touch=False, **LAPTOP).open(f"/sections/{event.section.pk}/desk/")
+    desk = phone(club.olga, has_touch=False, service_workers="block", **LAPTOP)
+    desk.open(f"/sections/{event.section.pk}/desk/")
+    # On a busy machine, the request is held for longer than the desk would wait.
+    desk.page.evaluate("delete AbortSignal.timeout")
     slow, held = event.boards(1)[1], []
     desk.page.route(f"**/boards/{slow.pk}/", lambda route: held.append(route))
     for key in "1", "0", "=":
@@ -167,3 +189,23 @@ def test_the_organizers_pages_fit_a_phone(evening, club, phone):
         f"/entrants/{board.first_id}/entry/",
     ):
         olga.open(path).check()
+
+
+def test_next_weeks_board_does_not_take_todays_result(evening, club, phone):
+    night = club.night(club.ana)
+    ahead = Event(club, [club.ana, club.ben], name="Next Week", rounds=1, days=[date(2026, 6, 16)])
+    today = Event(club, [club.ana, club.cat], name="Tonight Blitz", rounds=1)
+    ahead.pair()
+    today.pair()
+
+    ana = phone(club.ana).open(night.get_absolute_url()).sees("Tonight Blitz")
+    expect(ana.page.locator("form.board")).to_have_count(1)
+    cards = ana.open("/").check().page.locator("form.board")
+    expect(cards).to_contain_text(["Tonight Blitz", "Next Week"])
+    expect(ana.page.get_by_role("button", name="I won")).to_have_count(1)
+
+    ana.page.get_by_text("Played early?").tap()
+    ana.check()
+    cards.last.get_by_role("button", name="I won").tap()
+    eventually(lambda: ahead.board_of(club.ana).game.status == "waiting")
+    assert today.board_of(club.ana).game.status == "unreported"

@@ -216,3 +216,10 @@ def test_home_tells_a_player_of_their_bye(evening, club):
     event = Event(club, [club.ana, club.ben, club.cat], system_name="keizer")
     bye = event.pair().pairings.get(second=None).first.player
     assert "Round 1: Bye" in browser(bye).get("/").text
+
+
+def test_a_go_desk_calls_a_draw_jigo(evening, club, olga):
+    club.takes_up("go", ana="1d", ben="1d")
+    event = Event(club, [club.ana, club.ben], tournament={"discipline": "go"}, rounds=1)
+    event.pair()
+    assert 'title="Jigo"' in olga.get(desk_of(event, 1)).text

@@ -6,6 +6,7 @@ from django.utils.translation import gettext as _
 
 from games.models import Game
 from games.views.wording import describe_outcome
+from ratings.engine.disciplines import Description
 from tournaments.labels import OUTCOME_LABELS
 from tournaments.models import Entrant, Round
 from tournaments.snapshots import read_boards
@@ -24,6 +25,7 @@ class DeskRow:
     status: str
     # Its game, only while that has a report, a dispute or a request to answer.
     game: Game | None
+    description: Description
 
     @property
     def entrants(self) -> list[Entrant]:
@@ -45,7 +47,7 @@ class DeskRow:
         first, second = {"name": self.first}, {"name": self.second}
         return [
             (Outcome.FIRST_WON, "1", "1–0", won % first),
-            (Outcome.DRAW, "=", "½–½", _("Draw")),
+            (Outcome.DRAW, "=", "½–½", _(self.description.draw)),
             (Outcome.SECOND_WON, "0", "0–1", won % second),
             (Outcome.SECOND_FORFEITED, "+", "+ −", absent % second),
             (Outcome.FIRST_FORFEITED, "-", "− +", absent % first),
@@ -84,6 +86,7 @@ def list_desk_rows(round_: Round, entrants: dict[int, Entrant]) -> list[DeskRow]
             is_fixed=each.id in fixed,
             status=each.status,
             game=open_games.get(each.game_id or 0),
+            description=round_.section.tournament.description,
         )
         for each in read_boards(round_.pairings.all())
         # Someone may have entered between the two queries.
