@@ -1,5 +1,6 @@
 """Founding a Castle, and who may."""
 
+import re
 from collections.abc import Sequence
 from itertools import count
 
@@ -17,6 +18,8 @@ from castles.audit_log import Action, log_action
 from castles.castle_settings import clean_time_zone
 from castles.models import Castle, Installation, Invitation, Membership, only_chess
 from core.languages import clean_language
+
+_KANJI = re.compile(r"[\u4e00-\u9fff]")
 
 
 def anyone_may_found() -> bool:
@@ -51,13 +54,14 @@ def found_castle(
     if actor:
         require_may_found(actor)
     unique_disciplines = list(dict.fromkeys(disciplines)) or only_chess()
+    language = clean_language(language or (get_language_of(actor) if actor else settings.LANGUAGE_CODE))
     fields = {
         "name": clean_name(name),
         "time_zone": clean_time_zone(time_zone),
-        "language": clean_language(language or (get_language_of(actor) if actor else settings.LANGUAGE_CODE)),
+        "language": language,
         "disciplines": unique_disciplines,
     }
-    base_slug = slug or slugify(normalize_for_search(name))[:40].strip("-") or "castle"
+    base_slug = slug or _make_slug(name, language, unique_disciplines[0])[:40].strip("-") or "castle"
     for attempt in count(1):
         # The slug may belong to a Castle that an import is founding, which `objects` hides.
         castle, created = Castle._base_manager.get_or_create(
@@ -70,6 +74,13 @@ def found_castle(
         _make_organizer(castle, actor)
     log_action(castle, actor, Action.FOUNDED)
     return castle
+
+
+def _make_slug(name: str, language: str, discipline: str) -> str:
+    # Kanji would be spelled by their Chinese readings.
+    if language == "ja" and _KANJI.search(name):
+        return slugify(name) or f"{discipline}-club"
+    return slugify(normalize_for_search(name))
 
 
 @transaction.atomic

@@ -53,7 +53,8 @@ def read_rank(typed: str) -> Rank | None:
     """Return the rank, or None if the text is not written like one. Raise CodedError for one like 41k."""
     # Drop separators, as in "5-kyu", unless a digit follows: "1.5k" must not become 15k.
     text = re.sub(r"(?<=.)[\s._-]+(?=\D|$)", "", unicodedata.normalize("NFKC", typed).casefold().strip())
-    text = _SPELLED.get(text, text).translate(_KANJI_DIGITS)
+    # アマ marks an amateur's rank, which is the usual kind.
+    text = _SPELLED.get(text, text).removeprefix("アマ").translate(_KANJI_DIGITS)
     text = re.sub(r"(\d?)十(\d?)", lambda tens: f"{tens[1] or 1}{tens[2] or 0}", text)
     text = re.sub(r"^プロ(\d)段$", r"\1p", text)
     found = re.fullmatch(r"([0-9]{1,3})(?:st|nd|rd|th|er|ème|e|o)?(\D+)", text)

@@ -1,6 +1,7 @@
 import pytest
 from django.core.exceptions import ValidationError
 
+from accounts.models import Player
 from castles import membership
 from castles.access import get_members, is_member
 from castles.founding import found_castle
@@ -95,6 +96,13 @@ def test_castles_with_one_name_get_their_own_addresses(club):
     assert Castle.objects.get(slug="castle").time_zone == "Asia/Tokyo"
 
 
+@pytest.mark.parametrize(
+    ("name", "slug"), [("千駄ヶ谷将棋クラブ", "shogi-club"), ("Kobe 将棋会", "kobe"), ("さくら", "sakura")]
+)
+def test_a_japanese_castles_address_has_no_chinese_reading(club, name, slug):
+    assert found_castle(actor=club.ana, name=name, disciplines=["shogi"], language="ja").slug == slug
+
+
 def test_a_removed_player_without_a_login_comes_back_by_name(club):
     membership.end_membership(actor=club.olga, membership=club.membership(club.kid))
     assert membership.add_player(actor=club.olga, castle=club.castle, name="kid").player == club.kid
@@ -136,3 +144,9 @@ def test_two_applicants_of_one_name_are_told_apart_and_learn_nothing_of_members(
         browser().post(club.castle.invitations.get().get_absolute_url(), {"name": name})
     inbox = browser(club.olga).get("/inbox/").text
     assert (inbox.count("Newt #"), "Ana #" in inbox) == (2, False)
+
+
+def test_the_inbox_names_the_parent_who_asks_for_a_child(club):
+    child = Player.objects.create(name="Wyn", guardian=club.otto)
+    membership.ask_to_join(actor=club.otto, invitation=club.castle.invitations.get(), player=child)
+    assert "Their parent or guardian, Otto, asks for them." in browser(club.olga).get("/inbox/").text

@@ -152,6 +152,15 @@ def test_handicap_settings_left_open_ask_before_overwriting(club):
     assert (question.status_code, "Keep a class ladder: yes" in question.text) == (409, True)
 
 
+@pytest.mark.parametrize(("discipline", "is_offered"), [("go", True), ("shogi", False)])
+def test_only_a_go_castle_is_told_of_small_boards_and_the_ladder(club, discipline, is_offered):
+    club.takes_up(discipline)
+    page = browser(club.olga).get("/c/rooks/manage/").text
+
+    assert "Ranks and handicaps" in page
+    assert ("Small boards, the ladder" in page) is is_offered
+
+
 def suspend(club, suspended=True):
     make_host(club.otto.user)
     set_suspended(actor=club.otto, castle=club.castle, suspended=suspended)

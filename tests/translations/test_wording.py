@@ -8,6 +8,7 @@ from django.conf import settings
 from django.template.loader import render_to_string
 from django.utils import translation
 from django.utils.formats import date_format
+from django.utils.html import strip_tags
 
 from core.locale_formats.en import formats as english
 from core.wording import describe_time_since, format_count, format_decimal
@@ -41,6 +42,18 @@ def test_dates_and_numbers_follow_the_language(language, short, full, count, dec
     with translation.override(language):
         assert (date_format(day, "WEEKDAY_FORMAT"), date_format(day, "FULL_DATE_FORMAT")) == (short, full)
         assert (format_count(12345), format_decimal(-6.5), format_decimal(1500.0)) == (count, decimal, "1500")
+
+
+@pytest.mark.parametrize(
+    ("language", "span"), [("en-gb", "6 Oct – 3 Nov 2026"), ("ja", "2026年10月6日 – 11月3日")]
+)
+@pytest.mark.parametrize("template", ["tournaments/parts/dates.html", "rookery/players/streak_days.html"])
+def test_a_span_of_days_names_its_year_where_the_language_does(template, language, span):
+    days = {"first_day": date(2026, 10, 6), "last_day": date(2026, 11, 3)}
+    with translation.override(language):
+        page = render_to_string(template, {"dated": days, "streak": days})
+
+    assert strip_tags(page).split() == span.split()
 
 
 def test_a_rank_is_translated_and_any_other_level_is_not(pseudo_language):

@@ -12,3 +12,6 @@ DATETIME_FORMAT = "j M Y, H:i"  # 9 Jun 2026, 19:30
 WEEKDAY_TIME_FORMAT = "D j M, H:i"  # Tue 9 Jun, 19:30
 ZONED_DATETIME_FORMAT = "j M Y, H:i T"  # 9 Jun 2026, 19:30 BST
 ZONED_DAY_FORMAT = "j M, H:i T"  # 9 Jun, 19:30 BST
+# The two ends of a span within one year, which names the year once.
+SPAN_START_FORMAT = "j M"  # 9 Jun
+SPAN_END_FORMAT = "j M Y"  # 7 Jul 2026

@@ -12,5 +12,7 @@ DATETIME_FORMAT = "j b Y, H:i"
 WEEKDAY_TIME_FORMAT = "D, j b, H:i"
 ZONED_DATETIME_FORMAT = "j b Y, H:i T"
 ZONED_DAY_FORMAT = "j b, H:i T"
+SPAN_START_FORMAT = "j b"
+SPAN_END_FORMAT = "j b Y"
 
 TIME_INPUT_FORMATS = ["%H:%M", "%H.%M"]

@@ -12,5 +12,7 @@ DATETIME_FORMAT = "j N Y, H:i"
 WEEKDAY_TIME_FORMAT = "D. j N, H:i"
 ZONED_DATETIME_FORMAT = "j N Y, H:i T"
 ZONED_DAY_FORMAT = "j N, H:i T"
+SPAN_START_FORMAT = "j N"
+SPAN_END_FORMAT = "j N Y"
 
 TIME_INPUT_FORMATS = ["%H:%M", "%Hh%M", "%H h %M", "%Hh"]

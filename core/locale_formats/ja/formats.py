@@ -12,6 +12,8 @@ DATETIME_FORMAT = "Y年n月j日 H:i"
 WEEKDAY_TIME_FORMAT = "n月j日(D) H:i"
 ZONED_DATETIME_FORMAT = "Y年n月j日 H:i T"
 ZONED_DAY_FORMAT = "n月j日 H:i T"
+SPAN_START_FORMAT = "Y年n月j日"
+SPAN_END_FORMAT = "n月j日"
 
 DATE_INPUT_FORMATS = ["%Y/%m/%d", "%Y年%m月%d日"]
 TIME_INPUT_FORMATS = ["%H:%M", "%H時%M分", "%H時"]

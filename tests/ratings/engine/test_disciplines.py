@@ -43,7 +43,7 @@ EVEN_GAMES = {
     ("rank", "spellings"),
     [
         ("5k", ["5k", "5 kyu", " 5-Kyū ", "5th kyu", "５ｋ", "5級", "五級", "5급"]),
-        ("1d", ["1D", "1 dan", "shodan", "Sho-dan", "初段", "1st dan", "1. Dan"]),
+        ("1d", ["1D", "1 dan", "shodan", "Sho-dan", "初段", "アマ初段", "1st dan", "1. Dan"]),
         ("9d", ["9d", "kudan", "九段"]),
         ("15k", ["十五級"]),
         ("40k", ["40k", "四十級"]),
