@@ -60,7 +60,9 @@ _SYSTEMS = {"MAC_MAHON": MCMAHON, "SWISS": SWISS, "ROUND_ROBIN": ROUND_ROBIN}
 
 
 def is_in_format(start: str) -> bool:
-    return start.lstrip().startswith("{") and ('"gobanSize"' in start or '"timeSystem"' in start)
+    # The JSON may start on a later line. Such a file is refused as damaged, and not read as a table.
+    has_object = any(line.lstrip().startswith("{") for line in start.splitlines())
+    return has_object and ('"gobanSize"' in start or '"timeSystem"' in start)
 
 
 def count_games(text: str) -> int:

@@ -136,7 +136,13 @@ def test_pairgoth_and_opengotha_give_the_same_games():
 
 
 @pytest.mark.parametrize(
-    "text", [PAIRGOTH[:-9], PAIRGOTH.replace('"id"', '"di"'), PAIRGOTH.replace("[3]", "7")]
+    "text",
+    [
+        PAIRGOTH[:-9],
+        f"// Our cup\n{PAIRGOTH}",
+        PAIRGOTH.replace('"id"', '"di"'),
+        PAIRGOTH.replace("[3]", "7"),
+    ],
 )
 def test_a_damaged_pairgoth_file_is_refused(text):
     with pytest.raises(BadFileError, match="damaged Pairgoth file"):
