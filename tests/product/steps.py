@@ -12,13 +12,13 @@ from django.utils import timezone
 from accounts.models import Player
 from castles.access_links import issue_link
 from games.details import Speed
-from games.models import Statement
+from games.models import LAPSES_AFTER, Statement
 from games.rulings import rule_on_game
 from games.terms import Changes
 from nights.access import list_open_nights
 from nights.room import Room
 from people.merges import get_merges_to_answer
-from ratings.models import LevelRequest
+from ratings.models import LevelRequest, RankReset
 from transfers import uploads
 from transfers.tasks import run_imports
 
@@ -71,6 +71,23 @@ def a_link(world, actor, player, kind):
         return issue_link(actor=actor, player=player, kind=kind)[1]
     except PermissionDenied:
         raise NothingToDoError from None
+
+
+def upload_file(world, dice, text, **answers):
+    """Import it, or sometimes leave it as a preview."""
+    actor = pick(dice, world.organizers())
+    if world.castle.is_closed:
+        raise NothingToDoError
+    upload = uploads.start_upload(actor=actor, castle=world.castle, data=text.encode())
+    run_imports()
+    if answers:
+        uploads.answer_upload(actor=actor, upload=upload, answers=answers)
+        run_imports()
+    if dice.random() < 0.8:
+        uploads.queue_import(actor=actor, upload=upload)
+        run_imports()
+    # An import logs a reader's crash, and goes on.
+    assert "something broke" not in str([*world.castle.uploads.values_list("preview")])
 
 
 @step
@@ -131,6 +148,14 @@ def choose_level(world, dice):
 @step
 def approve_level(world, dice):
     return as_organizer(world, dice, f"/levels/{pick(dice, LevelRequest.objects.all()).pk}/approve/")
+
+
+@step
+def cancel_rank_reset(world, dice):
+    if not RankReset.objects.exists():
+        player = pick(dice, world.members(user=None, guardian=None))
+        as_organizer(world, dice, f"/players/{player.pk}/new-rank/?discipline=go", rank="5d").send()
+    return as_organizer(world, dice, f"/c/rooks/resets/{pick(dice, RankReset.objects.all()).pk}/cancel/")
 
 
 @step
@@ -227,6 +252,14 @@ def withdraw(world, dice):
 
 
 @step
+def revive_game(world, dice):
+    game = a_game(world, dice, status="waiting")
+    if not game.has_lapsed:
+        world.clock.shift(LAPSES_AFTER)
+    return as_organizer(world, dice, f"/games/{game.pk}/revive/")
+
+
+@step
 def name_referee(world, dice):
     game, referee = a_game(world, dice, open_since__isnull=False), pick(dice, world.members())
     for player in game.players:
@@ -292,6 +325,14 @@ def become_guardian(world, dice):
 
 
 @step
+def take_back_ward(world, dice):
+    ward = pick(dice, world.members(guardian__isnull=False))
+    link = a_link(world, pick(dice, world.organizers()), ward, "guardian")
+    world.tap(pick(dice, world.people()), link).send()
+    return world.tap(ward.guardian, f"/players/{ward.pk}/take-back/")
+
+
+@step
 def recover(world, dice):
     guest = pick(dice, (each for each in world.people() if not each.user.has_usable_password()))
     return world.tap(None, a_link(world, pick(dice, world.organizers()), guest, "recovery"))
@@ -319,6 +360,8 @@ def undo_merge(world, dice):
 @step
 def erase(world, dice):
     player = pick(dice, Player.objects.filter(gone="").order_by("pk"))
+    download = world.client_of(world.voice_of(player)).get(f"/players/{player.pk}/data.json")
+    assert download.status_code == 200 or not player.has_voice
     return world.tap(world.voice_of(player), f"/players/{player.pk}/erase/", sure="on")
 
 
@@ -335,16 +378,8 @@ def import_games(world, dice):
         )
         game = dice.choice(["chess", "go"])
         lines.append(f"{day},{first},{second},{dice.choice(RESULTS)},{game},{first} Cup")
-    actor = pick(dice, world.organizers())
-    if world.castle.is_closed:
-        raise NothingToDoError
     for _ in range(dice.choice([1, 1, 2])):
-        upload = uploads.start_upload(actor=actor, castle=world.castle, data="\n".join(lines).encode())
-        run_imports()
-        # Some files are left as previews.
-        if dice.random() < 0.8:
-            uploads.queue_import(actor=actor, upload=upload)
-            run_imports()
+        upload_file(world, dice, "\n".join(lines))
 
 
 @step

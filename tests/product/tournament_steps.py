@@ -8,7 +8,7 @@ from games.details import Speed
 from games.models import Statement
 from tests.product.steps import a_night, as_organizer, pick, pick_two, step
 from tests.tournaments.steps import Event
-from tournaments import tournament_settings
+from tournaments import sections, tournament_settings
 from tournaments.models import Entrant, Pairing, Round, Section
 from tournaments.results import BYES, OUTCOMES_OF_A_PAIR
 from tournaments.snapshots import read_board
@@ -73,6 +73,34 @@ def make_tournament(world, dice):
 
 
 @step
+def copy_tournament(world, dice):
+    actor, original = pick(dice, world.organizers()), a_section(dice).tournament
+    with suppress(ValidationError):
+        tournament_settings.copy_tournament(actor=actor, original=original, name="Next season")
+
+
+@step
+def change_sections(world, dice):
+    actor, section = pick(dice, world.organizers()), a_section(dice)
+    with suppress(ValidationError):
+        match dice.choice(["add", "length", "prizes", "delete"]):
+            case "add":
+                sections.add_section(actor=actor, tournament=section.tournament, name=f"S{dice.random():.3}")
+            case "length":
+                sections.change_section(actor=actor, section=section, rounds=dice.randint(1, 6))
+            case "prizes":
+                sections.change_section(actor=actor, section=section, has_junior_prize=True)
+            case "delete":
+                sections.delete_section(actor=actor, section=section)
+
+
+@step
+def set_federation_ids(world, dice):
+    player, number = pick(dice, world.members()), dice.choice(["", "12345678", "23456789"])
+    return as_organizer(world, dice, f"/players/{player.pk}/federation-ids/", fide=number, egd=number)
+
+
+@step
 def enter_tournament(world, dice):
     player = pick(dice, world.members())
     path = f"/sections/{a_section(dice).pk}/enter/{player.pk}/"
@@ -98,6 +126,13 @@ def change_draft(world, dice):
     first, second = pick_two(dice, round_.section.entrants.values_list("pk", flat=True))
     change = dice.choice(["swap", "pair", "forbid", "bye"])
     return at_desk(world, dice, round_, "change", first=first, second=second, change=change)
+
+
+@step
+def cancel_draft(world, dice):
+    round_ = a_next_round(dice)
+    at_desk(world, dice, round_, "pair", rematches="").send()
+    return at_desk(world, dice, round_, "cancel")
 
 
 @step

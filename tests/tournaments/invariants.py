@@ -57,4 +57,8 @@ def boards_and_games_agree():
         outcome = stored.board.outcome
         assert stored.game_id or outcome not in UNDECIDED
         assert outcome not in FORFEITS or stored.status != Status.UNREPORTED
-        assert outcome not in (Outcome.FIRST_WON, Outcome.SECOND_WON) or stored.status == Status.CONFIRMED
+        if outcome in (Outcome.FIRST_WON, Outcome.SECOND_WON) and stored.status != Status.CONFIRMED:
+            # A file's result stands on its board while its game waits to be accepted, and after an undo.
+            section = Section.objects.get(rounds__pairings=stored.id)
+            assert section.keeps_starting_numbers or section.imports.exists()
+            assert stored.status != Status.VOID

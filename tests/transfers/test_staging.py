@@ -81,7 +81,11 @@ def describe_what_is_shown(club):
         "api": [
             api(viewer).get(f"/api/v1/{path}").data for viewer in (club.olga, club.ana) for path in paths
         ],
-        "own": [export_personal_data(actor=each, player=each) for each in (club.olga, club.ana)],
+        # Each call of `api` makes a token.
+        "own": [
+            export_personal_data(actor=each, player=each) | {"api_tokens": []}
+            for each in (club.olga, club.ana)
+        ],
         "rows": {each: each.objects.count() for each in (*staging.STAGED_MODELS, Castle, Import)},
         "commands": [command(name) for name in ("verify_ratings", "rebuild_ratings", "export_ratings")],
     }
