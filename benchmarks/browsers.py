@@ -30,6 +30,7 @@ class Browser:
         self.port, self.path, self.player = port, path, player
         self.page, self.version, self.drawn_at = "", "", 0.0
         self.failed_polls = 0
+        self.language = settings.LANGUAGE_CODE
         self._cookies: dict[str, str] = {}
         self._idle: list[HTTPConnection] = []
         if player and player.user:
@@ -71,9 +72,16 @@ class Browser:
             return status == 200 and json.loads(body)["outcome"] == "sent"
         return False
 
+    def post_json(self, path: str, data: object) -> int:
+        """Call the API as a page's script does, and return the status."""
+        token = self._cookies[settings.CSRF_COOKIE_NAME]
+        headers = {"X-CSRFToken": token, "Content-Type": "application/json"}
+        return self._send("POST", path, headers, json.dumps(data))[0]
+
     def _send(self, method: str, path: str, headers: dict[str, str], body: str = "") -> tuple[int, str, str]:
         """Reuse an idle connection, and open another if there is none or the server has closed it."""
-        headers = headers | {"Cookie": "; ".join(map("=".join, self._cookies.items()))}
+        cookies = "; ".join(map("=".join, self._cookies.items()))
+        headers = headers | {"Cookie": cookies, "Accept-Language": self.language}
         while True:
             is_reused = bool(self._idle)
             connection = (

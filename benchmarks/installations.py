@@ -22,14 +22,13 @@ _COMPOSE = yaml.safe_load((services.ROOT / "docker-compose.yml").read_text())["s
 class Installation:
     """One that this process belongs to. Hosted, it has the settings and processes of docker-compose.yml."""
 
-    def __init__(self, stack: ExitStack, *, is_hosted: bool) -> None:
+    def __init__(self, stack: ExitStack, variables: dict[str, str], *, is_hosted: bool) -> None:
         self._stack, self._is_hosted = stack, is_hosted
         self._folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
-        variables = {}
         if is_hosted:
             database = stack.enter_context(services.postgresql(*_COMPOSE["db"]["command"][1:]))
             broker = stack.enter_context(services.Redis(self._folder))
-            variables = {"DATABASE_URL": f"{database.url}/postgres", "REDIS_URL": broker.url}
+            variables = variables | {"DATABASE_URL": f"{database.url}/postgres", "REDIS_URL": broker.url}
         self._env = services.environment(self._folder, **variables)
         services.become(self._env)
 
@@ -79,9 +78,9 @@ class Installation:
 
 
 @contextmanager
-def install(*, is_hosted: bool = False) -> Iterator[Installation]:
+def install(variables: dict[str, str] | None = None, *, is_hosted: bool = False) -> Iterator[Installation]:
     with ExitStack() as stack:
-        yield Installation(stack, is_hosted=is_hosted)
+        yield Installation(stack, variables or {}, is_hosted=is_hosted)
 
 
 def run_in_new_process(measure: Callable[..., T], *arguments: Any) -> T:

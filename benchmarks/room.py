@@ -9,6 +9,7 @@ from argparse import ArgumentParser
 from typing import TYPE_CHECKING
 
 from benchmarks.installations import Installation, install, percentile, run_in_new_process
+from benchmarks.pushes import run_push_service
 
 if TYPE_CHECKING:
     from benchmarks.rounds import Round
@@ -19,7 +20,7 @@ _GAMES = 30_000
 
 def measure_embedded(phones: int, cases: list[str]) -> float:
     """Print a line for each case, and return the CPU seconds that the server took for the plain round."""
-    with install() as site:
+    with run_push_service() as push_service, install(push_service.variables) as site:
         from benchmarks import browsers, rounds
         from castles.models import Castle
 
@@ -33,6 +34,13 @@ def measure_embedded(phones: int, cases: list[str]) -> float:
         if "stalled" in cases:
             with browsers.stall_connections(port, 50):
                 _print_round("With 50 stalled connections", rounds.play_round([room], 60), quiet)
+        if "push" in cases:
+            with push_service.subscribe(room.phones):
+                # A board that already has a result is never pushed.
+                played = rounds.play_round([room], 60, before_reports=push_service.wait_for_boards)
+                _print_round("With pushes, in five languages", played, quiet)
+                last_push = push_service.find_last_board() - room.paired_at
+                print(f"  Every board was pushed within {last_push:.1f} s.")
         if "tournament" in cases:
             swiss = rounds.TournamentRoom(port, room.castle, phones)
             _print_round("A round of a Swiss", rounds.play_round([swiss], 60), quiet)
@@ -65,7 +73,7 @@ def _print_round(case: str, played: "Round", quiet: float) -> None:
     taps = ", ".join(f"p{share} {each:.0f} ms ({each / quiet:.1f}x)" for share, each in times.items())
     print(
         f"  {case}: {taps}; {played.failed_taps} taps and {played.failed_polls} polls failed; "
-        f"every board shown within {played.last_board:.1f} s",
+        f"boards on the desk in {played.pairing:.1f} s, and on every phone in {played.last_board:.1f} s",
         flush=True,
     )
 
@@ -76,7 +84,7 @@ def _print_errors(site: Installation) -> None:
 
 
 def main() -> None:
-    cases = ["stalled", "tournament", "busy", "cpu", "hosted"]
+    cases = ["stalled", "push", "tournament", "busy", "cpu", "hosted"]
     parser = ArgumentParser(description=__doc__)
     parser.add_argument("--phones", type=int, default=200, help="in the embedded room; an even number, or 0")
     parser.add_argument("--cases", nargs="*", choices=cases, default=cases, help="besides a plain round")

@@ -2,7 +2,7 @@
 
 import secrets
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
@@ -43,6 +43,8 @@ class Round:
     failed_polls: int
     # From the organizer's tap on Pair until the last phone showed its board.
     last_board: float
+    # From that tap until the desk showed the boards.
+    pairing: float
 
 
 class ClubRoom:
@@ -59,6 +61,8 @@ class ClubRoom:
         self.phones = [Browser(port, night.get_absolute_url(), player) for player in players]
         self.desk = Browser(port, reverse("desk", args=[night.pk]), self.organizer)
         self.browsers = [*self.phones, self.desk, Browser(port, screen.get_absolute_url())]
+        # The time of the organizer's last tap on Pair.
+        self.paired_at = 0.0
 
     def prepare(self) -> None:
         """Do what comes before the tap that gives everyone their board."""
@@ -122,7 +126,9 @@ def play_quiet_round(room: ClubRoom) -> list[float]:
     return seconds
 
 
-def play_round(rooms: list[ClubRoom], seconds: int) -> Round:
+def play_round(
+    rooms: list[ClubRoom], seconds: int, before_reports: Callable[[], None] = lambda: None
+) -> Round:
     """Pair the rooms while every browser polls. Then every phone reports at a random moment of `seconds`."""
     dice = Random(seconds)
     browsers = [each for room in rooms for each in room.browsers]
@@ -132,7 +138,10 @@ def play_round(rooms: list[ClubRoom], seconds: int) -> Round:
     reports_before = Statement.objects.filter(batch=None).count()
     with keep_polling(browsers):
         time.sleep(POLL_SECONDS)
-        last_board = max(map(_time_pairing, rooms))
+        timings = [_time_pairing(room) for room in rooms]
+        pairing = max(at_the_desk for at_the_desk, _on_phones in timings)
+        last_board = max(on_phones for _at_the_desk, on_phones in timings)
+        before_reports()
         winners = [each for room in rooms for each in room.choose_winners(dice).items()]
         began = time.perf_counter()
         with ThreadPoolExecutor(len(winners)) as fingers:
@@ -142,13 +151,15 @@ def play_round(rooms: list[ClubRoom], seconds: int) -> Round:
     # A refused result is acknowledged too, with its reason on the next page.
     stored = Statement.objects.filter(batch=None).count() - reports_before
     failed_taps = len(winners) - min(len(taps), stored)
-    return Round(taps, failed_taps, sum(each.failed_polls for each in browsers), last_board)
+    return Round(taps, failed_taps, sum(each.failed_polls for each in browsers), last_board, pairing)
 
 
-def _time_pairing(room: ClubRoom) -> float:
+def _time_pairing(room: ClubRoom) -> tuple[float, float]:
+    """Return the seconds until the desk showed the boards, and until the last phone did."""
     room.prepare()
-    began = time.perf_counter()
+    room.paired_at = began = time.perf_counter()
     room.pair()
+    at_the_desk = time.perf_counter() - began
     waiting, last = room.phones, began
     while waiting:
         time.sleep(0.05)
@@ -157,7 +168,7 @@ def _time_pairing(room: ClubRoom) -> float:
         waiting = [phone for phone in waiting if phone not in seated]
         if time.perf_counter() - began > 120:
             raise RuntimeError(f"{len(waiting)} phones never got their board.")
-    return last - began
+    return at_the_desk, last - began
 
 
 def _tap(phone: Browser, winner: int, due: float) -> float | None:
