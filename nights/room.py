@@ -22,7 +22,7 @@ from games.models import Game, Statement, Status
 from games.repeat_warnings import find_likely_repeats
 from nights.models import Attendance, Board, Night, State
 from nights.night_games import get_unreported_games
-from nights.tournament_boards import match_boards_in_play
+from nights.tournament_boards import find_latest_starts, match_boards_in_play
 
 
 @dataclass(frozen=True)
@@ -138,6 +138,8 @@ class Room:
         self._unreported_ids = (
             set(get_unreported_games(night).values_list("pk", flat=True)) if was_left else set()
         )
+        unseated = {each for board in self._called_off for each in _get_player_ids(board)}
+        self._tournament_start_of = find_latest_starts(night, unseated) if unseated else {}
         self.people = {
             each.player_id: self._build_person(each, each.is_junior, boards_of[each.player_id])
             for each in attendance
@@ -158,6 +160,7 @@ class Room:
                 board.game_id in self._unreported_ids
                 if board.why_called_off == Board.Reason.LEFT
                 else board == all_boards[-1]
+                and not self._has_tournament_game_after(board, attendance.player_id)
             )
         ]
         state, since = attendance.state, attendance.since
@@ -175,6 +178,10 @@ class Room:
         if state not in (State.PLAYING, State.LEFT) and attendance.player_id in self._tournament_board_of:
             state, tournament_board = State.PLAYING, self._tournament_board_of[attendance.player_id]
         return Person(attendance, state, since, is_junior, boards, called_off, tournament_board)
+
+    def _has_tournament_game_after(self, board: Board, player_id: int) -> bool:
+        start = self._tournament_start_of.get(player_id)
+        return start is not None and start > board.game.played_at
 
     @property
     def present(self) -> list[Person]:

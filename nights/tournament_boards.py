@@ -4,9 +4,9 @@ They are `Board` rows with no night, so a night never calls one off or rearrange
 makes them. A player at one counts as playing, and is free for casual games again once it has a result.
 """
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
-from datetime import date
+from datetime import date, datetime
 from itertools import count
 
 from django.core.exceptions import ValidationError
@@ -42,6 +42,19 @@ def get_boards_in_play(castle: Castle, day: date) -> QuerySet[Board]:
     """Return the boards that are being played on this day, in tournaments and at every night."""
     at_nights = Q(night__in=castle.nights.filter(day=day), game__is_called_off=False, game__record=None)
     return Board.objects.filter(at_nights | match_boards_in_play(castle.pk, day))
+
+
+def find_latest_starts(night: Night, player_ids: Collection[int]) -> dict[int, datetime]:
+    """Return the time of each player's latest tournament game on the night's day, if they have one."""
+    games = Game.objects.filter(
+        Q(first__in=player_ids) | Q(second__in=player_ids),
+        castle=night.castle_id,
+        day=night.day,
+        board__isnull=False,
+        board__night=None,
+    ).exclude(schedule=Schedule.ANY_DAY, status=Status.UNREPORTED)
+    rows = games.order_by("played_at").values_list("first", "second", "played_at")
+    return {player_id: at for first, second, at in rows for player_id in (first, second)}
 
 
 def list_free_numbers(boards: QuerySet[Board], start: int = 1) -> Iterator[int]:

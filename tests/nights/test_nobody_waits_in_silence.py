@@ -19,6 +19,7 @@ from nights.wait_reasons import explain_wait
 from tests.club import ago, api, browser
 from tests.nights.steps import choose, finish, open_go_night, seat, tables, told, waiting
 from tests.threads import at_once
+from tests.tournaments.steps import Event
 
 
 def lobby(player, night):
@@ -175,6 +176,27 @@ def test_someone_whose_opponent_is_paired_by_hand_is_told_until_their_next_board
     assert ["changed the pairings" in lobby(each, night) for each in (club.ana, club.ben)] == [False, True]
     seat(club, night, club.ben, club.dan)
     assert "changed the pairings" not in lobby(club.ben, night)
+
+
+@pytest.mark.both_databases
+@pytest.mark.parametrize(("when", "is_told"), [("before", True), ("after", False), ("in any order", True)])
+def test_a_tournament_game_after_a_call_off_is_a_next_board_too(club, evening, when, is_told):
+    night = club.night(club.ana, club.ben, club.cat, club.dan)
+    rules = {"system_name": "round_robin", "is_any_order": when == "in any order"}
+    event = Event(club, [club.ben, club.dan], **rules)
+    if when == "before":
+        event.play()
+    evening.shift(60)
+    seat(club, night, club.ana, club.ben)
+    seat(club, night, club.ana, club.cat)
+    evening.shift(60)
+    if when == "after":
+        event.play()
+    elif when == "in any order":
+        event.pair()
+
+    for page in lobby(club.ben, night), browser(club.ben).get("/").text:
+        assert ("changed the pairings" in page) == is_told
 
 
 def test_a_break_after_this_shows_outlasts_a_swap_and_can_be_cancelled(club):
