@@ -4,11 +4,16 @@ from django.core.exceptions import PermissionDenied
 from django.db.models import QuerySet
 from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from accounts.models import Player
 from castles.access import get_family_castle_ids, is_member, is_organizer
 from games.permissions import is_arbiter
 from tournaments.models import Entrant, Pairing, Round, Section, Tournament
+
+OWN_GAME_REFUSAL = gettext_lazy(
+    "Nobody decides their own game. Another organizer can, or an arbiter named in the settings."
+)
 
 
 def get_known_tournaments(viewer: Player) -> QuerySet[Tournament]:

@@ -20,7 +20,7 @@ from castles.notices import notify_player
 from core.coded_errors import CodedError
 from games.models import Game, Schedule, Status
 from games.permissions import match_own_games, require_members
-from tournaments.access import may_run, require_may_run
+from tournaments.access import OWN_GAME_REFUSAL, may_run, require_may_run
 from tournaments.boards import drop_games, lock_games
 from tournaments.class_limits import clean_number, clean_rank, list_junior_ids, require_within_limits
 from tournaments.errors import refuse_coded_errors
@@ -136,9 +136,7 @@ def withdraw_entrant(*, actor: Player, entrant: Entrant) -> None:
     reload_rows(entrant)
     player = entrant.player
     if not actor.acts_for(player) and _would_decide_own_game(actor, entrant):
-        raise PermissionDenied(
-            _("Nobody decides their own game. Another organizer can, or an arbiter named in the settings.")
-        )
+        raise PermissionDenied(OWN_GAME_REFUSAL)
     if not entrant.has_withdrawn:
         record_withdrawal(entrant)
         log_action(tournament.castle, actor, Action.WITHDRAWN, player)

@@ -22,7 +22,7 @@ from games.reasons import StandardReason
 from games.reports import report_result
 from games.rulings import rule_on_game, uphold_claim
 from games.terms import Changes, Result
-from tournaments.access import require_may_run
+from tournaments.access import OWN_GAME_REFUSAL, require_may_run
 from tournaments.boards import create_games, drop_games, list_board_numbers
 from tournaments.drafts import build_fixed_pairing, require_pairable
 from tournaments.entries import ABSENCES, require_not_withdrawn
@@ -195,9 +195,7 @@ def _set_result(actor: Player, pairing: Pairing, outcome: Outcome, reason: str) 
 def _void_game(actor: Player, pairing: Pairing, reason: str) -> None:
     """Void the board's game, which is kept so that a result that a phone sends late becomes a request."""
     if any(map(actor.acts_for, pairing.players)):
-        raise PermissionDenied(
-            _("Nobody decides their own game. Another organizer can, or an arbiter named in the settings.")
-        )
+        raise PermissionDenied(OWN_GAME_REFUSAL)
     game = _find_game_of_pair(pairing)
     if game and (game.status != Status.VOID or game.claims):
         rule_on_game(actor=actor, game=game, changes=Changes(Result.VOID), reason=reason)
