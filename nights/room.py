@@ -138,7 +138,8 @@ class Room:
         self._unreported_ids = (
             set(get_unreported_games(night).values_list("pk", flat=True)) if was_left else set()
         )
-        unseated = {each for board in self._called_off for each in _get_player_ids(board)}
+        until_next_board = [each for each in self._called_off if each.why_called_off != Board.Reason.LEFT]
+        unseated = {each for board in until_next_board for each in _get_player_ids(board)}
         self._tournament_start_of = find_latest_starts(night, unseated) if unseated else {}
         self.people = {
             each.player_id: self._build_person(each, each.is_junior, boards_of[each.player_id])

@@ -18,7 +18,7 @@ from django.utils.translation import gettext as _
 from accounts.models import Player
 from castles.access import get_family_ids, require_organizer
 from castles.models import Castle
-from core.queries import fetch_rare_rows
+from core.queries import fetch_rare_rows, filter_by_players
 from games.locks import lock_game
 from games.models import Game, Schedule, Status
 from games.permissions import is_involved
@@ -47,13 +47,10 @@ def get_boards_in_play(castle: Castle, day: date) -> QuerySet[Board]:
 def find_latest_starts(night: Night, player_ids: Collection[int]) -> dict[int, datetime]:
     """Return the time of each player's latest tournament game on the night's day, if they have one."""
     games = Game.objects.filter(
-        Q(first__in=player_ids) | Q(second__in=player_ids),
-        castle=night.castle_id,
-        day=night.day,
-        board__isnull=False,
-        board__night=None,
+        castle=night.castle_id, day=night.day, board__isnull=False, board__night=None
     ).exclude(schedule=Schedule.ANY_DAY, status=Status.UNREPORTED)
-    rows = games.order_by("played_at").values_list("first", "second", "played_at")
+    oldest_first = filter_by_players(games, player_ids).order_by("played_at")
+    rows = oldest_first.values_list("first", "second", "played_at")
     return {player_id: at for first, second, at in rows for player_id in (first, second)}
 
 
