@@ -1,4 +1,4 @@
-"""What organizers do with the schedule. These are steps like those of `steps.py`, and join its table."""
+"""Steps for the schedule."""
 
 from datetime import timedelta
 

@@ -1,4 +1,4 @@
-"""What people do in tournaments. These are steps like those of `steps.py`, and join its table."""
+"""Steps for tournaments."""
 
 from contextlib import suppress
 

@@ -12,6 +12,7 @@ from django.core.management import call_command
 
 from accounts.models import Player
 from tests.product import (  # noqa: F401
+    club_steps,
     desk_steps,
     front_pages_steps,
     imports_steps,
